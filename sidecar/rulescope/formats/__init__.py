@@ -1,0 +1,1 @@
+"""Text in, values out: headers, glob dialects, imports, Markdown and settings."""

@@ -1,0 +1,102 @@
+"""Glob matching: the parts from which each agent's dialect is put together."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from rulescope import limits
+from rulescope.limits import LimitError
+
+
+@dataclass(frozen=True)
+class Glob:
+    """A rule's patterns in one dialect, tested against relative paths with forward slashes."""
+
+    test: Callable[[str], bool]
+    # For each pattern, lower-case text that every path it matches must hold. This spares most paths the real test.
+    needles: tuple[tuple[str, ...], ...] = ((),)
+
+    def matches(self, path: str) -> bool:
+        folded = path.lower()
+        return any(all(needle in folded for needle in group) for group in self.needles) and self.test(path)
+
+
+def expand_braces(patterns: Iterable[str], *, trim: bool = False) -> list[str]:
+    """Every alternative of every pattern, nested braces included. May raise `LimitError`."""
+    found: dict[str, None] = {}
+    pending = list(patterns)[::-1]
+    # Alternatives can repeat, so the work is bounded, not only the result.
+    for _ in range(4 * limits.BRACE_EXPANSIONS):
+        if not pending:
+            return list(found)
+        pattern = affordable(pending.pop(), wildcards=False)
+        if group := re.search(r"(?<!\\)\{((?:[^{}\\]|\\.)*)\}", pattern):
+            options = [option.strip() if trim else option for option in re.split(r"(?<!\\),", group[1])]
+            pending += [pattern[: group.start()] + option + pattern[group.end() :] for option in reversed(options)]
+        else:
+            found[pattern] = None
+        if len(found) > limits.BRACE_EXPANSIONS:
+            break
+    raise LimitError(f"its patterns expand past Rulescope's limit of {limits.BRACE_EXPANSIONS:,}")
+
+
+def affordable(pattern: str, *, wildcards: bool = True) -> str:
+    """The pattern, unless matching it could take too long."""
+    if len(pattern) > limits.PATTERN_CHARACTERS:
+        raise LimitError(f"a pattern is past Rulescope's limit of {limits.PATTERN_CHARACTERS:,} characters")
+    if wildcards and pattern.count("*") > limits.PATTERN_WILDCARDS:
+        names = pattern.split("/")
+        if max(names.count("**"), *(len(re.findall(r"\*+", name)) for name in names)) > limits.PATTERN_WILDCARDS:
+            raise LimitError(f"a pattern is past Rulescope's limit of {limits.PATTERN_WILDCARDS} wildcards in a row")
+    return pattern
+
+
+def needles(pattern: str) -> tuple[str, ...]:
+    """The literal runs of a pattern, longest first, up to any syntax on which dialects differ."""
+    plain = "" if pattern.startswith("!") else re.split(r"[\[{\\]|[?*+@!]?\(|[^\x00-\x7f]", pattern, maxsplit=1)[0]
+    runs = (run.strip("/ ") for run in re.split(r"[*?]+|(?:^|/)\.{1,2}(?=/|$)|//+", plain.lower()))
+    return tuple(sorted(filter(None, runs), key=len, reverse=True))
+
+
+@lru_cache(maxsize=4096)
+def compiled(pattern: str, *, dots: bool = True, ignore_case: bool = False) -> Callable[[str], bool]:
+    """A test of a whole path against one pattern without braces: `*`, `**`, `?`, classes and escapes."""
+    from wcmatch import glob
+
+    flags = glob.GLOBSTAR | glob.FORCEUNIX | (glob.DOTGLOB if dots else 0) | (glob.IGNORECASE if ignore_case else 0)
+    try:
+        expressions = [re.compile(source) for source in glob.translate(affordable(pattern), flags=flags)[0]]
+    except (re.error, ValueError, SyntaxError):
+        expressions = []
+    return lambda path: any(expression.fullmatch(path) for expression in expressions)
+
+
+def anchored(patterns: Iterable[str], *, dots: bool = True, ignore_case: bool = False) -> Glob:
+    """The plain dialect: a path matches if the whole of it fits any pattern. May raise `LimitError`."""
+    expanded = [affordable(pattern) for pattern in expand_braces(patterns)]
+    return Glob(
+        lambda path: any(compiled(pattern, dots=dots, ignore_case=ignore_case)(path) for pattern in expanded),
+        tuple(map(needles, expanded)),
+    )
+
+
+def gitignore(patterns: Sequence[str], *, ignore_case: bool = False) -> Glob:
+    """Git's dialect: the last fitting pattern decides, and nothing in a matched folder is taken back."""
+    lines = [affordable(line) for pattern in patterns if (line := pattern.rstrip(" ")) and not line.startswith("#")]
+
+    def fits(line: str, path: str, is_folder: bool) -> bool:
+        pattern = line.removeprefix("!").removesuffix("/")
+        pattern = pattern.removeprefix("/") if "/" in pattern else f"**/{pattern}"
+        return (is_folder or not line.endswith("/")) and compiled(pattern, ignore_case=ignore_case)(path)
+
+    def test(path: str) -> bool:
+        names = path.split("/")
+        for depth in range(1, len(names) + 1):
+            part = "/".join(names[:depth])
+            last = next((line for line in reversed(lines) if fits(line, part, depth < len(names))), "!")
+            if not last.startswith("!"):
+                return True
+        return False
+
+    return Glob(test, tuple(needles(line) for line in lines if not line.startswith("!")))

@@ -1,0 +1,51 @@
+"""Parses settings files. An error gives the line but none of the text, since these files hold secrets."""
+
+import json
+import re
+from typing import Any
+
+
+class SettingsError(Exception):
+    """Settings that do not parse."""
+
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        super().__init__(cause)
+        self.line = line
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return json.loads(text.removeprefix("\ufeff")) if text.strip() else {}
+    except json.JSONDecodeError as error:
+        raise SettingsError(f"it is not valid JSON ({error.msg.lower()})", error.lineno) from None
+    except (RecursionError, ValueError):
+        raise SettingsError("it is not valid JSON") from None
+
+
+def parse_jsonc(text: str) -> Any:
+    """JSON with comments and trailing commas, as editors write it."""
+    string = r'("(?:[^"\\\n]|\\.)*+"?)'
+    text = re.sub(rf"{string}|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)", lambda m: m[1] or "\n" * m[0].count("\n"), text)
+    return parse_json(re.sub(rf"{string}|,(?=\s*+[\]}}])", lambda m: m[1] or "", text))
+
+
+def parse_toml(text: str) -> Any:
+    import tomllib
+
+    try:
+        return tomllib.loads(text.removeprefix("\ufeff"))
+    except (ValueError, RecursionError) as error:
+        line = re.search(r"at line (\d+)", str(error))
+        raise SettingsError("it is not valid TOML", int(line[1]) if line else None) from None
+
+
+def dig(value: Any, *keys: str) -> Any:
+    """The value under these keys, or None where anything on the way is not a table."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def strings(value: Any) -> list[str]:
+    """The text items of a list; none if the value is no list."""
+    return [item for item in value if isinstance(item, str)] if isinstance(value, list) else []

@@ -1,0 +1,32 @@
+"""Arithmetic on absolute, normalised paths. Nothing here touches a disk."""
+
+import os
+
+
+def join(folder: str, *parts: str) -> str:
+    return os.path.normpath(os.path.join(folder, *parts))
+
+
+def inside(path: str, folder: str) -> bool:
+    """Whether the path is the folder or lies below it."""
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def relative(path: str, folder: str) -> str:
+    """The path from the folder, with forward slashes."""
+    if inside(path, folder):
+        return path[len(folder) :].lstrip(os.sep).replace(os.sep, "/") or "."
+    return os.path.relpath(path, folder).replace(os.sep, "/")
+
+
+def upward(folder: str) -> list[str]:
+    """The folder, then each one above it."""
+    found = [folder]
+    while (parent := os.path.dirname(found[-1])) != found[-1]:
+        found.append(parent)
+    return found
+
+
+def between(top: str, bottom: str) -> list[str]:
+    """The folders from top down to bottom, both included; none if bottom lies elsewhere."""
+    return [folder for folder in reversed(upward(bottom)) if inside(folder, top)]

@@ -1,0 +1,54 @@
+"""Runs git so that a repository's configuration cannot make it run anything else."""
+
+import os
+import sys
+
+from rulescope.model import UsageError
+
+# A repository can name programs in these settings, and a partial clone would fetch what it lacks.
+_INERT = (
+    "core.fsmonitor=false",
+    f"core.hooksPath={os.devnull}",
+    "protocol.allow=never",
+    "safe.bareRepository=explicit",
+)
+# Git exports these to its hooks, where they would point us at the wrong repository.
+_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
+_TIMEOUT_SECONDS = 60
+
+
+class GitError(UsageError):
+    """Git is missing or refused. The message is its own."""
+
+
+def environment() -> dict[str, str]:
+    """This process's environment, fit for starting git."""
+    env = {name: value for name, value in os.environ.items() if name not in _INHERITED}
+    if getattr(sys, "frozen", False):
+        # The frozen sidecar points the loader at its own libraries, which git must not pick up.
+        env.pop("LD_LIBRARY_PATH", None)
+        if "LD_LIBRARY_PATH_ORIG" in env:
+            env["LD_LIBRARY_PATH"] = env.pop("LD_LIBRARY_PATH_ORIG")
+    return env
+
+
+def git(folder: str, *arguments: str, stdin: bytes = b"") -> bytes:
+    """The output of a git command that only reads."""
+    import subprocess
+
+    settings = [part for setting in _INERT for part in ("-c", setting)]
+    # An empty list of protocols overrides a repository's own `protocol.<name>.allow`.
+    env = {**environment(), "GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+    try:
+        done = subprocess.run(
+            ["git", *settings, "-C", folder, *arguments],
+            input=stdin,
+            capture_output=True,
+            env=env,
+            timeout=_TIMEOUT_SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise GitError(f"cannot run git: {error}") from error
+    if done.returncode:
+        raise GitError(done.stderr.decode(errors="replace").strip().removeprefix("fatal: "))
+    return done.stdout

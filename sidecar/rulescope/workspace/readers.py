@@ -1,0 +1,143 @@
+"""Sources of files: the disk, memory, and changes laid over another source."""
+
+import os
+import stat
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Literal
+
+from rulescope import limits, paths
+from rulescope.workspace.git import GitError, git
+
+Kind = Literal["file", "folder", "link", "special"]
+
+# Outside git nothing says what is generated, so the usual heavy folders are left out by name.
+_NEVER_LISTED = frozenset({".git", "node_modules", ".venv", "__pycache__"})
+
+
+class FileReader(ABC):
+    """Where files come from. Paths are absolute, with no link before their last name. Failures are `OSError`s."""
+
+    @abstractmethod
+    def kind(self, path: str) -> Kind | None:
+        """What is at the path, without following a link; None if nothing is."""
+
+    @abstractmethod
+    def read(self, path: str, most: int) -> bytes:
+        """A file's content. Bytes after the first `most` may be left out."""
+
+    @abstractmethod
+    def names(self, path: str) -> list[str]:
+        """The names in a folder, in the file system's own order."""
+
+    def target(self, path: str) -> str:
+        """What a link says."""
+        raise OSError(f"not a link: {path}")
+
+    def files(self, root: str) -> list[str]:
+        """A project's files, relative and with forward slashes. Links are listed, not entered."""
+        found: list[str] = []
+        folders = deque([(root, "")])
+        while folders and len(found) < limits.WALKED_FILES:
+            folder, prefix = folders.popleft()
+            with suppress(OSError):
+                for name in sorted(set(self.names(folder)) - _NEVER_LISTED):
+                    path = os.path.join(folder, name)
+                    if self.kind(path) == "folder":
+                        folders.append((path, f"{prefix}{name}/"))
+                    else:
+                        found.append(prefix + name)
+        return found
+
+
+class DiskReader(FileReader):
+    """The real file system."""
+
+    def kind(self, path: str) -> Kind | None:
+        try:
+            mode = os.lstat(path).st_mode
+        except (OSError, ValueError):
+            return None
+        if stat.S_ISREG(mode):
+            return "file"
+        return "folder" if stat.S_ISDIR(mode) else "link" if stat.S_ISLNK(mode) else "special"
+
+    def read(self, path: str, most: int) -> bytes:
+        # Not blocking, in case a pipe has taken the file's place since we looked.
+        with open(path, "rb", opener=lambda name, flags: os.open(name, flags | getattr(os, "O_NONBLOCK", 0))) as file:
+            return file.read(min(most, os.fstat(file.fileno()).st_size + 1)) or b""
+
+    def names(self, path: str) -> list[str]:
+        return os.listdir(path)
+
+    def target(self, path: str) -> str:
+        return os.readlink(path)
+
+    def files(self, root: str) -> list[str]:
+        """What git tracks or would track; outside git, or in a folder that it ignores, whatever is there."""
+        with suppress(GitError):
+            if listing := git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"):
+                return os.fsdecode(listing).split("\0")[:-1]
+        return super().files(root)
+
+
+class MemoryReader(FileReader):
+    """Files and links given by absolute path. Over a `base` reader they are changes to it, and None deletes."""
+
+    def __init__(
+        self,
+        files: Mapping[str, str | bytes | None],
+        links: Mapping[str, str] | None = None,
+        base: FileReader | None = None,
+    ) -> None:
+        self._base = base
+        self._links = {os.path.abspath(path): target for path, target in (links or {}).items()}
+        self._files = {
+            os.path.abspath(path): content.encode("utf-8", "surrogatepass") if isinstance(content, str) else content
+            for path, content in files.items()
+        }
+        self._folders: dict[str, dict[str, None]] = {}
+        for path in self._present():
+            for entry in paths.upward(path)[:-1]:
+                self._folders.setdefault(os.path.dirname(entry), {})[os.path.basename(entry)] = None
+
+    def kind(self, path: str) -> Kind | None:
+        if path in self._links:
+            return "link"
+        if path in self._files:
+            return None if self._files[path] is None else "file"
+        return (self._base.kind(path) if self._base else None) or ("folder" if path in self._folders else None)
+
+    def read(self, path: str, most: int) -> bytes:
+        content = self._files.get(path)
+        return self._below(path).read(path, most) if content is None else content
+
+    def names(self, path: str) -> list[str]:
+        below = self._base.names(path) if self._base and self._base.kind(path) == "folder" else []
+        return [
+            name
+            for name in dict.fromkeys([*below, *self._folders.get(path, ())])
+            if (entry := os.path.join(path, name)) not in self._files or self.kind(entry)
+        ]
+
+    def target(self, path: str) -> str:
+        return self._links[path] if path in self._links else self._below(path).target(path)
+
+    def files(self, root: str) -> list[str]:
+        if self._base is None:
+            return super().files(root)
+        changed = [path for path in (*self._files, *self._links) if paths.inside(path, root)]
+        gone = {paths.relative(path, root) for path in changed if not self.kind(path)}
+        new = [paths.relative(path, root) for path in changed if self.kind(path) and not self._base.kind(path)]
+        listed = self._base.files(root)
+        return [*(name for name in listed if name not in gone), *new] if gone or new else listed
+
+    def _present(self) -> list[str]:
+        return [*(path for path, content in self._files.items() if content is not None), *self._links]
+
+    def _below(self, path: str) -> FileReader:
+        if self._base is None:
+            raise FileNotFoundError(path)
+        return self._base

@@ -1,0 +1,90 @@
+"""Where a run takes place: the workspace's folders, the start folder, the home, and how paths are labelled."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from rulescope import paths
+
+
+@dataclass(frozen=True)
+class Root:
+    """One workspace folder."""
+
+    path: str
+    name: str = ""
+    # The editor's settings for this folder, by full name, such as `rulescope.projectRules.nested`.
+    settings: Mapping[str, object] = field(default_factory=dict, compare=False)
+    # The rest is filled in by `open_workspace`: the path before links were resolved, and a name no other root has.
+    opened: str = ""
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """Everything but the files that decides what an agent loads."""
+
+    roots: tuple[Root, ...]
+    cwd: str
+    home: str
+    env: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    # In an untrusted workspace, a link or an import that leaves it is named but not read.
+    trusted: bool = True
+
+    def root_of(self, path: str) -> Root | None:
+        """The innermost workspace folder that holds the path."""
+        holders = (root for root in self.roots if paths.inside(path, root.path))
+        return max(holders, key=lambda root: len(root.path), default=None)
+
+    @property
+    def root(self) -> Root:
+        """The workspace folder in which the agent starts."""
+        return self.root_of(self.cwd) or self.roots[0]
+
+    def locate(self, path: str) -> str:
+        """A caller's path as agents see it: absolute, and under the real folder if a root was opened by a link."""
+        path = paths.join(self.cwd, path)
+        for root in self.roots:
+            if root.opened != root.path and paths.inside(path, root.opened) and not paths.inside(path, root.path):
+                return paths.join(root.path, paths.relative(path, root.opened))
+        return path
+
+    def as_opened(self, path: str) -> str:
+        """The inverse of `locate`: the path as the editor knows it."""
+        root = self.root_of(path)
+        return paths.join(root.opened, paths.relative(path, root.path)) if root else path
+
+    def label(self, path: str, root: Root | None = None) -> str:
+        """The short name that people see."""
+        if root := root or self.root_of(path):
+            name = paths.relative(path, root.path)
+            return name if len(self.roots) == 1 else f"{root.label}/{name}".removesuffix("/.")
+        if paths.inside(path, self.home):
+            return f"~/{paths.relative(path, self.home)}"
+        near = len(self.roots) == 1 and any(paths.inside(path, above) for above in paths.upward(self.root.path)[:-1])
+        return paths.relative(path, self.root.path) if near else path
+
+    def user_folder(self, variable: str, default: str) -> str:
+        """An agent's own folder: what its environment variable says, else `default` under the home."""
+        named = self.env.get(variable)
+        return paths.join(self.cwd, named) if named else paths.join(self.home, default)
+
+
+def labelled(roots: Sequence[Root]) -> tuple[Root, ...]:
+    """The roots with labels that tell them apart: the name, after as many parent folders as that takes."""
+
+    def spelled(root: Root, depth: int) -> str:
+        parents = root.opened.split(os.sep)[1:-1]
+        return "/".join([*(parents[-depth:] if depth else []), root.name])
+
+    found: list[Root] = []
+    for root in roots:
+        rivals = [other for other in roots if other.name == root.name and other.opened != root.opened]
+        depths = range(root.opened.count(os.sep))
+        label = next(
+            (spelled(root, n) for n in depths if all(spelled(other, n) != spelled(root, n) for other in rivals)),
+            root.name,
+        )
+        twins = sum(other.label == label or other.label.startswith(f"{label} (") for other in found)
+        found.append(replace(root, label=f"{label} ({twins + 1})" if twins else label))
+    return tuple(found)

@@ -1,0 +1,212 @@
+"""A lazy, consistent view of the files: each is read at most once, and only when asked for."""
+
+import copy
+import os
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from rulescope import limits, paths
+from rulescope.model import Reason, UsageError
+from rulescope.workspace.file import File
+from rulescope.workspace.readers import DiskReader, FileReader, Kind, MemoryReader
+from rulescope.workspace.roots import Root, Workspace, labelled
+
+T = TypeVar("T")
+
+_NOT_FILES: dict[Kind | None, Reason] = {
+    None: Reason("missing", "It does not exist."),
+    "folder": Reason("folder", "It is a folder, not a file."),
+    "link": Reason("link-loop", "It is a link that leads round in a loop."),
+    "special": Reason("special", "It is a pipe, socket or device, not a regular file."),
+}
+_UNTRUSTED = Reason("untrusted", "It lies outside this untrusted workspace, so Rulescope did not read it.", False)
+
+
+class Snapshot:
+    """The files of a workspace at one moment. Links are followed unless a method says otherwise."""
+
+    def __init__(self, workspace: Workspace, reader: FileReader) -> None:
+        self.workspace = workspace
+        self.reader = reader
+        self._kinds: dict[str, Kind | None] = {}
+        self._reals: dict[str, str] = {}
+        self._names: dict[str, list[str]] = {}
+        self._files: dict[str, File] = {}
+        self._memos: dict[Hashable, Any] = {}
+
+    def fresh(self) -> "Snapshot":
+        """The same workspace, to be read again."""
+        return Snapshot(self.workspace, self.reader)
+
+    def at(self, cwd: str) -> "Snapshot":
+        """The same files, for an agent that starts elsewhere. What either has read, both know."""
+        other = copy.copy(self)
+        other.workspace = replace(self.workspace, cwd=self.real(cwd))
+        return other
+
+    def changed(self, files: Mapping[str, str | bytes | None], links: Mapping[str, str] | None = None) -> "Snapshot":
+        """The workspace as it would be with these files written, deleted (None) or linked."""
+        return Snapshot(self.workspace, MemoryReader(files, links, self.reader))
+
+    def require_folders(self) -> None:
+        """Refuses a workspace folder or a start folder that is not there, rather than report that it has no rules."""
+        for folder in (*(root.opened for root in self.workspace.roots), self.workspace.cwd):
+            if not self.is_folder(folder):
+                raise UsageError(f"not a directory: {folder}")
+
+    def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """A value worked out once for these files. If it depends on the start folder, so must its key."""
+        if key not in self._memos:
+            self._memos[key] = compute()
+        value: T = self._memos[key]
+        return value
+
+    @property
+    def consulted(self) -> set[str]:
+        """Every path looked at so far, missing ones too: a change elsewhere cannot alter a result."""
+        return set(self._kinds)
+
+    @property
+    def listed(self) -> set[str]:
+        """The folders whose names were listed, so that a new entry in one can alter a result."""
+        return set(self._names)
+
+    def real(self, path: str, hops: int = limits.LINK_HOPS) -> str:
+        """The path with its links resolved as far as they go."""
+        if path not in self._reals:
+            parent, name = os.path.split(path)
+            if parent == path:
+                return path
+            real = paths.join(self.real(parent, hops), name)
+            if hops and self._entry(real) == "link":
+                real = self.real(os.path.join(os.path.dirname(real), self.target(real) or name), hops - 1)
+            self._reals[path] = real
+        return self._reals[path]
+
+    def target(self, path: str) -> str | None:
+        """What the link at this path says; None if there is no link."""
+        entry = self._unfollowed(path)
+        try:
+            return self.reader.target(entry) if self._entry(entry) == "link" else None
+        except OSError:
+            return None
+
+    def kind(self, path: str) -> Kind | None:
+        """What the path leads to. `link` means a loop of links."""
+        return self._entry(self.real(path))
+
+    def exists(self, path: str) -> bool:
+        """Whether anything has this name, even a dangling link."""
+        return self._entry(self._unfollowed(path)) is not None
+
+    def is_link(self, path: str) -> bool:
+        return self._entry(self._unfollowed(path)) == "link"
+
+    def is_file(self, path: str) -> bool:
+        return self.kind(path) == "file"
+
+    def is_folder(self, path: str) -> bool:
+        return self.kind(path) == "folder"
+
+    def names(self, folder: str) -> list[str]:
+        """The names in a folder in the file system's order; none if it cannot be listed."""
+        real = self.real(folder)
+        if real not in self._names:
+            try:
+                self._names[real] = self.reader.names(real) if self._entry(real) == "folder" else []
+            except OSError:
+                self._names[real] = []
+        return self._names[real]
+
+    def walk(self, folder: str, *, follow_links: bool = True, ordered: bool = True) -> list[str]:
+        """Everything but folders below a rules folder, depth first, by name or in the file system's order."""
+        seen = {self.real(folder)}
+        found: list[str] = []
+
+        def entries(parent: str) -> Iterator[str]:
+            names = [] if self._escapes(parent, parent) else self.names(parent)
+            return (os.path.join(parent, name) for name in (sorted(names) if ordered else names))
+
+        stack = [entries(folder)]
+        while stack and len(found) + len(seen) <= limits.RULE_FILES:
+            path = next(stack[-1], None)
+            if path is None:
+                stack.pop()
+            elif not self.is_folder(path) or self._escapes(path, path):
+                found.append(path)
+            elif self.real(path) not in seen and (follow_links or not self.is_link(path)):
+                seen.add(self.real(path))
+                stack.append(entries(path))
+        return found
+
+    def nearest(self, folder: str, markers: Sequence[str] = (".git",)) -> str | None:
+        """The closest folder, this one or above, that holds one of the names: by default, the git root."""
+        return next((up for up in paths.upward(folder) if any(self.kind(paths.join(up, m)) for m in markers)), None)
+
+    def read(self, path: str, *, via: str | None = None, most: int = limits.FILE_BYTES) -> File:
+        """A file, or why it cannot be read. `via` is the file that named it, which matters where trust is lacking."""
+        if self._escapes(path, path) or (via and self._escapes(path, via)):
+            return File(path, self.real(path), problem=_UNTRUSTED)
+        if path not in self._files:
+            self._files[path] = self._read(path, most)
+        return self._files[path]
+
+    def files(self, root: str) -> list[str]:
+        """A project's files, relative to it. This is the one call that costs as much as the tree is large."""
+        return self.memo(("files", root), lambda: self.reader.files(root))
+
+    def _read(self, path: str, most: int) -> File:
+        real = self.real(path)
+        kind = self._entry(real)
+        if kind is None and (target := self.target(path)):
+            return File(path, real, problem=Reason("broken-link", f"It is a link to {target}, which does not exist."))
+        if kind != "file":
+            return File(path, real, problem=_NOT_FILES[kind])
+        try:
+            data = self.reader.read(real, most + 1)
+        except OSError as error:
+            cause = (error.strerror or str(error)).lower()
+            return File(path, real, problem=Reason("unreadable", f"It cannot be read: {cause}."))
+        if len(data) > most:
+            why = f"It is past Rulescope's limit of {most // 2**20} MiB a file, so what is sent of it is not known."
+            return File(path, real, problem=Reason("limit", why, certain=False))
+        return File(path, real, data)
+
+    def _escapes(self, path: str, origin: str) -> bool:
+        workspace = self.workspace
+        return not workspace.trusted and bool(workspace.root_of(origin)) and not workspace.root_of(self.real(path))
+
+    def _unfollowed(self, path: str) -> str:
+        parent, name = os.path.split(path)
+        return os.path.join(self.real(parent), name)
+
+    def _entry(self, path: str) -> Kind | None:
+        if path not in self._kinds:
+            try:
+                self._kinds[path] = self.reader.kind(path)
+            except OSError:
+                self._kinds[path] = None
+        return self._kinds[path]
+
+
+def open_workspace(
+    roots: Sequence[str | Root],
+    *,
+    home: str,
+    env: Mapping[str, str],
+    cwd: str | None = None,
+    reader: FileReader | None = None,
+    trusted: bool = True,
+) -> Snapshot:
+    """A first snapshot. Roots and the start folder are resolved, since an agent sees its real working directory."""
+    if not roots:
+        raise UsageError("no workspace folder was given")
+    snapshot = Snapshot(Workspace((), "", ""), reader or DiskReader())
+    opened = []
+    for root in (Root(root) if isinstance(root, str) else root for root in roots):
+        path = os.path.abspath(root.path)
+        opened.append(replace(root, path=snapshot.real(path), opened=path, name=root.name or os.path.basename(path)))
+    start = snapshot.real(paths.join(opened[0].path, cwd or "."))
+    snapshot.workspace = Workspace(labelled(opened), start, os.path.abspath(home), env, trusted)
+    return snapshot
