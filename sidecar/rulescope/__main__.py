@@ -1,0 +1,7 @@
+"""Runs the command as `python -m rulescope`."""
+
+import sys
+
+from rulescope.cli import main
+
+sys.exit(main())

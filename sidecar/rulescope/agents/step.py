@@ -1,0 +1,98 @@
+"""The record that an agent's model keeps of one step: what it sent, what it passed over, and what was amiss."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from rulescope import limits
+from rulescope.formats.settings import SettingsError
+from rulescope.model import Cut, Note, Reason, Rule, State
+from rulescope.workspace.file import File
+from rulescope.workspace.snapshot import Snapshot
+
+
+class Step:
+    """A launch, an action or a message. `earlier` holds the texts already in the conversation, by real path."""
+
+    def __init__(self, snapshot: Snapshot, state: State, earlier: Mapping[str, Sequence[str]] | None = None) -> None:
+        self.snapshot = snapshot
+        self.workspace = snapshot.workspace
+        self.state = state
+        # The label of what brings rules in just now. One message can mention several files.
+        self.trigger: str | None = None
+        # One entry for each copy sent, in the order of the text.
+        self.sent: list[Rule] = []
+        self.unsent: dict[str, Rule] = {}
+        self.notes: list[Note] = []
+        # The size of the agent's own prose in this step, whose words we do not copy.
+        self.prose_tokens = 0
+        self.texts = {real: list(texts) for real, texts in (earlier or {}).items()}
+        self._imports = 0
+
+    def has(self, real: str, text: str | None = None) -> bool:
+        """Whether the conversation holds this file already; given a text, whether it holds it with that text."""
+        return real in self.texts and (text is None or text in self.texts[real])
+
+    def send(
+        self,
+        file: File,
+        text: str,
+        reason: Reason,
+        *,
+        via: str | None = None,
+        cut: Cut | None = None,
+        label: str | None = None,
+    ) -> str:
+        """Records one copy of a file's own text, as the model gets it, and returns that text."""
+        if file.flaw:
+            reason = Reason(file.flaw.code, f"{reason.text} {file.flaw.text}", reason.certain)
+        label = label or self.workspace.label(file.path)
+        importer = via and self.workspace.label(via)
+        self.sent.append(Rule(label, file.path, file.real, self.state, reason, self.trigger, importer, cut, (text,)))
+        self.texts.setdefault(file.real, []).append(text)
+        return text
+
+    def skip(self, path: str, reason: Reason, *, via: str | None = None, cut: Cut | None = None) -> None:
+        """Records that no text of a file is sent. A path at which there is nothing is not worth a row."""
+        if self.snapshot.exists(path):
+            self._hold(path, "skipped", reason, via, cut)
+
+    def offer(self, path: str, reason: Reason) -> None:
+        """Records that a file is named to the model but not sent."""
+        self._hold(path, "offered", reason, None, None)
+
+    def read(self, path: str, *, via: str | None = None) -> File | None:
+        """The file, or None after recording why it cannot be read."""
+        file = self.snapshot.read(path, via=via)
+        if file.problem:
+            self.skip(path, file.problem, via=via)
+        return None if file.problem else file
+
+    def note(
+        self, code: str, path: str, line: int | None, text: str, *, target: str | None = None, certain: bool = True
+    ) -> None:
+        self.notes.append(Note(code, path, line, text, target, certain))
+
+    def may_import(self, importer: str) -> bool:
+        """Counts one import against the limit, and says whether to follow it."""
+        self._imports += 1
+        if self._imports == limits.IMPORTS + 1:
+            text = f"Imports go past Rulescope's limit of {limits.IMPORTS:,} here, so the rest were not followed."
+            self.note("limit", importer, None, text)
+        return self._imports <= limits.IMPORTS
+
+    def settings(self, path: str, parse: Callable[[str], Any]) -> Any:
+        """A settings file's values, or None after noting why. Take the keys you need and keep nothing else."""
+        file = self.snapshot.read(path, most=limits.SETTINGS_BYTES)
+        try:
+            if not file.problem:
+                return self.snapshot.memo(("settings", path, parse), lambda: parse(file.text))
+            if not file.missing:
+                self.note("settings", path, None, f"These settings are left out. {file.problem.text}")
+        except (SettingsError, limits.LimitError) as error:
+            self.note("settings", path, getattr(error, "line", None), f"These settings are left out: {error}.")
+        return None
+
+    def _hold(self, path: str, state: State, reason: Reason, via: str | None, cut: Cut | None) -> None:
+        label = self.workspace.label
+        rule = Rule(label(path), path, self.snapshot.real(path), state, reason, None, via and label(via), cut)
+        self.unsent.setdefault(path, rule)

@@ -1,0 +1,1 @@
+"""Findings and their repairs: one file for each finding or family."""

@@ -1,0 +1,52 @@
+"""A finding, and the repairs that it offers as data."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Severity = Literal["error", "advisory"]
+
+
+@dataclass(frozen=True)
+class Edit:
+    """One change to one path.
+
+    `create` and `link` need the path to be free, and `move` its `target`. `rewrite` and `delete` need a regular file.
+    """
+
+    kind: Literal["create", "rewrite", "move", "link", "delete"]
+    path: str
+    # The whole new content, for `create` and `rewrite`, in the file's own encoding and line endings.
+    content: bytes = field(default=b"", repr=False)
+    # The new absolute path for `move`; what the link says for `link`.
+    target: str = ""
+
+
+@dataclass(frozen=True)
+class Fix:
+    """One way to clear a finding. Its edits apply in order. `--fix` makes only those that are `automatic`."""
+
+    title: str
+    edits: tuple[Edit, ...]
+    automatic: bool = True
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something wrong at an absolute path. `message` says the effect, and `repair` what clears it."""
+
+    code: str
+    severity: Severity
+    path: str
+    message: str
+    repair: str
+    # From 1. `columns` are code points from 0 on that line, the end excluded; without them the whole line is meant.
+    line: int | None = None
+    columns: tuple[int, int] | None = None
+    agents: tuple[str, ...] = ()
+    # What tells this finding from others of its code and path. It survives edits elsewhere, so it holds no number.
+    subject: str = ""
+    fixes: tuple[Fix, ...] = field(default=(), compare=False, repr=False)
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        return self.code, self.path, self.subject

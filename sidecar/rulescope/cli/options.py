@@ -1,0 +1,77 @@
+"""The options that say which agent runs where, and the snapshot that follows from them."""
+
+import argparse
+import os
+
+from rulescope import agents, paths
+from rulescope.model import UsageError
+from rulescope.run import Run
+from rulescope.workspace.snapshot import Snapshot, open_workspace
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def add_workspace(parser: argparse.ArgumentParser, *, several_agents: bool = False) -> None:
+    known = ", ".join(agents.IDS)
+    if several_agents:
+        parser.add_argument("--agent", metavar="ID", action="append", help=f"only this agent; repeatable ({known})")
+    else:
+        parser.add_argument("--agent", metavar="ID", default=agents.DEFAULT, help=f"one of {known}")
+    parser.add_argument(
+        "--root", metavar="DIR", action="append", help="a workspace folder; repeatable (default: git root, else here)"
+    )
+    parser.add_argument("--cwd", metavar="DIR", help="where the agent starts (default: here, or the --root)")
+    add_json(parser)
+
+
+def add_files(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", metavar="FILE", nargs="*", help="files that the agent reads, in order")
+
+
+def snapshot_of(*roots: str, cwd: str | None = None) -> Snapshot:
+    """These folders on the disk, with this process's home and environment."""
+    snapshot = open_workspace(roots, cwd=cwd, home=os.path.expanduser("~"), env=dict(os.environ))
+    snapshot.require_folders()
+    return snapshot
+
+
+def open_from(arguments: argparse.Namespace, names: list[str]) -> tuple[Snapshot, list[str]]:
+    """The workspace that the options describe, and the named files as its agents see them."""
+    try:
+        here = os.getcwd()
+    except OSError as error:
+        raise UsageError("the current directory no longer exists") from error
+    roots = [os.path.abspath(root) for root in arguments.root or ()]
+
+    def absolute(name: str) -> str:
+        """A name is taken from here, unless it makes sense only from a --root."""
+        path = paths.join(here, name)
+        if not roots or (os.path.lexists(path) and any(paths.inside(path, root) for root in roots)):
+            return path
+        from_roots = [paths.join(root, name) for root in roots]
+        within = any(paths.inside(path, root) for root in roots)
+        return next(filter(os.path.lexists, [*from_roots, path]), path if within else from_roots[0])
+
+    files = [absolute(name) for name in names]
+    if arguments.cwd:
+        cwd = absolute(arguments.cwd)
+    else:
+        holders = [root for file in files for root in sorted(roots, key=len, reverse=True) if paths.inside(file, root)]
+        cwd = next(iter([*holders, *roots, here]))
+    if not roots:
+        disk = snapshot_of(cwd)
+        near = disk.nearest(here) or here
+        start = disk.workspace.cwd
+        roots = [near if disk.nearest(here) and paths.inside(start, near) else disk.nearest(start) or near]
+        roots = roots if paths.inside(start, roots[0]) else [cwd]
+    snapshot = snapshot_of(*roots, cwd=cwd)
+    return snapshot, [snapshot.workspace.locate(file) for file in files]
+
+
+def run_from(arguments: argparse.Namespace) -> tuple[Snapshot, Run, list[str]]:
+    """A launched run of the chosen agent, and the files that it is to read."""
+    model = agents.agent(arguments.agent)
+    snapshot, files = open_from(arguments, getattr(arguments, "files", []))
+    return snapshot, Run(model, lambda: snapshot), files

@@ -1,0 +1,31 @@
+"""`rulescope prompt`: the instruction text, as the agent wraps it."""
+
+import argparse
+
+from rulescope.cli import options
+from rulescope.cli.terminal import print_json, print_text
+from rulescope.model import SCHEMA, whole_text
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_files(parser)
+    options.add_workspace(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    snapshot, conversation, files = options.run_from(arguments)
+    steps = [(None, conversation.launch), *((snapshot.workspace.label(f), conversation.read(f)) for f in files)]
+    text = whole_text(delivery for _, delivery in steps)
+    if arguments.json:
+        print_json(
+            {
+                "schema": SCHEMA,
+                "agent": arguments.agent,
+                "text": text,
+                "tokens": sum(delivery.tokens for _, delivery in steps),
+                "steps": [{"trigger": name, "text": step.text, "tokens": step.tokens} for name, step in steps],
+            }
+        )
+    else:
+        print_text(text)
+    return 0

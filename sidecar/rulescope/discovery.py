@@ -1,0 +1,142 @@
+"""Finds the instruction files of every agent: on the way to a folder, or in a whole workspace."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+
+from rulescope import limits, paths
+from rulescope.agents import every_agent
+from rulescope.agents.base import About
+from rulescope.formats.globs import Glob
+from rulescope.workspace.snapshot import Snapshot
+
+# Placeholders and litter, which nobody means as rules.
+_LITTER = frozenset({".gitkeep", ".keep", ".gitignore", ".DS_Store"})
+
+
+@cache
+def known_places() -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The instruction files and the rules folders that any agent reads."""
+    abouts = [model.about for model in every_agent()]
+    return (
+        tuple(dict.fromkeys(name for about in abouts for name in about.files)),
+        tuple(dict.fromkeys(name for about in abouts for name in about.folders)),
+    )
+
+
+def in_folder(snapshot: Snapshot, folder: str) -> list[str]:
+    """The instruction files that one folder owns, for any agent."""
+    return snapshot.memo(("in folder", folder), lambda: list(_owned(snapshot, folder, *known_places())))
+
+
+def on_the_way(snapshot: Snapshot, about: About, ends: Iterable[str]) -> list[str]:
+    """Instruction files from the workspace folders down to each end, and this agent's own in the folders above."""
+    workspace = snapshot.workspace
+    ends = [workspace.cwd, *ends, *(() if about.one_folder else (root.path for root in workspace.roots))]
+    found: list[str] = []
+    for folder in dict.fromkeys(folder for end in ends for folder in reversed(paths.upward(end))):
+        if workspace.root_of(folder):
+            found += in_folder(snapshot, folder)
+        elif about.one_folder and paths.inside(workspace.cwd, folder):
+            found += [path for name in about.files if snapshot.exists(path := paths.join(folder, name))]
+    return found
+
+
+def everywhere(snapshot: Snapshot) -> list[str]:
+    """Every instruction file in the workspace. An ignored one is found if its folder owns one that is not."""
+
+    def find() -> list[str]:
+        found: dict[str, None] = {}
+        for root in snapshot.workspace.roots:
+            owners = {"", *(match[1] for match in _owners().finditer(_candidates(snapshot, root.path)))}
+            for owner in sorted(owners):
+                found |= dict.fromkeys(in_folder(snapshot, paths.join(root.path, owner)))
+        return list(found)[: limits.RULE_FILES]
+
+    return snapshot.memo("everywhere", find)
+
+
+def signs_of(snapshot: Snapshot, about: About) -> bool:
+    """Whether the workspace shows that this agent is in use."""
+    at_roots = (paths.join(root.path, sign) for root in snapshot.workspace.roots for sign in about.signs)
+    return any(map(snapshot.exists, at_roots)) or any(
+        f"/{sign}/" in snapshot.workspace.label(path).join("//")
+        for path in everywhere(snapshot)
+        for sign in about.signs
+    )
+
+
+def matching(snapshot: Snapshot, base: str, glob: Glob | None) -> Iterator[str]:
+    """The workspace's files below `base` that the glob matches, or all of them, as absolute paths."""
+    for root in snapshot.workspace.roots:
+        if not paths.inside(base, root.path) and not paths.inside(root.path, base):
+            continue
+        # A path from the base is the listed name less `below`, or `above` plus the listed name.
+        below = "" if paths.inside(root.path, base) else paths.relative(base, root.path) + "/"
+        above = "" if paths.inside(base, root.path) else paths.relative(root.path, base) + "/"
+        groups = glob.needles if glob and not above else ((),)
+        seen: set[str] = set()
+        for group in groups:
+            for name in _holding(snapshot, root.path, max((below.lower(), *group), key=len)):
+                if (
+                    name not in seen
+                    and name.startswith(below)
+                    and (not glob or glob.matches(above + name[len(below) :]))
+                ):
+                    seen.add(name)
+                    yield paths.join(root.path, name)
+
+
+def _holding(snapshot: Snapshot, root: str, needle: str) -> Iterator[str]:
+    """The listed names that hold the lower-case text, found by searching them all as one string."""
+    names = snapshot.files(root)
+    if not needle:
+        yield from names
+        return
+    folded = snapshot.memo(("folded", root), lambda: "\0".join(names).lower() + "\0")
+    number = start = 0
+    while (at := folded.find(needle, start)) >= 0:
+        number += folded.count("\0", start, at)
+        yield names[number]
+        number, start = number + 1, folded.index("\0", at) + 1
+
+
+def _candidates(snapshot: Snapshot, root: str) -> str:
+    files, folders = known_places()
+    needles = {os.path.basename(name).lower() for name in files} | {name.split("/")[0].lower() for name in folders}
+    return "\n".join(name for needle in needles for name in _holding(snapshot, root, needle))
+
+
+@cache
+def _owners() -> re.Pattern[str]:
+    files, folders = known_places()
+    # A rules folder, or the dot folder round it, may be listed as one link.
+    folders += tuple(name.split("/")[0] for name in folders)
+    places = [f"{re.escape(name)}$" for name in files] + [f"{re.escape(name)}(?:/|$)" for name in folders]
+    return re.compile(rf"^((?:[^/\n]+/)*?)(?:{'|'.join(places)})", re.MULTILINE | re.IGNORECASE)
+
+
+@cache
+def _telling_names() -> frozenset[str]:
+    """Names so particular to agents that another letter case is a slip, where `design.md` is just a document."""
+    return frozenset(os.path.basename(sign).lower() for model in every_agent() for sign in model.about.signs)
+
+
+def _owned(snapshot: Snapshot, folder: str, files: Sequence[str], folders: Sequence[str]) -> Iterator[str]:
+    spellings: dict[str, dict[str, list[str]]] = {}
+    for name in files:
+        within, _, base = name.rpartition("/")
+        if within not in spellings:
+            spellings[within] = {}
+            for entry in sorted(snapshot.names(paths.join(folder, within))):
+                spellings[within].setdefault(entry.lower(), []).append(entry)
+        for entry in spellings[within].get(base.lower(), ()):
+            if entry == base or base.lower() in _telling_names():
+                yield paths.join(folder, within, entry)
+    for name in folders:
+        path = paths.join(folder, name)
+        if snapshot.is_folder(path):
+            yield from (found for found in snapshot.walk(path) if os.path.basename(found) not in _LITTER)
+        elif snapshot.exists(path):
+            yield path

@@ -1,0 +1,153 @@
+"""A conversation with one agent: what arrives at launch, with a file, and with a message."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from rulescope import discovery, verdicts
+from rulescope.agents.base import Agent
+from rulescope.agents.step import Step
+from rulescope.model import Action, Delivery, Note, Reason, Report, Rule, Tokens, chip
+from rulescope.workspace.snapshot import Snapshot
+
+StrPath = str | os.PathLike[str]
+
+
+class Run:
+    """A simulated conversation, made by `rulescope.start`. Relative paths are taken from the start folder."""
+
+    # What the first request holds. It stays the same, byte for byte, until `compact` or `reload`.
+    launch: Delivery
+
+    def __init__(self, model: type[Agent], snapshots: Callable[[], Snapshot]) -> None:
+        self._model = model
+        self._snapshots = snapshots
+        self._later: list[tuple[Step, Delivery]] = []
+        self._touched: dict[str, None] = {}
+        self._doubt = ""
+        self.reload()
+
+    def read(self, path: StrPath) -> Delivery:
+        """What rides with the result of reading a file. Its text is empty when nothing is new."""
+        return self.touch(path, "read")
+
+    def write(self, path: StrPath) -> Delivery:
+        """What rides with the result of writing a file."""
+        return self.touch(path, "write")
+
+    def touch(self, path: StrPath, action: Action) -> Delivery:
+        """What rides with the result of any action on a path. Agents differ in which actions bring rules."""
+        step = self._step()
+        target = step.workspace.locate(os.fspath(path))
+        self._touched[target] = None
+        step.trigger = step.workspace.label(target)
+        return self._keep(step, self._agent.touch(step, target, action) if action in self._model.about.triggers else "")
+
+    def say(self, message: str) -> Delivery:
+        """What is attached to a user's message."""
+        step = self._step()
+        return self._keep(step, self._agent.say(step, message))
+
+    def compact(self) -> Delivery:
+        """Folds the conversation away, so that scoped rules can come again, and returns the new launch text."""
+        about = self._model.about
+        self._later.clear()
+        if about.compaction == "unknown":
+            self._doubt = f"What {about.name} sends after a compaction is not known; this assumes a fresh start."
+        return self.launch if about.compaction == "keeps" else self.reload()
+
+    def reload(self) -> Delivery:
+        """Reads the launch files and settings again, keeping the conversation, and returns the new launch text."""
+        self._agent = self._model()
+        self._first = Step(self._snapshots(), "launch")
+        self.launch = self._deliver(self._first, self._agent.launch(self._first))
+        return self.launch
+
+    def report(self, *, whole_workspace: bool = False) -> Report:
+        """What the agent has now, and why not the other instruction files on its way, or in the whole workspace."""
+        about, snapshot = self._model.about, self._snapshots()
+        later = [delivery for _, delivery in self._later]
+        return Report(
+            agent=about.id,
+            version=about.version,
+            evidence=about.evidence,
+            cwd=snapshot.workspace.cwd,
+            chip=self.launch.chip,
+            rules=rules_of(self, snapshot, discovery.everywhere(snapshot) if whole_workspace else ()),
+            tokens=Tokens(self.launch.tokens, sum(delivery.tokens for delivery in later)),
+            window=about.window,
+            context=self._agent.context(self.launch, later),
+            notes=notes_of(self),
+        )
+
+    def _steps(self) -> list[Step]:
+        return [self._first, *(step for step, _ in self._later)]
+
+    def _step(self) -> Step:
+        earlier: dict[str, list[str]] = {}
+        for step in self._steps():
+            for rule in step.sent:
+                earlier.setdefault(rule.real_path, []).extend(rule.sent)
+        return Step(self._snapshots(), "touch", earlier)
+
+    def _keep(self, step: Step, text: str) -> Delivery:
+        delivery = self._deliver(step, text)
+        if step.sent or step.unsent or step.notes or text:
+            # A long run must not keep alive every snapshot that it has taken.
+            step.snapshot, step.texts = self._first.snapshot, {}
+            self._later.append((step, delivery))
+        return delivery
+
+    def _deliver(self, step: Step, text: str) -> Delivery:
+        if self._doubt:
+            step.sent = [
+                replace(rule, reason=Reason(rule.reason.code, f"{rule.reason.text} {self._doubt}", certain=False))
+                for rule in step.sent
+            ]
+        labels = [rule.label for rule in step.sent] if step.state == "launch" else []
+        return Delivery(text, merged(step.sent), chip(labels), step.prose_tokens)
+
+
+# The functions below serve the rest of the package. They are not methods, since a method of `Run` is public.
+
+
+def agent_of(run: Run) -> Agent:
+    """The launched model behind a run, which can say when any file would be sent."""
+    return run._agent
+
+
+def notes_of(run: Run) -> tuple[Note, ...]:
+    return tuple(dict.fromkeys(note for step in run._steps() for note in step.notes))
+
+
+def held_back(run: Run) -> dict[str, Rule]:
+    """The files that the agent met and did not send, by path."""
+    return {path: rule for step in reversed(run._steps()) for path, rule in step.unsent.items()}
+
+
+def rules_of(run: Run, snapshot: Snapshot, others: Iterable[str] = ()) -> tuple[Rule, ...]:
+    """A report's rows, without counting a token: the loaded in order, then those on the way and `others`."""
+    copies = [rule for step in run._steps() for rule in step.sent]
+    loaded = {rule.real_path: rule for rule in merged(copies)}
+    sent_as = {rule.path for rule in copies}
+    held = held_back(run)
+    rest = []
+    for path in dict.fromkeys([*held, *discovery.on_the_way(snapshot, run._model.about, run._touched), *others]):
+        if path in sent_as:
+            continue
+        rule = held.get(path) or verdicts.unsent(run._agent, snapshot, path)
+        if twin := loaded.get(rule.real_path):
+            same = Reason("same-file", f"It is the same file as {twin.label}, whose text is sent.")
+            rule = replace(rule, state="skipped", reason=same, cut=None)
+        rest.append(rule)
+    order = {"offered": 0, "waiting": 1, "skipped": 2}
+    return (*loaded.values(), *sorted(rest, key=lambda rule: order[rule.state]))
+
+
+def merged(copies: Iterable[Rule]) -> tuple[Rule, ...]:
+    """One row for each real file, in the order of first appearance, holding every copy."""
+    rows: dict[str, Rule] = {}
+    for rule in copies:
+        first = rows.get(rule.real_path)
+        rows[rule.real_path] = replace(first, sent=first.sent + rule.sent, cut=first.cut or rule.cut) if first else rule
+    return tuple(rows.values())

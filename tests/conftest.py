@@ -1,0 +1,60 @@
+"""Gives every test a scratch home and a clean environment, and the fixtures that several share."""
+
+import json
+import os
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import settings
+
+from rulescope import tokens
+from rulescope.cli import main
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+AGENT_VARIABLES = (
+    "CLAUDE",
+    "CODEX",
+    "CODDY",
+    "GEMINI",
+    "OPENCODE",
+    "COPILOT",
+    "CURSOR",
+    "XDG_",
+    "GIT_DIR",
+    "GIT_INDEX",
+)
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("home")
+    for name in list(os.environ):
+        if name.startswith(AGENT_VARIABLES):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    yield folder
+    tokens.keep_counts_in(None)
+
+
+@pytest.fixture
+def repo(tmp_path, monkeypatch):
+    """An empty folder, which is also the current one."""
+    folder = tmp_path / "repo"
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs the command in this process. The result has `status`, `out`, `err` and `json()`."""
+
+    def call(*arguments):
+        status = main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err, json=lambda: json.loads(out))
+
+    return call
