@@ -1,0 +1,70 @@
+"""What the recorder knows of each agent: one file an agent, which defines `DRIVER`."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from rulescope.tokens import count
+from scripts.conformance.generator import Draft
+from scripts.conformance.mock import Reply
+from scripts.conformance.scenario import Scenario
+
+# Where the jail has the agent's node_modules.
+PACKAGES = "/opt/agent/node_modules"
+KEY = "made-up-key"
+
+
+@dataclass(frozen=True)
+class Launch:
+    argv: list[str]
+    env: dict[str, str]
+    # JSON files under HOME that the agent needs in order to start. A scenario's own keys are merged over them.
+    settings: dict[str, dict[str, Any]] = field(default_factory=dict)
+    # A folder under HOME that runs share, because the agent is slow to fill it. It must hold no instructions.
+    cache: str | None = None
+
+
+@dataclass(frozen=True)
+class Driver:
+    id: str
+    package: str
+    version: str
+    launch: Callable[[Scenario], Launch]
+    # The tool calls that read a file, that create one, and that touch none.
+    read: Callable[[str], Reply]
+    write: Callable[[str], Reply]
+    idle: Reply
+    # Adds the agent's own files and settings to a random workspace.
+    generate: Callable[[Draft], None]
+    # Every block of instructions in a request's body, wrapping included, with the agent's prose given by `prose`.
+    instructions: Callable[[dict[str, Any]], list[str]]
+    # The paths that a request's text names to the model without including them.
+    named_only: Callable[[str], list[str]] = lambda _text: []
+    # Whether files in this folder come in the order of the file system's listing.
+    unordered_folder: str | None = None
+
+
+def drivers() -> dict[str, Driver]:
+    modules = [importlib.import_module(f"{__name__}.{module.name}") for module in pkgutil.iter_modules(__path__)]
+    return {module.DRIVER.id: module.DRIVER for module in modules}
+
+
+def prose(words: str) -> str:
+    """Stands for a passage that the agent's maker wrote: we keep its size in tokens and never its words."""
+    return f"{{prose:{count(words)}}}"
+
+
+def strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from strings(item)
+
+
+def texts(body: dict[str, Any]) -> list[str]:
+    """Everything that the model reads in a request apart from the list of tools, in reading order."""
+    keys = ("system", "instructions", "systemInstruction", "messages", "input", "contents")
+    return list(strings([body.get(key) for key in keys]))

@@ -1,0 +1,91 @@
+"""Claude Code: how to launch it, what its workspaces hold, and where its requests carry instructions."""
+
+import re
+from typing import Any
+
+from scripts.conformance.agents import KEY, PACKAGES, Driver, Launch, prose, texts
+from scripts.conformance.generator import Draft
+from scripts.conformance.mock import URL, Reply
+from scripts.conformance.scenario import Scenario
+
+_REMINDER = re.compile(r"<system-reminder>\n(?:(?P<preamble>[^\n]+)\n\n)?Contents of /.*</system-reminder>", re.S)
+_HOOK = "tool.call hook additional context: Contents of "
+_MEMORY_NOTE = re.compile(r"(?<=conversations\):\n\n)[^>\n][^\n]*")
+
+
+def _launch(scenario: Scenario) -> Launch:
+    program = f"{PACKAGES}/@anthropic-ai/claude-code-linux-x64/claude"
+    quiet = ("DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY", "DISABLE_ERROR_REPORTING")
+    return Launch(
+        argv=[program, "-p", scenario.prompt, "--permission-mode", "acceptEdits"],
+        env={"ANTHROPIC_BASE_URL": URL, "ANTHROPIC_API_KEY": KEY}
+        | dict.fromkeys((*quiet, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"), "1"),
+    )
+
+
+def _instructions(body: dict[str, Any]) -> list[str]:
+    blocks = []
+    for text in texts(body):
+        if found := _REMINDER.match(text):
+            block = found[0].replace(found["preamble"], prose(found["preamble"]), 1) if found["preamble"] else found[0]
+            blocks.append(_MEMORY_NOTE.sub(lambda note: prose(note[0]), block))
+        elif _HOOK in text:
+            blocks.append(text[text.index(_HOOK) :])
+    return blocks
+
+
+def _generate(draft: Draft) -> None:
+    if draft.chance(0.65):
+        draft.rules({"CLAUDE.md": 0.5, ".claude/CLAUDE.md": 0.15, "CLAUDE.local.md": 0.15, "AGENTS.md": 0.25})
+    else:
+        draft.rules({"AGENTS.md": 0.6, ".claude/AGENTS.md": 0.1, "CLAUDE.md": 0.1})
+    for folder in [".", *draft.some([*draft.folders, "~", "~", ".."], 3)]:
+        for name in draft.some(("style.md", "api.md", "Zed.md", "team/web.md", ".hidden.md", "other.mdc"), 3):
+            header = draft.header(draft.pick(("paths",) * 9 + ("globs",))) if draft.chance(0.7) else ""
+            draft.rule(draft.join(folder, ".claude/rules", name), header, imports=0.12)
+    if draft.chance(0.1):
+        draft.rule("shared/rules/linked.md", draft.header("paths") if draft.chance(0.5) else "")
+        draft.link(draft.join(draft.pick((".", "~", draft.cwd)), ".claude/rules/shared"), "shared/rules")
+    if draft.chance(0.4):
+        draft.rule("~/.claude/CLAUDE.md")
+    project = draft.absolute("." if draft.git else draft.cwd)
+    if draft.chance(0.15):
+        draft.rule(f"~/.claude/projects/{re.sub('[^A-Za-z0-9]', '-', project)}/memory/MEMORY.md", large=0.2)
+    if draft.chance(0.2):
+        draft.write_json("~/.claude.json", {"projects": {project: {"hasClaudeMdExternalIncludesApproved": True}}})
+    _generate_settings(draft)
+    draft.work(outside=0.1)
+    if draft.chance(0.1) and " " not in (mentioned := draft.source()):
+        draft.write(mentioned, "Mentioned.\n")
+        draft.steps = [step for step in draft.steps if step[1] != mentioned]
+        draft.prompt = f"Look at @{draft.path_from(draft.join(draft.cwd, 'prompt'), mentioned)}"
+
+
+def _generate_settings(draft: Draft) -> None:
+    names = (".claude/settings.json", ".claude/settings.local.json")
+    places = ["~/.claude/settings.json", *(draft.join(folder, name) for folder in (".", draft.cwd) for name in names)]
+    excludes = [draft.absolute(path) for path in draft.files]
+    excludes += ["**/CLAUDE.local.md", "**/AGENTS.md", "**/.claude/rules/**", "**/docs/*.md", "CLAUDE.md", "**/*.txt"]
+    excludes += [f"**/{folder}/**" for folder in draft.folders[1:]]
+    for place in draft.some(places, 2):
+        settings: dict[str, object] = {}
+        if draft.chance(0.5):
+            settings["claudeMdExcludes"] = draft.some(excludes, 3, 1)
+        if draft.chance(0.5):
+            mode = draft.pick(("claude-md", "claude-md-and-agents-md", "claude-md-and-agents-md", "managed-only"))
+            settings["pluginConfigs"] = {"agents-md@builtin": {"options": {"instructionFiles": mode}}}
+        draft.write_json(place, settings)
+
+
+DRIVER = Driver(
+    id="claude",
+    package="@anthropic-ai/claude-code",
+    version="2.1.358",
+    launch=_launch,
+    read=lambda path: Reply("Read", {"file_path": path}),
+    write=lambda path: Reply("Write", {"file_path": path, "content": "x\n"}),
+    idle=Reply("Bash", {"command": "true", "description": "Wait"}),
+    generate=_generate,
+    instructions=_instructions,
+    unordered_folder=".claude/rules/",
+)

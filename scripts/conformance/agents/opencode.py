@@ -1,0 +1,81 @@
+"""opencode: how to launch it, what its workspaces hold, and where its requests carry instructions."""
+
+import json
+import re
+from typing import Any
+
+from scripts.conformance.agents import KEY, PACKAGES, Driver, Launch, texts
+from scripts.conformance.generator import Draft
+from scripts.conformance.mock import URL, Reply
+from scripts.conformance.scenario import Scenario
+
+_AT_LAUNCH = re.compile(r"</env>\n(Instructions from: .*?)(?:\nSkills provide specialized|\Z)", re.S)
+_WITH_A_READ = re.compile(r"(<system-reminder>\nInstructions from: .*</system-reminder>)", re.S)
+_PROVIDER = {
+    "npm": "@ai-sdk/openai-compatible",
+    "models": {"mock-model": {}},
+    "options": {"baseURL": f"{URL}/v1", "apiKey": KEY},
+}
+_CONFIGURATION = {
+    "model": "mock/mock-model",
+    "autoupdate": False,
+    "share": "disabled",
+    "snapshot": False,
+    "enabled_providers": ["mock"],
+    "provider": {"mock": _PROVIDER},
+}
+_SWITCHES = ("DISABLE_AUTOUPDATE", "DISABLE_MODELS_FETCH", "DISABLE_LSP_DOWNLOAD", "DISABLE_DEFAULT_PLUGINS", "PURE")
+
+
+def _launch(scenario: Scenario) -> Launch:
+    env = {
+        "OPENCODE_CONFIG_CONTENT": json.dumps(_CONFIGURATION),
+        # It installs a package at start-up; the mock refuses at once, which saves a long wait.
+        "npm_config_registry": URL,
+        "npm_config_fetch_retries": "0",
+    }
+    return Launch(
+        argv=[f"{PACKAGES}/opencode-linux-x64/bin/opencode", "run", "--title", "t", scenario.prompt],
+        env=env | {f"OPENCODE_{switch}": "1" for switch in _SWITCHES},
+    )
+
+
+def _instructions(body: dict[str, Any]) -> list[str]:
+    return [block for text in texts(body) for block in _AT_LAUNCH.findall(text) or _WITH_A_READ.findall(text)]
+
+
+def _generate(draft: Draft) -> None:
+    draft.rules({"AGENTS.md": draft.pick((0.5, 0.5, 0.1)), "CLAUDE.md": 0.35, "CONTEXT.md": 0.15}, imports=0.05)
+    for path in draft.some(("~/.config/opencode/AGENTS.md", "~/.claude/CLAUDE.md"), 2):
+        draft.rule(path, imports=0.05)
+    listed = {
+        "docs/style.md": "docs/style.md",
+        "GUIDE.md": "GUIDE.md",
+        "AGENTS.md": "AGENTS.md",
+        "rules/*.md": "rules/a.md",
+        ".cursor/rules/*.mdc": ".cursor/rules/b.mdc",
+        "**/TEAM.md": "team/TEAM.md",
+        "~/notes.md": "~/notes.md",
+        "../shared.md": "../shared.md",
+    }
+    places = ("opencode.json", "opencode.jsonc", ".opencode/opencode.json", "~/.config/opencode/opencode.json")
+    for place in draft.some((*places, draft.join(draft.cwd, "opencode.json")), 2):
+        entries = draft.some(list(listed), 3, 1)
+        draft.write_json(place, {"instructions": entries})
+        for path in (listed[entry] for entry in entries):
+            for folder in draft.some((".", draft.cwd), 2, 1):
+                draft.rule(path if path.startswith("~") else draft.join(folder, path), imports=0)
+    draft.work(outside=0.2 if draft.git else 0)
+
+
+DRIVER = Driver(
+    id="opencode",
+    package="opencode-ai",
+    version="1.19.5",
+    launch=_launch,
+    read=lambda path: Reply("read", {"filePath": path}),
+    write=lambda path: Reply("write", {"filePath": path, "content": "x\n"}),
+    idle=Reply("bash", {"command": "true", "description": "Wait"}),
+    generate=_generate,
+    instructions=_instructions,
+)

@@ -1,0 +1,136 @@
+"""Plays a scenario through the library, with no disk, and says where that differs from what an agent sent."""
+
+import errno
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import rulescope
+from rulescope.workspace.readers import Kind
+from scripts.conformance.outcome import Outcome, from_markers
+from scripts.conformance.scenario import HOME, MARKER, Scenario
+
+_MARKER_RESULTS = ("at_launch", "after_read", "after_each_read", "repeated", "parts_sent", "parts_dropped")
+_PROSE = re.compile(r"\{prose:(\d+)\}")
+# The white space around a passage of prose may be counted with it or with the text.
+_PROSE_TOKENS_OF_SLACK = 3
+# Enough of a text to find the place where two part ways.
+_EXCERPT_CHARACTERS = 60
+
+
+class _ScenarioReader(rulescope.MemoryReader):
+    """The jail's files, each folder listed in alphabetical order as it is there."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario = scenario
+        self._texts = {f"{scenario.workspace}/.git/HEAD": "ref: refs/heads/main\n"} if scenario.git else {}
+        self.change(scenario.absolute_files())
+
+    def change(self, files: dict[str, str]) -> None:
+        self._texts |= files
+        contents = {path: text.encode(errors="surrogateescape") for path, text in self._texts.items()}
+        pipes = {self._scenario.absolute(path): b"" for path in self._scenario.fifos}
+        super().__init__(contents | pipes, self._scenario.absolute_links())
+
+    def kind(self, path: str) -> Kind | None:
+        if self._scenario.relative(path) in self._scenario.fifos:
+            return "special"
+        return "folder" if path == self._scenario.absolute(self._scenario.cwd) else super().kind(path)
+
+    def read(self, path: str, most: int) -> bytes:
+        if self._scenario.relative(path) in self._scenario.unreadable:
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return super().read(path, most)
+
+    def names(self, path: str) -> list[str]:
+        return sorted(super().names(path))
+
+
+@dataclass(frozen=True)
+class Prediction:
+    # For each request: what is new in it, and all the instruction text that it holds.
+    steps: list[list[rulescope.Delivery]]
+    turns: list[str]
+    report: rulescope.Report
+
+
+def predict(agent: str, scenario: Scenario) -> Prediction:
+    reader = _ScenarioReader(scenario)
+    env = {"HOME": HOME} | {name: value for name, value in scenario.env.items() if value is not None}
+    run = rulescope.start(agent, [scenario.workspace], scenario.absolute(scenario.cwd), HOME, env=env, reader=reader)
+    steps = [[run.launch, run.say(scenario.prompt)]]
+    turns = ["\n".join(delivery.text for delivery in steps[0])]
+    for action, *operands in scenario.actions:
+        if action == "compact":
+            steps.append([run.compact()])
+            turns.append(run.launch.text)
+            continue
+        path = scenario.absolute(operands[0])
+        if action != "read":
+            reader.change({path: operands[1] if action == "edit" else "x\n"})
+        if action != "edit":
+            steps.append([run.read(path) if action == "read" else run.write(path)])
+            turns.append(f"{turns[-1]}\n{steps[-1][0].text}")
+    return Prediction(steps, turns, run.report())
+
+
+def disagreements(agent: str, scenario: Scenario, recorded: Outcome) -> list[str]:
+    """One line for each way in which the prediction is wrong; none when it is right."""
+    try:
+        prediction = predict(agent, scenario)
+    except rulescope.UsageError as error:
+        return [f"Rulescope refuses the workspace: {error}"]
+    predicted = from_markers(scenario, prediction.turns)
+    found = [
+        f"{key}: sent {recorded.get(key)}, predicted {predicted.get(key)}"
+        for key in _MARKER_RESULTS
+        if _in_order(recorded, recorded.get(key)) != _in_order(recorded, predicted.get(key))
+    ]
+    # A file that is named and then sent is no longer on offer.
+    named = {scenario.absolute(path) for path in recorded.get("named_only", [])}
+    sent = {rule.path for rule in prediction.report.rules if rule.sent}
+    offered = {rule.path for rule in prediction.report.rules if rule.state == "offered"}
+    if offered - named or ("texts" not in recorded and named - offered - sent):
+        found.append(f"named_only: sent {sorted(named)}, predicted {sorted(offered)}")
+    for number, blocks in enumerate(recorded.get("texts", [])):
+        found += [f"request {number}: {line}" for line in _text_differences(blocks, prediction.steps[number])]
+    return found + list(_row_differences(scenario, prediction))
+
+
+def _in_order(recorded: Outcome, value: object) -> object:
+    """A case with no texts comes from a disk, where the files of one rules folder may be in any order."""
+    if not value or not isinstance(value, list) or "texts" in recorded or not recorded.get("rule_order_arbitrary"):
+        return value or None
+    return [_in_order(recorded, item) for item in value] if isinstance(value[0], list) else sorted(value)
+
+
+def _text_differences(blocks: Sequence[str], deliveries: Sequence[rulescope.Delivery]) -> Iterator[str]:
+    """The texts must be equal, but for the white space between blocks and around the agent's prose."""
+    rest = "\n".join(delivery.text for delivery in deliveries)
+    for piece in [piece.strip() for block in blocks for piece in _PROSE.split(block)[::2]]:
+        rest = rest.lstrip()
+        if not rest.startswith(piece):
+            at = next((at for at, letter in enumerate(rest[: len(piece)]) if letter != piece[at]), len(rest))
+            window = slice(max(0, at - _EXCERPT_CHARACTERS), at + _EXCERPT_CHARACTERS)
+            yield f"sent {piece[window]!r}, predicted {rest[window]!r}"
+            return
+        rest = rest[len(piece) :]
+    if rest.strip():
+        yield f"predicted but not sent: {rest[: 2 * _EXCERPT_CHARACTERS]!r}"
+    passages = [int(size) for block in blocks for size in _PROSE.findall(block)]
+    counted = sum(delivery.prose_tokens for delivery in deliveries)
+    if abs(sum(passages) - counted) > _PROSE_TOKENS_OF_SLACK * len(passages):
+        yield f"the agent's own prose has {sum(passages)} tokens, predicted {counted}"
+
+
+def _row_differences(scenario: Scenario, prediction: Prediction) -> Iterator[str]:
+    """The rows that Rulescope shows must tell the same story as its text: which files, in what order, how often."""
+    rows = [rule for rule in prediction.report.rules if rule.sent]
+    in_rows = [marker for rule in rows for text in rule.sent for marker in MARKER.findall(text)]
+    in_text = MARKER.findall(prediction.turns[-1])
+    if sorted(in_rows) != sorted(in_text):
+        yield f"the rows hold {sorted(in_rows)}, but the text holds {sorted(in_text)}"
+        return
+    firsts = [min(map(in_text.index, markers)) for rule in rows if (markers := MARKER.findall(rule.sent[0]))]
+    if firsts != sorted(firsts) and len(set(firsts)) == len(firsts):
+        yield f"the rows are not in the order of the text: {[scenario.relative(rule.path) for rule in rows]}"

@@ -1,0 +1,93 @@
+"""A workspace and what happens in it, as data: the input of a recording and of a prediction."""
+
+import posixpath
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields, replace
+from typing import Any
+
+HOME = "/home/user"
+WORKSPACE = "/srv/outer/parent/repo"
+PROMPT = "Do the task."
+MARKER = re.compile(r"MK\d{3}(?:_[a-z0-9]+)?")
+_ALWAYS_STORED = ("id", "note", "files", "home", "symlinks", "git", "cwd", "read")
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """Paths are relative to the workspace or start with `~/`; those in `home` are relative to HOME.
+
+    A byte that is not UTF-8 is written as a lone surrogate, as Python's `surrogateescape` does.
+    """
+
+    id: str
+    note: str = ""
+    files: dict[str, str] = field(default_factory=dict)
+    home: dict[str, str] = field(default_factory=dict)
+    symlinks: dict[str, str] = field(default_factory=dict)
+    git: bool = True
+    cwd: str = "."
+    read: list[str] = field(default_factory=list)
+    # After the reads: ["read", path], ["write", path], ["edit", path, text] (behind the agent's back) or ["compact"].
+    steps: list[list[str]] = field(default_factory=list)
+    # Raw [tool, arguments] pairs, played in place of the reads and steps.
+    calls: list[list[Any]] = field(default_factory=list)
+    fifos: list[str] = field(default_factory=list)
+    unreadable: list[str] = field(default_factory=list)
+    args: list[str] = field(default_factory=list)
+    env: dict[str, str | None] = field(default_factory=dict)
+    prompt: str = PROMPT
+    workspace: str = WORKSPACE
+    trusted: bool = True
+    commit: bool = False
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Scenario":
+        """Ignores the results that a recording holds beside its inputs."""
+        return cls(**{known.name: stored[known.name] for known in fields(cls) if known.name in stored})
+
+    def to_json(self) -> dict[str, Any]:
+        defaults = asdict(Scenario(""))
+        return {key: value for key, value in asdict(self).items() if key in _ALWAYS_STORED or value != defaults[key]}
+
+    @property
+    def all_files(self) -> dict[str, str]:
+        return self.files | {f"~/{path}": text for path, text in self.home.items()}
+
+    @property
+    def actions(self) -> list[list[str]]:
+        return [["read", path] for path in self.read] + self.steps
+
+    def absolute(self, path: str) -> str:
+        """The path as the agent sees it inside the jail."""
+        if path.startswith("~/"):
+            return posixpath.normpath(f"{HOME}/{path[2:]}")
+        return posixpath.normpath(posixpath.join(self.workspace, path))
+
+    def relative(self, path: str) -> str:
+        """The inverse of `absolute`."""
+        if path.startswith(f"{HOME}/") and not path.startswith(f"{self.workspace}/"):
+            return f"~{path.removeprefix(HOME)}"
+        return posixpath.relpath(path, self.workspace) if path.startswith("/") else path
+
+    def absolute_files(self) -> dict[str, str]:
+        return {self.absolute(path): text for path, text in self.all_files.items()}
+
+    def absolute_links(self) -> dict[str, str]:
+        return {
+            self.absolute(path): self.absolute(target) if target.startswith("~/") else target
+            for path, target in self.symlinks.items()
+        }
+
+    def marked(self) -> "Scenario":
+        """Turns `{M}` and `{M:part}` into each file's own marker, and creates the files that are to be read."""
+        files = {path: _mark(text, number) for number, (path, text) in enumerate(self.files.items(), 1)}
+        home = {path: _mark(text, number) for number, (path, text) in enumerate(self.home.items(), len(files) + 1)}
+        for number, (action, *paths) in enumerate(self.actions):
+            if action == "read" and not any(f"{paths[0]}/".startswith(f"{link}/") for link in self.symlinks):
+                files.setdefault(paths[0], f"DATA{number:03}\n")
+        return replace(self, files=files, home=home)
+
+
+def _mark(text: str, number: int) -> str:
+    return re.sub(r"\{M(?::(\w+))?\}", lambda found: f"MK{number:03}" + (f"_{found[1]}" if found[1] else ""), text)
