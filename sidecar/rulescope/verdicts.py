@@ -45,7 +45,9 @@ def _verdict(snapshot: Snapshot, scope: Scope | Reason) -> tuple[State, Reason]:
         "mention": "It arrives when a message names it.",
         "model": "The model is told of it, and decides whether to read it.",
     }[scope.mode]
-    return state, Reason(f"awaits-{scope.mode}", f"{text} {scope.doubt}".strip(), not scope.doubt)
+    offered = "Whether the model sees its description meanwhile is unconfirmed." * scope.may_be_offered
+    doubts = [doubt for doubt in (scope.doubt, offered) if doubt]
+    return state, Reason(f"awaits-{scope.mode}", " ".join([text, *doubts]), not doubts)
 
 
 def _is_named(path: str) -> bool:

@@ -57,6 +57,8 @@ class Scope:
     description: str = ""
     # A sentence on what the evidence leaves open, if anything.
     doubt: str = ""
+    # Whether, while it waits, the model might be shown its description. That is all the evidence says.
+    may_be_offered: bool = False
 
     def covers(self, path: str) -> bool:
         """Whether work on this path brings the file in."""

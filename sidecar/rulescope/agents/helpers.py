@@ -1,13 +1,17 @@
 """Reasons and small steps that several agents share."""
 
+import os
+import re
 from typing import TypeVar
 
 from rulescope import paths
+from rulescope.agents.base import Scope
 from rulescope.agents.step import Step
 from rulescope.formats.settings import dig, parse_jsonc
 from rulescope.limits import LimitError
 from rulescope.model import Reason
 from rulescope.workspace.roots import Root
+from rulescope.workspace.snapshot import Snapshot
 
 T = TypeVar("T")
 
@@ -29,6 +33,13 @@ def matched(step: Step, patterns: tuple[str, ...]) -> Reason:
     return Reason("matched", f"{step.trigger} matches {', '.join(patterns)}.")
 
 
+def reason_for(step: Step, scope: Scope) -> Reason:
+    """Why a file with this scope is sent in this step, with the scope's doubt."""
+    always = Reason("start", "It applies to every request.")
+    reason = {"paths": matched(step, scope.patterns), "folder": nested(step)}.get(scope.mode, always)
+    return Reason(reason.code, f"{reason.text} {scope.doubt}".strip(), not scope.doubt)
+
+
 def hidden(winner: str) -> Reason:
     """`winner` is the label of the file that takes this one's place."""
     return Reason("hidden", f"{winner} takes its place.")
@@ -36,6 +47,13 @@ def hidden(winner: str) -> Reason:
 
 def past_limit(error: LimitError) -> Reason:
     return Reason("limit", f"What becomes of it is not known: {error}.", certain=False)
+
+
+def names_a_file(snapshot: Snapshot, path: str) -> bool:
+    """Whether a file holds an `@path` that exists, which an agent whose imports are not known might follow."""
+    text = snapshot.read(path).text
+    names = re.findall(r"(?<!\S)@([\w./-]*\w)", text) if "@" in text else []
+    return any(snapshot.is_file(paths.join(os.path.dirname(path), name)) for name in names)
 
 
 def editor_setting(step: Step, root: Root, name: str, default: T) -> T:

@@ -1,0 +1,82 @@
+"""How VS Code reads an instructions file: its header, its patterns and its references."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from rulescope.formats import globs
+from rulescope.formats.fields import Field, split_header
+from rulescope.formats.headers import split_commas
+from rulescope.formats.imports import Import
+
+# These attach a file even to a request that names no file.
+EVERYTHING = frozenset({"**", "**/*", "*"})
+
+
+@dataclass(frozen=True)
+class Instructions:
+    body: str
+    description: str
+    # The comma list of patterns under each key, or None where the key counts as absent.
+    apply_to: str | None
+    paths: str | None
+
+
+@lru_cache(maxsize=1024)
+def read_instructions(content: str) -> Instructions:
+    """VS Code's own YAML parser has no aliases and carries on after an error. May raise `LimitError`."""
+    fields, body = split_header(content.removeprefix("\ufeff"), may_stay_open=True)
+    description, apply_to, paths = (_value((fields or {}).get(key)) for key in ("description", "applyTo", "paths"))
+    return Instructions(
+        body.strip(),
+        description if isinstance(description, str) else "",
+        apply_to if isinstance(apply_to, str) else None,
+        ", ".join(paths) if isinstance(paths, list) else paths,
+    )
+
+
+@lru_cache(maxsize=1024)
+def matcher(patterns: tuple[str, ...], base: str) -> globs.Glob:
+    """Patterns are tried at any depth of the absolute path, ignoring case. May raise `LimitError`."""
+    rooted = (pattern if pattern.startswith(("/", "**/")) else f"**/{pattern}" for pattern in patterns)
+    # A backslash is an ordinary character, and `**/name/` is `**/name`.
+    expanded = [pattern.replace("\\", "\\\\").removesuffix("/") for pattern in globs.expand_braces(rooted)]
+    absolute = globs.anchored(expanded, ignore_case=True)
+    # The base can supply part of a pattern, so only the rest need appear in a relative path.
+    needles = tuple(
+        tuple(name for run in group for name in run.split("/") if name not in base.lower())
+        for group in absolute.needles
+    )
+    return globs.Glob(lambda path: absolute.test(f"{base.rstrip('/')}/{path}"), needles)
+
+
+def references(content: str) -> list[Import]:
+    """Markdown links and `#file:` names outside code."""
+    blanked = re.sub(
+        r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]+`", lambda code: re.sub(r"[^\n]", " ", code[0]), content
+    )
+    return [
+        Import(name, name, number, found.start(found.lastindex or 0))
+        for number, line in enumerate(blanked.split("\n"), 1)
+        for found in re.finditer(r"(?<!!)\[[^\[\]]*\]\(([^()]+)\)|#file:([^\s#]+)", line)
+        if not re.match(r"[a-zA-Z][\w+.-]+:", name := found[1] or found[2])
+    ]
+
+
+def _value(field: Field | None) -> str | list[str] | None:
+    if field is None:
+        return None
+    if field.items:
+        return [_scalar(item) for item in field.items]
+    if re.fullmatch(r"[|>][+-]?", field.value):
+        return ("\n" if field.value[0] == "|" else " ").join(field.below)
+    text = " ".join((field.value, *field.below)).strip()
+    if text.startswith("["):
+        return [_scalar(item) for item in split_commas(text[1:].rpartition("]")[0] or text[1:])]
+    return None if text.startswith("{") else _scalar(text)
+
+
+def _scalar(text: str) -> str:
+    if quoted := re.match(r"'((?:[^']|'')*+)'|\"((?:[^\"\\]|\\.)*+)\"", text):
+        return quoted[1].replace("''", "'") if quoted[1] is not None else re.sub(r'\\([\\"/])', r"\1", quoted[2])
+    return re.sub(r"(?:^|\s)#.*", "", text).strip()

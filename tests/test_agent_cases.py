@@ -1,0 +1,98 @@
+"""Runs the cases of the agents that cannot be recorded. A `?` after a verdict says that it is not certain."""
+
+import json
+from pathlib import Path
+
+import pytest
+import yaml
+
+from rulescope.run import agent_of
+from rulescope.verdicts import scope_of
+from rulescope.workspace.snapshot import open_workspace
+from tests.support import HOME, ROOT, absolute, memory, start
+
+HERE = Path(__file__).parent
+CASES = [
+    pytest.param(agent, case, id=f"{agent}: {case['case']}")
+    for agent in ("levelcode", "default", "cursor", "copilot")
+    for case in yaml.safe_load((HERE / "cases" / f"{agent}.yaml").read_text())
+]
+HEADERS = {header["id"]: header for header in json.loads((HERE / "inputs" / "headers.json").read_text())}
+
+
+@pytest.mark.parametrize(("agent", "case"), CASES)
+def test_case(agent, case):
+    run = start(agent, case["files"], case.get("links"), settings=case.get("settings"))
+    texts = [run.launch.text]
+    for step in case.get("steps", []):
+        [(action, argument)] = step.items()
+        texts.append(getattr(run, action)(argument).text)
+    rules = run.report(whole_workspace=True).rules
+    found = {rule.label: f"{rule.state} {rule.reason.code}{'' if rule.reason.certain else '?'}" for rule in rules}
+    assert found == case["expect"]
+    loaded = [label for label, verdict in case["expect"].items() if verdict.startswith(("launch", "touch"))]
+    assert [rule.label for rule in rules if rule.copies] == loaded
+    for text, ending in zip(texts, case.get("ends", []), strict=False):
+        assert text.endswith(ending) if ending else not text
+
+
+def scope(agent, header):
+    files = {header["filename"]: header["content"]}
+    snapshot = open_workspace([ROOT], home=HOME, env={}, reader=memory(files))
+    return scope_of(agent_of(start(agent, files)), snapshot, absolute(header["filename"]))
+
+
+# Where Cursor does not do what the author meant: its mode and patterns, or the code of its refusal.
+CURSOR_DEPARTS = {
+    "cursor-flow-list": ("model", []),
+    "cursor-flow-list-one": ("model", []),
+    "cursor-flow-list-single": ("model", []),
+    "cursor-extra-keys": ("model", []),
+    "cursor-singular-key": ("model", []),
+    "cursor-quoted-items": ("paths", ['**/*.r"', '"**/*.rmd']),
+    "cursor-first-item-quoted": ("paths", ['"*.ini"', "conf/*.ini", "setup.cfg"]),
+    "cursor-backticks": ("paths", ["`**/crates/**`", "`**/ledger.md`"]),
+    "cursor-always-with-globs": ("always", []),
+    "cursor-space-before-fence": ("mention", []),
+    "cursor-empty-body": "empty",
+    "cursor-md-wrong-extension": "misnamed",
+}
+
+
+@pytest.mark.parametrize("name", [name for name in HEADERS if name.startswith("cursor-")])
+def test_cursor_reads_each_header(name):
+    meant, found = HEADERS[name]["expect"], scope("cursor", HEADERS[name])
+    mode = "paths" if meant["patterns"] else "model" if meant["description"] else "mention"
+    expected = CURSOR_DEPARTS.get(name, ("always" if meant["always_apply"] else mode, meant["patterns"]))
+    assert (getattr(found, "code", None) or (found.mode, list(found.patterns))) == expected
+
+
+@pytest.mark.parametrize("name", [name for name in HEADERS if name.startswith(("copilot-", "claude-"))])
+def test_copilot_reads_each_header(name):
+    meant, found = HEADERS[name]["expect"], scope("copilot", HEADERS[name])
+    patterns = meant["patterns"] or (["**"] if name.startswith("claude-") else [])
+    assert (list(found.patterns), found.description) == (patterns, meant["description"] or "")
+    assert found.mode == ("always" if patterns == ["**"] else "paths" if patterns else "model")
+
+
+@pytest.mark.parametrize(
+    ("pattern", "path", "matches"),
+    [
+        ("*.py", "a/b/c.py", True),
+        ("src/**", "pkg/src/a", True),
+        ("work-space/**", "anything.c", True),
+        ("repo/src/*.c", "src/a.c", True),
+        ("/src/**", "src/a", False),
+        ("/work-space/repo/src/**", "src/a", True),
+        ("./src/**", "src/a", False),
+        ("SRC/*.TS", "src/a.ts", True),
+        ("!**/*.py", "a.ts", False),
+        ("*.(a|b)", "x.a", False),
+        ("**.cs", "a/b/c.cs", True),
+        ("*.{ts,tsx}", ".hidden/a.tsx", True),
+        ("x/**, [a,b].ts", "b.ts", True),
+    ],
+)
+def test_copilot_matches_at_any_depth_of_the_absolute_path(pattern, path, matches):
+    run = start("copilot", {".github/instructions/a.instructions.md": f"---\napplyTo: '{pattern}'\n---\nA"})
+    assert run.read(path).text == ("A" if matches else "")
