@@ -9,7 +9,7 @@ from rulescope import limits, paths
 from rulescope.agents import every_agent
 from rulescope.agents.base import About
 from rulescope.formats.globs import Glob
-from rulescope.workspace.snapshot import Snapshot
+from rulescope.workspace.snapshot import NOT_FILES, Snapshot
 
 # Placeholders and litter, which nobody means as rules.
 _LITTER = frozenset({".gitkeep", ".keep", ".gitignore", ".DS_Store"})
@@ -136,7 +136,7 @@ def _owned(snapshot: Snapshot, folder: str, files: Sequence[str], folders: Seque
                 yield paths.join(folder, within, entry)
     for name in folders:
         path = paths.join(folder, name)
-        if snapshot.is_folder(path):
+        if snapshot.read(path).problem == NOT_FILES["folder"]:
             yield from (found for found in snapshot.walk(path) if os.path.basename(found) not in _LITTER)
         elif snapshot.exists(path):
             yield path

@@ -4,6 +4,7 @@ import argparse
 import os
 
 from rulescope import agents, paths
+from rulescope.agents.base import Agent
 from rulescope.model import UsageError
 from rulescope.run import Run
 from rulescope.workspace.snapshot import Snapshot, open_workspace
@@ -68,6 +69,11 @@ def open_from(arguments: argparse.Namespace, names: list[str]) -> tuple[Snapshot
         roots = roots if paths.inside(start, roots[0]) else [cwd]
     snapshot = snapshot_of(*roots, cwd=cwd)
     return snapshot, [snapshot.workspace.locate(file) for file in files]
+
+
+def models_from(arguments: argparse.Namespace) -> list[type[Agent]]:
+    """The agents that a repeatable --agent names, or all of them."""
+    return [agents.agent(name) for name in dict.fromkeys(arguments.agent or ())] or list(agents.every_agent())
 
 
 def run_from(arguments: argparse.Namespace) -> tuple[Snapshot, Run, list[str]]:

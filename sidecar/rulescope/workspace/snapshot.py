@@ -14,7 +14,7 @@ from rulescope.workspace.roots import Root, Workspace, labelled
 
 T = TypeVar("T")
 
-_NOT_FILES: dict[Kind | None, Reason] = {
+NOT_FILES: dict[Kind | None, Reason] = {
     None: Reason("missing", "It does not exist."),
     "folder": Reason("folder", "It is a folder, not a file."),
     "link": Reason("link-loop", "It is a link that leads round in a loop."),
@@ -162,7 +162,7 @@ class Snapshot:
         if kind is None and (target := self.target(path)):
             return File(path, real, problem=Reason("broken-link", f"It is a link to {target}, which does not exist."))
         if kind != "file":
-            return File(path, real, problem=_NOT_FILES[kind])
+            return File(path, real, problem=NOT_FILES[kind])
         try:
             data = self.reader.read(real, most + 1)
         except OSError as error:

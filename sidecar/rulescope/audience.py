@@ -1,0 +1,122 @@
+"""Who receives one rule: which agents, for which files and at what cost, and who never does."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from rulescope import discovery, paths
+from rulescope.agents.base import About, Agent, Scope
+from rulescope.comparison import cells_for, identity
+from rulescope.model import Cut, Reason, Rule, UsageError
+from rulescope.run import Run, agent_of
+from rulescope.tokens import count
+from rulescope.verdicts import scope_of
+from rulescope.workspace.snapshot import Snapshot
+
+When = Literal["always", "files", "mention", "model", "never"]
+# A name that no pattern is likely to single out, to ask what any file in a folder would bring.
+_ANY_FILE = "rulescope-any-file"
+
+
+@dataclass(frozen=True)
+class Reception:
+    """When one agent receives the rule. `files` are those that bring it, and `tokens` its cost when it comes."""
+
+    about: About
+    when: When
+    reason: Reason
+    tokens: int = 0
+    files: tuple[str, ...] = ()
+    cut: Cut | None = None
+
+    @property
+    def summary(self) -> str:
+        files = f"with {len(self.files):,} file{'s' * (len(self.files) != 1)}" if self.files else "with no file here"
+        words = {"always": "in every run", "files": files, "mention": "when named", "model": "if the model asks"}
+        return words.get(self.when, "never")
+
+    def to_json(self, snapshot: Snapshot) -> dict[str, Any]:
+        return {
+            **identity(self.about),
+            "when": self.when,
+            "tokens": self.tokens,
+            "cut": self.cut and dict(vars(self.cut)),
+            "files": [snapshot.workspace.label(path) for path in self.files],
+            "reason": dict(vars(self.reason)),
+        }
+
+
+def find_rule(snapshot: Snapshot, path: str, name: str) -> str:
+    """The file at the path, else the one instruction file with this name, with or without its extension."""
+    if snapshot.exists(path) and not snapshot.is_folder(path):
+        return path
+    named = [
+        found
+        for found in discovery.everywhere(snapshot)
+        if name in (snapshot.workspace.label(found), base := os.path.basename(found), base.partition(".")[0])
+    ]
+    if len(named) == 1:
+        return named[0]
+    choices = ", ".join(map(snapshot.workspace.label, named))
+    raise UsageError(f"{name} could be any of {choices}" if named else f"no rule file is called {name}")
+
+
+def audience(snapshot: Snapshot, models: Sequence[type[Agent]], path: str) -> list[Reception]:
+    return [_reception(snapshot, model, path) for model in models]
+
+
+def _reception(snapshot: Snapshot, model: type[Agent], path: str) -> Reception:
+    def after(*reads: str) -> Rule:
+        run = Run(model, lambda: snapshot)
+        for read in reads:
+            run.read(read)
+        return cells_for(run, snapshot, [path])[0]
+
+    launched = Run(model, lambda: snapshot)
+    about, agent, verdict = model.about, agent_of(launched), cells_for(launched, snapshot, [path])[0]
+    if verdict.sent:
+        return Reception(about, "always", verdict.reason, verdict.tokens, cut=verdict.cut)
+    files: set[str] = set()
+    arrival = None
+    for carrier in _carriers(snapshot, agent, path):
+        # An import can escape its importer's patterns, so the whole folder is tried first.
+        anywhere = after(paths.join(carrier.base, _ANY_FILE))
+        whole_folder = anywhere.sent and not carrier.covers(paths.join(carrier.base, _ANY_FILE))
+        matches = set(discovery.matching(snapshot, carrier.base, None if whole_folder else carrier.glob))
+        ordinary = min(matches - set(discovery.everywhere(snapshot)), default=None)
+        tried = after(ordinary) if ordinary and not anywhere.sent else anywhere
+        if tried.sent:
+            files |= matches
+            arrival = arrival or tried
+        elif tried.state == "skipped" and verdict.state != "skipped":
+            verdict = tried
+    if arrival:
+        reason = arrival.reason if verdict.state == "skipped" else verdict.reason
+        return Reception(about, "files", reason, arrival.tokens, tuple(sorted(files)), arrival.cut)
+    scope = scope_of(agent, snapshot, path)
+    if isinstance(scope, Reason) or verdict.state == "skipped":
+        return Reception(about, "never", verdict.reason, cut=verdict.cut)
+    when: When = scope.mode if scope.mode in ("mention", "model") else "files"
+    return Reception(about, when, verdict.reason, count(scope.text))
+
+
+def _carriers(snapshot: Snapshot, agent: Agent, path: str) -> list[Scope]:
+    """The scopes that can bring the file after launch: its own, and those of files that link to it or import it."""
+    real, found = snapshot.real(path), []
+    for start in dict.fromkeys([path, *discovery.everywhere(snapshot)]):
+        if start == path or (agent.place(snapshot, start) and real in _reached(snapshot, agent, start)):
+            scope = scope_of(agent, snapshot, start)
+            found += [scope] if isinstance(scope, Scope) and scope.mode in ("folder", "paths") else []
+    return found
+
+
+def _reached(snapshot: Snapshot, agent: Agent, start: str) -> set[str]:
+    seen, pending = {snapshot.real(start)}, [start]
+    while pending:
+        importer = pending.pop()
+        for _, target in agent.imports(snapshot, importer):
+            if snapshot.real(target) not in seen:
+                seen.add(snapshot.real(target))
+                pending += [] if snapshot.read(target, via=importer).problem else [target]
+    return seen

@@ -1,0 +1,73 @@
+"""Readers and snapshots: what they list, what they follow, and what they refuse."""
+
+import pytest
+
+from rulescope import discovery
+from rulescope.agents import agent
+from rulescope.run import Run
+from rulescope.workspace.snapshot import open_workspace
+from tests.support import HOME, ROOT, absolute, git, memory, write
+
+
+def on_disk(folder):
+    return open_workspace([str(folder)], home=HOME, env={})
+
+
+def test_links_resolve_as_the_system_resolves_them(repo):
+    write(
+        repo, {"a/b/file": "", "a/other": ""}, {"deep": "a/b", "up": "deep/../other", "ring": "ring", "abs": repo / "a"}
+    )
+    for name in ("deep/file", "up", "abs/b/file", "deep/missing"):
+        assert on_disk(repo).real(str(repo / name)) == str((repo / name).resolve())
+    assert on_disk(repo).kind(str(repo / "ring")) == "link"
+
+
+def test_changes_lie_over_the_files_without_touching_them(repo):
+    write(repo, {"AGENTS.md": "old", "gone.md": ""})
+    before = on_disk(repo)
+    after = before.changed(
+        {f"{repo}/AGENTS.md": "new", f"{repo}/gone.md": None}, {f"{repo}/a/CLAUDE.md": "../AGENTS.md"}
+    )
+    assert after.read(f"{repo}/a/CLAUDE.md").text == "new"
+    assert sorted(after.files(str(repo))) == ["AGENTS.md", "a/CLAUDE.md"]
+    assert sorted(after.names(str(repo))) == ["AGENTS.md", "a"]
+    assert before.read(f"{repo}/AGENTS.md").text == "old"
+
+
+def test_the_index_finds_ignored_files_beside_listed_ones(repo):
+    git(repo, "init", "-q")
+    names = ["CLAUDE.local.md", "é #%/AGENTS.md", "é #%/CLAUDE.local.md", "pkg/.cursor/rules/a/b.mdc"]
+    noise = ["build/AGENTS.md", "pkg/.cursor/rules/.gitkeep", "docs/design.md", "myAGENTS.md"]
+    write(repo, {".gitignore": "*.local.md\nbuild/\n", **dict.fromkeys(names + noise, "x")})
+    snapshot = on_disk(repo)
+    assert sorted(map(snapshot.workspace.label, discovery.everywhere(snapshot))) == sorted(names)
+
+
+def test_listing_runs_nothing_from_the_repository(repo):
+    git(repo, "init", "-q")
+    write(repo, {"AGENTS.md": "x", "monitor": f"#!/bin/sh\ntouch {repo}/ran\n"})
+    (repo / "monitor").chmod(0o755)
+    git(repo, "add", ".")
+    git(repo, "config", "core.fsmonitor", str(repo / "monitor"))
+    assert "AGENTS.md" in on_disk(repo).files(str(repo))
+    assert not (repo / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "files", "links"),
+    [
+        ("codex", {}, {"AGENTS.md": "../secret.md"}),
+        ("default", {}, {"AGENTS.md": "../secret.md"}),
+        ("claude", {"CLAUDE.md": "@../secret.md"}, {}),
+        ("cursor", {}, {".cursor/rules/a.mdc": "../../../secret.md"}),
+        ("cursor", {}, {".cursor/rules": "../.."}),
+    ],
+)
+def test_an_untrusted_workspace_names_what_lies_outside_but_does_not_read_it(name, files, links):
+    reader = memory({**files, "../secret.md": "SECRET"}, links)
+    read, seen = reader.read, []
+    reader.read = lambda path, most: seen.append(path) or read(path, most)
+    snapshot = open_workspace([ROOT], home=HOME, env={}, reader=reader, trusted=False)
+    rules = Run(agent(name), snapshot.fresh).report().rules
+    assert absolute("../secret.md") not in seen
+    assert [rule.reason.certain for rule in rules if rule.reason.code == "untrusted"] == [False]
