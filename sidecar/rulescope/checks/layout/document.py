@@ -1,0 +1,144 @@
+"""A Markdown file as the layout checks compare it: its lines by kind, normalised."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
+
+from rulescope.model import UsageError
+from rulescope.workspace.snapshot import Snapshot
+
+AGENTS, CLAUDE = "AGENTS.md", "CLAUDE.md"
+# One shared line is a title or a pitch, and two may be chance. Three in a row were copied.
+RUN_LINES = 3
+# More Markdown files than any repository that we tried has.
+_KEPT_DOCUMENTS = 20_000
+# The file is there, but what it holds is not known.
+_UNKNOWN = ("unreadable", "limit", "untrusted")
+
+_HEADER = re.compile(r"---[ \t]*\n(?:.*\n)*?---[ \t]*(?:\n|\Z)")
+_FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
+_HEADING = re.compile(r"#{1,6}(?: |$)")
+_WORD = re.compile(r"[^\W_]")
+# Whatever could be the target of an inline link or of a link's definition. The parser has the last word.
+_TARGETS = re.compile(r"\](?:\(\s*|:[ \t]*)(?:<([^<>\n]+)>|((?:[^\s()]|\([^\s()]*\))+))")
+
+
+class Line(NamedTuple):
+    """A line that is not blank. `text` is trimmed, in lower case and with single spaces; `number` is from 1."""
+
+    number: int
+    kind: Literal["prose", "heading", "fence", "code"]
+    text: str
+
+    @property
+    def says_something(self) -> bool:
+        return self.kind != "fence" and bool(_WORD.search(self.text))
+
+    @property
+    def title(self) -> str:
+        """A heading without its level."""
+        return self.text.strip("# ")
+
+
+class Document:
+    """One content, with what has been worked out about it."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+
+    @cached_property
+    def text(self) -> str:
+        """The content without a BOM, and with every line ending as LF."""
+        return self.data.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
+
+    @property
+    def blank(self) -> bool:
+        return not self.text or self.text.isspace()
+
+    @property
+    def header_lines(self) -> int:
+        header = _HEADER.match(self.text)
+        return len(header[0].removesuffix("\n").split("\n")) if header else 0
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return self.scan()
+
+    def scan(self) -> list[Line]:
+        """The lines below the header. A scan is many times quicker than a parse, and these kinds need no more."""
+        found, fence, start = [], "", self.header_lines
+        for number, line in enumerate(self.text.lower().split("\n")[start:], start + 1):
+            if not (text := " ".join(line.split())):
+                continue
+            if fence:
+                fence = "" if text.startswith(fence) and not text.strip(fence[0]) else fence
+                found.append(Line(number, "code" if fence else "fence", text))
+            elif text[0] in "`~" and (opening := _FENCE.match(text)):
+                fence = opening[0]
+                found.append(Line(number, "fence", text))
+            else:
+                found.append(Line(number, "heading" if text[0] == "#" and _HEADING.match(text) else "prose", text))
+        return found
+
+    @cached_property
+    def runs(self) -> frozenset[int]:
+        """A key for each run. Only these are kept of most documents, since their lines would fill the memory."""
+        return frozenset(run_keys(content(self.scan())))
+
+    @cached_property
+    def link_targets(self) -> frozenset[str]:
+        """What may be the targets of links, leaving out those that plainly lead to no file of the repository."""
+        targets = (enclosed or bare for enclosed, bare in _TARGETS.findall(self.text)) if b"]" in self.data else ()
+        return frozenset(target for target in targets if not re.match(r"[#/?]|[a-zA-Z][\w+.-]*:", target))
+
+    def written(self, number: int) -> str:
+        """One line as its author wrote it."""
+        return self.text.split("\n", number)[number - 1]
+
+
+def content(lines: Iterable[Line]) -> list[Line]:
+    """The lines that count as guidance: no headings, fences or rules."""
+    return [line for line in lines if line.kind in ("prose", "code") and _WORD.search(line.text)]
+
+
+def run_keys(lines: list[Line]) -> list[int]:
+    """A key for the run that starts at each of these lines."""
+    texts = [line.text for line in lines]
+    return list(map(hash, zip(*(texts[at:] for at in range(RUN_LINES)), strict=False)))
+
+
+def read(snapshot: Snapshot, path: str) -> Document:
+    """The file at the path; blank if there is none, or if it cannot be read."""
+    file = snapshot.read(path)
+    slot = _slot(file.real)
+    if (document := slot[0]).data != file.data:
+        document = slot[0] = Document(file.data)
+    return document
+
+
+def is_unknown(snapshot: Snapshot, path: str) -> bool:
+    problem = snapshot.read(path).problem
+    return problem is not None and problem.code in _UNKNOWN
+
+
+def require_readable(snapshot: Snapshot, needed: Iterable[str]) -> None:
+    for path in needed:
+        if is_unknown(snapshot, path) and (problem := snapshot.read(path).problem):
+            raise UsageError(f"cannot read {path}: {problem.text.removeprefix('It cannot be read: ')}")
+
+
+def quoted(text: str) -> str:
+    """Enough of a line to recognise it in a message."""
+    most, text = 60, " ".join(text.split())
+    return f'"{text}"' if len(text) <= most else f'"{text[: most - 1]}…"'
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+@lru_cache(maxsize=_KEPT_DOCUMENTS)
+def _slot(path: str) -> list[Document]:
+    """Holds a path's latest content, so that a keystroke reworks one file and old versions do not pile up."""
+    return [Document(b"")]

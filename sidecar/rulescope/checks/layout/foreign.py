@@ -1,0 +1,32 @@
+"""Finds instruction files that are written for one tool."""
+
+from collections.abc import Collection, Iterator
+
+from rulescope import paths
+from rulescope.checks.finding import Finding
+from rulescope.checks.layout import refs
+from rulescope.checks.layout.document import AGENTS, read
+from rulescope.checks.layout.tiers import FOREIGN
+from rulescope.workspace.snapshot import Snapshot
+
+
+def findings(snapshot: Snapshot, directory: str, named_agents: Collection[str]) -> Iterator[Finding]:
+    for name, (tool, ids) in FOREIGN.items():
+        path = paths.join(directory, name)
+        if not any(agent in named_agents for agent in ids) and is_foreign(snapshot, path, directory):
+            keep = f" To keep it, name {ids[0]} among the agents in rulescope.toml." if ids else ""
+            yield Finding(
+                "foreign-config",
+                "error",
+                path,
+                f"{name} is written for {tool}, so most other agents never get its guidance.",
+                f"Move its guidance to {AGENTS} and delete it.{keep}",
+            )
+
+
+def is_foreign(snapshot: Snapshot, path: str, directory: str) -> bool:
+    """Whether something is at the path, other than a pointer at the AGENTS.md in `directory` or a link to it."""
+    if not snapshot.is_file(path):
+        return bool(snapshot.names(path))
+    is_link = snapshot.real(path) == snapshot.real(paths.join(directory, AGENTS))
+    return not is_link and not refs.is_pointer_only(read(snapshot, path))

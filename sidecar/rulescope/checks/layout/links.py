@@ -1,0 +1,87 @@
+"""Finds links that lead a reader to a file written for a narrower audience."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from urllib.parse import unquote
+
+from rulescope import paths
+from rulescope.checks.finding import Finding
+from rulescope.checks.layout import refs, tiers
+from rulescope.checks.layout.document import AGENTS, CLAUDE, Document, read
+from rulescope.checks.layout.tiers import Tier, tier_of
+from rulescope.formats import markdown
+from rulescope.workspace.snapshot import Snapshot
+
+
+def findings(snapshot: Snapshot, directory: str) -> Iterator[Finding]:
+    for name, path in tiers.markdown_files(snapshot, directory).items():
+        # A linked file's own links are relative to where it really is, and are judged there.
+        if (tier := tier_of(name)) == Tier.TOOL or snapshot.real(path) != path:
+            continue
+        document = read(snapshot, path)
+        suspects = _narrowing(name, document.link_targets) if document.link_targets else frozenset()
+        if not suspects or tiers.is_generated(snapshot, path):
+            continue
+        for target, (line, columns) in _links(name, document, suspects).items():
+            if (name, target) == (AGENTS, CLAUDE) and refs.inversion(snapshot, directory):
+                continue
+            # A site's pages link to each other by address, which has no extension and is no path.
+            if posixpath.splitext(target)[1] in ("", ".html") and not snapshot.exists(paths.join(directory, target)):
+                continue
+            yield Finding(
+                "narrowing-ref",
+                "error",
+                path,
+                f"{name} is for {tier.audience}, and links to {target}, which is for {tier_of(target).audience}.",
+                f"Remove the link to {target}, or move what its reader needs into a file for {tier.audience}.",
+                line,
+                columns,
+                subject=target,
+            )
+
+
+def _resolved(name: str, written: str) -> str | None:
+    """Where a link in the named file leads, if that is inside the folder that is checked."""
+    address = re.split(r"[#?]", written)[0]
+    if not address or re.match(r"/|[a-zA-Z][\w+.-]*:", address):
+        return None
+    target = posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(address)))
+    return None if target.partition("/")[0] in ("..", ".") else target
+
+
+@lru_cache(maxsize=20_000)
+def _narrowing(name: str, written: frozenset[str]) -> frozenset[str]:
+    targets = (_resolved(name, target) for target in written)
+    return frozenset(target for target in targets if target and tier_of(target) < tier_of(name))
+
+
+@lru_cache(maxsize=256)
+def _links(name: str, document: Document, suspects: frozenset[str]) -> dict[str, tuple[int, tuple[int, int] | None]]:
+    """The suspects that a real link leads to, outside code and comments, each with the place of its first link."""
+    spellings = {written: target for written in document.link_targets if (target := _resolved(name, written))}
+    spellings = {written: target for written, target in spellings.items() if target in suspects}
+    lines = document.text.split("\n")
+    lines[: document.header_lines] = [""] * document.header_lines
+    found: dict[str, tuple[int, tuple[int, int] | None]] = {}
+    # A link's definition is the one thing that the parser takes and leaves no token for.
+    definitions = set(range(len(lines)))
+
+    def note(target: str | None, within: range) -> None:
+        for at in within if target in suspects else ():
+            for written in spellings:
+                if spellings[written] == target and (link := re.search(rf"[(:<\s]{re.escape(written)}", lines[at])):
+                    found.setdefault(spellings[written], (at + 1, (link.start() + 1, link.end())))
+
+    for token in markdown.blocks("\n".join(lines)):
+        if token.map and token.nesting == 0:
+            definitions.difference_update(range(*token.map))
+        if token.map and token.type == "inline" and any(written in token.content for written in spellings):
+            for span in markdown.spans(token.content):
+                if span.type in ("link_open", "image"):
+                    note(_resolved(name, str(span.attrGet("href") or span.attrGet("src") or "")), range(*token.map))
+    for at in sorted(definitions):
+        for target in suspects if "]:" in lines[at] else ():
+            note(target, range(at, at + 1))
+    return dict(sorted(found.items(), key=lambda item: item[1][0]))

@@ -1,0 +1,126 @@
+"""Sorts a repository's Markdown by who it is written for, which its path decides."""
+
+import os
+import re
+from enum import IntEnum
+
+from rulescope import paths
+from rulescope.checks.layout.document import AGENTS, CLAUDE, Document, read
+from rulescope.formats import globs
+from rulescope.limits import LimitError
+from rulescope.workspace.snapshot import Snapshot
+
+RULES = ".claude/rules"
+# Each file or folder that one tool alone is meant to read: the tool, and our ids for it.
+FOREIGN = {
+    ".cursorrules": ("Cursor", ("cursor",)),
+    ".cursor/rules": ("Cursor", ("cursor",)),
+    ".github/copilot-instructions.md": ("Copilot", ("copilot", "copilot-cli")),
+    ".windsurfrules": ("Windsurf", ()),
+    "GEMINI.md": ("Gemini CLI", ("gemini",)),
+}
+_DOCUMENTATION = frozenset({"README.md", "CONTRIBUTING.md", AGENTS, CLAUDE, "SKILL.md"})
+_FOR_ONE_TOOL = re.compile(
+    rf"(?:^|/)(?:CLAUDE\.md|CLAUDE\.local\.md|SKILL\.md|\.claude(?!/rules(?:/|$))|{'|'.join(map(re.escape, FOREIGN))})"
+    r"(?:/|$)"
+)
+
+
+class Tier(IntEnum):
+    """Audiences, from the narrowest."""
+
+    TOOL = 0
+    REPOSITORY = 1
+    END_USER = 2
+
+    @property
+    def audience(self) -> str:
+        return ("one tool", "people who change the repository", "end users")[self]
+
+
+def tier_of(name: str) -> Tier:
+    """The audience of a path, given from the folder that is checked."""
+    if name.partition("/")[0] == "docs":
+        return Tier.END_USER
+    return Tier.TOOL if _FOR_ONE_TOOL.search(name) else Tier.REPOSITORY
+
+
+def is_topic_rule(name: str) -> bool:
+    return name.endswith(".md") and f"/{RULES}/" in f"/{name}"
+
+
+def is_documentation(name: str) -> bool:
+    in_docs = name.startswith("docs/") and name.endswith(".md")
+    return in_docs or name.rpartition("/")[2] in _DOCUMENTATION or is_topic_rule(name)
+
+
+def is_users(snapshot: Snapshot, path: str) -> bool:
+    """Whether the path is in the person's own Claude Code folder, where everything is rightly for Claude alone."""
+    workspace = snapshot.workspace
+    folders = {paths.join(workspace.home, ".claude"), workspace.user_folder("CLAUDE_CONFIG_DIR", ".claude")}
+    return any(paths.inside(path, own) or paths.inside(snapshot.real(path), snapshot.real(own)) for own in folders)
+
+
+def markdown_files(snapshot: Snapshot, directory: str) -> dict[str, str]:
+    """The Markdown below a folder that git does not ignore, in order: each name from the folder, and its path."""
+
+    def find() -> dict[str, str]:
+        root = snapshot.workspace.root_of(directory)
+        top = root.path if root else directory
+        below = "" if directory == top else paths.relative(directory, top) + "/"
+        names = [name[len(below) :] for name in snapshot.files(top) if name.endswith(".md") and name.startswith(below)]
+        prefix = os.path.join(directory, "")
+        return {name: prefix + name.replace("/", os.sep) for name in sorted(names)}
+
+    return snapshot.memo(("layout Markdown", directory), find)
+
+
+def documentation(snapshot: Snapshot, directory: str) -> dict[str, Document]:
+    """The files that are compared for copied content, by name. A file with several names is here once."""
+    found: dict[str, str] = {}
+    for name, path in markdown_files(snapshot, directory).items():
+        if is_documentation(name):
+            real = snapshot.real(path)
+            if real == path or real not in found:
+                found[real] = name
+    files = markdown_files(snapshot, directory)
+    return {name: read(snapshot, files[name]) for name in sorted(found.values())}
+
+
+def is_generated(snapshot: Snapshot, path: str) -> bool:
+    """Whether git's attributes mark the file `linguist-generated`. They are read from the snapshot, like all else."""
+
+    def decide() -> bool:
+        folder = os.path.dirname(path)
+        top = snapshot.nearest(folder)
+        if top is None:
+            return False
+        sources = [(up, ".gitattributes") for up in paths.between(top, folder)] + [(top, ".git/info/attributes")]
+        verdicts = (
+            marked
+            for base, source in reversed(sources)
+            for pattern, marked in reversed(_marks(snapshot, paths.join(base, source)))
+            if _fits(pattern, paths.relative(path, base))
+        )
+        return next(verdicts, False)
+
+    return snapshot.memo(("layout generated", path), decide)
+
+
+def _marks(snapshot: Snapshot, path: str) -> list[tuple[str, bool]]:
+    def parse() -> list[tuple[str, bool]]:
+        line = r'(?m)^[ \t]*("[^"\n]+"|[^\s#]\S*).*?[ \t]([-!]?)linguist-generated(=\S*)?(?!\S)'
+        found = re.findall(line, read(snapshot, path).text)
+        return [(pattern.strip('"'), not unset and value in ("", "=true")) for pattern, unset, value in found]
+
+    return snapshot.memo(("layout attributes", path), parse)
+
+
+def _fits(pattern: str, name: str) -> bool:
+    """Unlike an ignore pattern, one for attributes does not reach into a folder that it matches."""
+    if not all(needle in name.lower() for needle in globs.needles(pattern)):
+        return False
+    try:
+        return globs.compiled(pattern.removeprefix("/") if "/" in pattern else f"**/{pattern}")(name)
+    except LimitError:
+        return False

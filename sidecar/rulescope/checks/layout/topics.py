@@ -1,0 +1,123 @@
+"""Finds the topic rules in a `.claude/rules` folder, and sorts them by when Claude Code loads them."""
+
+import os
+import re
+from collections import deque
+from dataclasses import dataclass
+from typing import Literal
+
+from rulescope import discovery, paths
+from rulescope.checks.layout import tiers
+from rulescope.checks.layout.document import is_unknown
+from rulescope.checks.layout.tiers import RULES
+from rulescope.formats import globs
+from rulescope.formats.claude import read_memory
+from rulescope.limits import LimitError
+from rulescope.workspace.snapshot import Snapshot
+
+# Nobody reviews a glob that stands for more patterns than this.
+GLOB_EXPANSIONS = 64
+# Ignored files looked at from one folder, nearest first. What lies deeper is installed or built, not worked on.
+_IGNORED_ENTRIES = 5000
+
+
+@dataclass(frozen=True)
+class Topic:
+    """One rule. `name` is its path from the rules folder. A `bad` one has one pattern, and its `fault`."""
+
+    path: str
+    name: str
+    kind: Literal["always", "scoped", "retired", "bad"]
+    patterns: tuple[str, ...] = ()
+    fault: str = ""
+
+
+def files(snapshot: Snapshot, owner: str) -> list[str]:
+    folder = paths.join(owner, RULES)
+    if tiers.is_users(snapshot, folder):
+        return []
+    found = snapshot.walk(folder, follow_links=False)
+    return sorted(path for path in found if path.endswith(".md") and snapshot.is_file(path))
+
+
+def of(snapshot: Snapshot, owner: str) -> list[Topic]:
+    """The rules that a folder owns, less those that cannot be read."""
+
+    def classify() -> list[Topic]:
+        readable = (path for path in files(snapshot, owner) if not is_unknown(snapshot, path))
+        return [topic for path in readable if (topic := _classified(snapshot, owner, path))]
+
+    return snapshot.memo(("layout topics", owner), classify)
+
+
+def owners(snapshot: Snapshot, directory: str) -> list[str]:
+    """The folder, and each below it that has a rules folder."""
+    nested = {name.partition(f"/{RULES}/") for name in tiers.markdown_files(snapshot, directory) if RULES in name}
+    return [directory, *sorted({paths.join(directory, owner) for owner, found, _ in nested if found})]
+
+
+def _classified(snapshot: Snapshot, owner: str, path: str) -> Topic | None:
+    name, text = paths.relative(path, paths.join(owner, RULES)), snapshot.read(path).text
+    try:
+        memory = read_memory(text)
+    except LimitError:
+        # The reader gave up before it could name the patterns. If braces were the cause, we can still name those.
+        braced = (word for word in re.findall(r"[^\s\"']+", text.partition("\n---")[0]) if "{" in word)
+        return next((Topic(path, name, "bad", (word,), why) for word in braced if (why := _fault(word))), None)
+    if memory.glob is None:
+        return Topic(path, name, "always")
+    for pattern in memory.patterns:
+        if fault := _fault(pattern):
+            return Topic(path, name, "bad", (pattern,), fault)
+    is_live = any(map(snapshot.exists, discovery.matching(snapshot, owner, memory.glob))) or any(
+        memory.glob.matches(paths.relative(file, owner))
+        for folder in _fixed_folders(memory.patterns)
+        for file in _unlisted(snapshot, paths.join(owner, folder))
+    )
+    return Topic(path, name, "scoped" if is_live else "retired", memory.patterns)
+
+
+def _fault(pattern: str) -> str:
+    too_many = f"expands to more than {GLOB_EXPANSIONS} patterns"
+    try:
+        expanded = globs.expand_braces([pattern], trim=True) if "{" in pattern else [pattern]
+    except LimitError:
+        return too_many
+    if any(re.match(r"~?/|[A-Za-z]:[/\\]", each) for each in expanded):
+        return "is absolute"
+    if any(".." in each.split("/") for each in expanded):
+        return "climbs out of its folder with .."
+    return too_many if len(expanded) > GLOB_EXPANSIONS else ""
+
+
+def _fixed_folders(patterns: tuple[str, ...]) -> set[str]:
+    """The folders that the patterns spell out before their first wildcard."""
+    expanded = globs.expand_braces((pattern for pattern in patterns if not pattern.startswith("!")), trim=True)
+    return {re.split(r"[*?\[\\]", pattern)[0].rpartition("/")[0] for pattern in expanded}
+
+
+def _unlisted(snapshot: Snapshot, top: str) -> list[str]:
+    """The files below a folder that git does not list. A rule for ignored files is as alive as any."""
+
+    def walk() -> list[str]:
+        root = snapshot.workspace.root_of(top)
+        if root is None or not snapshot.is_folder(top) or snapshot.real(top) != top:
+            return []
+        listed = snapshot.memo(("layout listed", root.path), lambda: frozenset(snapshot.files(root.path)))
+        found: list[str] = []
+        folders = deque([top])
+        while folders and len(found) < _IGNORED_ENTRIES:
+            folder = folders.popleft()
+            prefix = "" if folder == root.path else paths.relative(folder, root.path) + "/"
+            # A listed name without a dot may be a submodule, whose files are not listed.
+            for name in sorted(n for n in snapshot.names(folder) if "." not in n or prefix + n not in listed):
+                path = os.path.join(folder, name)
+                if name == ".git":
+                    continue
+                if snapshot.is_link(path) or not snapshot.is_folder(path):
+                    found += [] if prefix + name in listed else [path]
+                else:
+                    folders.append(path)
+        return found
+
+    return snapshot.memo(("layout unlisted", top), walk)

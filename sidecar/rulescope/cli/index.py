@@ -1,0 +1,33 @@
+"""`rulescope index`: the index of topic rules that AGENTS.md should carry."""
+
+import argparse
+
+from rulescope import paths
+from rulescope.checks.layout import document, index, topics
+from rulescope.cli import options
+from rulescope.cli.terminal import print_json, print_text
+from rulescope.model import SCHEMA
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "directory", metavar="DIR", nargs="?", default=".", help="the folder that holds .claude/rules (default: here)"
+    )
+    options.add_json(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    snapshot = options.snapshot_of(arguments.directory)
+    directory = snapshot.workspace.cwd
+    document.require_readable(snapshot, topics.files(snapshot, directory))
+    text = index.render(snapshot, directory)
+    if not arguments.json:
+        print_text(text)
+        return 0
+    rules = [
+        {"path": paths.relative(rule.path, directory), "kind": rule.kind, "patterns": rule.patterns}
+        for rule in topics.of(snapshot, directory)
+    ]
+    sizes = {"bytes": index.size(snapshot, directory), "budget": index.BUDGET_BYTES}
+    print_json({"schema": SCHEMA, "directory": arguments.directory, "text": text, **sizes, "rules": rules})
+    return 0
