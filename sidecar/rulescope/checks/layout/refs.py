@@ -1,6 +1,7 @@
 """Tells which of AGENTS.md and CLAUDE.md points at the other, finding imports as Claude Code does."""
 
 import os
+import posixpath
 import re
 
 from rulescope import paths
@@ -14,7 +15,7 @@ REF = f"@{AGENTS}"
 # An AGENTS.md longer than this holds guidance of its own, whatever it says of CLAUDE.md.
 STUB_LINES = 12
 
-_POINTING = re.compile(r"(?:^|\s)@(?:\./)?agents\.md\b|\]\((?:\./)?agents\.md(?:#[^)]*)?\)")
+_POINTING = re.compile(r"(?:^|\s)@(?:\.\.?/)?agents\.md\b|\]\((?:\./)?agents\.md(?:#[^)]*)?\)")
 _MENTION = re.compile(r"(?<![\w./-])(?:\.?/)?claude\.md\b(?!\.\w)")
 _DIRECTING = re.compile(
     r"\]\((?:\./)?claude\.md|^\W*claude\.md\W*$|source of truth|canonical"
@@ -36,7 +37,7 @@ def imports(document: Document) -> tuple[Import, ...]:
 
 
 def import_of(document: Document, name: str) -> Import | None:
-    """The import of the file with this name in the same folder."""
+    """The import of the file that has this name, seen from the importer's folder."""
     if name not in document.text:
         return None
     # Nothing can hide an import on the first line, which spares nearly every pointer the parser.
@@ -44,7 +45,7 @@ def import_of(document: Document, name: str) -> Import | None:
         return Import(name, f"@{name}", 1, 0)
     if not re.search(rf"@\S*{re.escape(name)}", document.text):
         return None
-    return next((found for found in imports(document) if os.path.normpath(found.name) == name), None)
+    return next((found for found in imports(document) if posixpath.normpath(found.name) == name), None)
 
 
 def loads(snapshot: Snapshot, path: str, wanted: str) -> bool:

@@ -1,0 +1,73 @@
+"""Denies a write that would put guidance where only Claude Code finds it, and lets the same write through again."""
+
+from rulescope import paths
+from rulescope.checks.layout import refs
+from rulescope.checks.layout.document import AGENTS, CLAUDE, Document, is_unknown, read
+from rulescope.hooks import placement
+from rulescope.hooks.call import RUBRIC, Answer, Call
+from rulescope.hooks.state import digest
+
+_OVERRIDE = (
+    "If the write is right as it stands, issue exactly the same write again. "
+    "It will pass, as will later writes to this file in this session."
+)
+
+
+def answer(call: Call) -> Answer | None:
+    if not placement.covers(call) or (text := _after(call)) is None:
+        return None
+    after = Document(text.encode(errors="replace"))
+    is_misplaced, adds = _is_misplaced(call, after), placement.adds_guidance(call, after)
+    if not (is_misplaced or adds):
+        return None
+    session = call.session
+    file, receipt = digest(call.path), digest(session.id, call.path, text)
+    # The receipt is looked at first and removed last, so that a retry which races its twin finds one or the other.
+    if session.has("denied", receipt):
+        session.claim("overridden", file)
+        session.forget("denied", receipt)
+    if session.has("overridden", file):
+        return None
+    reasons = [_reason(call)] if is_misplaced else []
+    if adds and session.claim("placed", file):
+        reasons.append(placement.reason(call, after))
+    if not reasons:
+        return None
+    session.claim("denied", receipt)
+    decision = {"permissionDecision": "deny", "permissionDecisionReason": "\n\n".join([*reasons, _OVERRIDE])}
+    return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **decision}}
+
+
+def _after(call: Call) -> str | None:
+    """What the file would hold; None for an edit that has nothing to replace."""
+    if call.tool == "Write":
+        return call.text("content")
+    old, new = (call.text(key).replace("\r\n", "\n") for key in ("old_string", "new_string"))
+    before = read(call.snapshot, call.path).text
+    if not old or old not in before:
+        return None
+    return before.replace(old, new, -1 if call.input and call.input.get("replace_all") else 1)
+
+
+def _is_misplaced(call: Call, after: Document) -> bool:
+    agents = paths.join(call.folder, AGENTS)
+    if call.name != CLAUDE or after.blank or not read(call.snapshot, agents).blank:
+        return False
+    # Through a symlink, this write makes AGENTS.md.
+    if is_unknown(call.snapshot, agents) or call.snapshot.real(call.path) == call.snapshot.real(agents):
+        return False
+    targets = {AGENTS, paths.relative(paths.join(call.owner, AGENTS), call.folder)}
+    return not any(refs.import_of(after, target) for target in targets) and call.cares_about("no-agents", call.path)
+
+
+def _reason(call: Call) -> str:
+    agents = paths.join(call.owner, AGENTS)
+    return (
+        f"Rulescope: this write puts guidance in {call.label(call.path)} with no {AGENTS} beside it, "
+        f"so agents that read only {AGENTS} would never get it. Re-issue it as two writes:\n"
+        f"1. {call.label(agents)}: everything that any coding agent can act on, "
+        "such as commands, structure, conventions and cautions.\n"
+        f"2. {call.label(call.path)}: the pointer, which is the line @{paths.relative(agents, call.folder)}, "
+        "then only what is specific to Claude Code, such as slash commands, hooks and settings.json.\n"
+        f"If in doubt, it goes in {AGENTS}. The full rubric is {RUBRIC}"
+    )

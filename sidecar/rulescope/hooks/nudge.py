@@ -1,0 +1,64 @@
+"""After a write, tells the model of the findings that it has not yet heard of."""
+
+from rulescope import paths
+from rulescope.checks.finding import Finding
+from rulescope.checks.layout import index, tiers
+from rulescope.checks.layout.document import AGENTS, CLAUDE, counted
+from rulescope.hooks.call import Answer, Call, context
+from rulescope.hooks.state import Session, digest
+
+# A grown repository has old findings by the hundred, and every one that is told takes room in the model's context.
+MOST_FINDINGS = 12
+
+
+def answer(call: Call) -> Answer | None:
+    if not (directory := _directory(call)):
+        return None
+    from rulescope import folders, tokens
+    from rulescope.checks import engine, text
+
+    tokens.keep_counts_in(folders.cache_folder())
+    found = engine.check(call.snapshot, directory)
+    # With nothing to tell and nowhere to keep state, there is also nothing to forget.
+    if not found and not call.snapshot.workspace.env.get("CLAUDE_PLUGIN_DATA"):
+        return None
+    if not (new := _unheard(call.session, directory, found)):
+        return None
+    told = sorted(new, key=lambda finding: (finding.path != call.path, finding.severity != "error"))[:MOST_FINDINGS]
+    parts = [
+        f"Rulescope checked {directory} after this write. Repair what your work caused, and tell the user of the rest.",
+        text.render(told, directory).rstrip(),
+    ]
+    if len(new) > len(told):
+        parts.append(f"`rulescope check` lists these and {counted(len(new) - len(told), 'more finding')}.")
+    parts.append(f"{AGENTS} is canonical: where the two files overlap, delete from {CLAUDE}.")
+    for owner in dict.fromkeys(index.owner_of(finding) for finding in told if finding.code in index.CODES):
+        if (rendered := index.render(call.snapshot, owner)) and index.size(call.snapshot, owner) <= index.BUDGET_BYTES:
+            agents = paths.relative(paths.join(owner, AGENTS), directory)
+            parts.append(f"This is the index for {agents}. Use it as it is, in place of any there:\n\n{rendered}")
+    return context("\n\n".join(parts))
+
+
+def _directory(call: Call) -> str | None:
+    """The folder whose findings this write can have changed."""
+    if call.rules_owner or call.name in (AGENTS, CLAUDE):
+        return call.owner
+    return call.top if call.top and tiers.is_documentation(paths.relative(call.path, call.top)) else None
+
+
+def _unheard(session: Session, directory: str, found: list[Finding]) -> list[Finding]:
+    """The findings that no check of this session has told of, or that had cleared since.
+
+    They are kept by folder, because only a check of the same folder can show that one has cleared.
+    """
+    current = {digest(*finding.identity, finding.severity): finding for finding in found}
+    here = f"nudged/{digest(directory)}"
+    elsewhere = {f"nudged/{name}" for name in session.keys("nudged")} - {here}
+    for key in set(session.keys(here)) - set(current):
+        for group in (here, *elsewhere):
+            session.forget(group, key)
+    return [
+        finding
+        for key, finding in current.items()
+        if session.claim(here, key) and not any(session.has(group, key) for group in elsewhere)
+    ]
