@@ -19,6 +19,23 @@ DELIVERY = {
     "limit": "A file is past one of Rulescope's limits, so it was not checked.",
     "over-budget": "An agent's launch tokens pass the budget in rulescope.toml.",
 }
+MEANINGS = DELIVERY | {
+    "unguided": "There is no AGENTS.md and no CLAUDE.md.",
+    "dangling-ref": "CLAUDE.md points at an AGENTS.md that does not exist.",
+    "no-agents": "The guidance is in CLAUDE.md, and there is no AGENTS.md.",
+    "no-claude": "AGENTS.md has no CLAUDE.md that points at it.",
+    "shadowed": "A Claude file keeps Claude Code from reading this AGENTS.md.",
+    "inverted": "AGENTS.md points at CLAUDE.md, rather than the other way round.",
+    "no-ref": "CLAUDE.md does not import AGENTS.md.",
+    "duplicated": "CLAUDE.md repeats AGENTS.md.",
+    "bad-glob": "A topic rule has a pattern that cannot be used.",
+    "unlisted-rule": "AGENTS.md does not name a scoped topic rule.",
+    "dead-rule-listed": "AGENTS.md names a topic rule that matches no file.",
+    "toc-bloat": "The index of topic rules in AGENTS.md is larger than it need be.",
+    "foreign-config": "Guidance is kept in one tool's own file.",
+    "restated": "Two documents share a run of lines.",
+    "narrowing-ref": "A document links to one meant for a narrower audience.",
+}
 GROUPS = {"delivery": tuple(DELIVERY), "layout": tuple(layout.CODES)}
 # What `select` and `ignore` take.
 NAMES = (*GROUPS, *GROUPS["delivery"], *GROUPS["layout"])

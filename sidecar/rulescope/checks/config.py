@@ -228,7 +228,7 @@ class _Reader:
         try:
             return globs.gitignore(globs.expand_braces(re.sub(r"^\./", "/", p.replace("\\", "/")) for p in patterns))
         except LimitError as error:
-            raise self.wrong(f"{error} (in {key!r})", key)
+            raise self.wrong(f"{error} (in {key!r})", key) from None
 
     def line_of(self, key: str, item: str = "") -> int | None:
         """The line that sets the key, or the first from there that holds the item."""

@@ -1,11 +1,22 @@
 """Runs both groups of checks, and keeps the findings that are asked for, one for each cause."""
 
+import os
 from collections.abc import Sequence
 
-from rulescope.checks import codes, delivery, layout
-from rulescope.checks.config import Config, read_config
+from rulescope import discovery, paths
+from rulescope.checks import codes, layout
+from rulescope.checks.config import Config, read_config, root_of
 from rulescope.checks.finding import Finding
 from rulescope.workspace.snapshot import Snapshot
+
+# The `layout` codes that already tell of a `delivery` finding's cause.
+_TOLD_BY = {
+    "dead-glob": ("bad-glob", "dead-rule-listed"),
+    "limit": ("bad-glob",),
+    "broken-import": ("dangling-ref", "no-agents"),
+    "sent-twice": ("duplicated", "restated"),
+    "hidden": ("shadowed",),
+}
 
 
 def check(
@@ -22,17 +33,74 @@ def check(
     """
     config = config or read_config(snapshot, directory)
     narrowed = Config(config.path).overridden(select, ignore)
-    found = [
-        finding
-        for group, members in codes.GROUPS.items()
-        if any(config.wants(code) and narrowed.wants(code) for code in members)
-        for finding in in_group(snapshot, directory, group, config)
-    ]
-    return [finding for finding in found if config.reports(finding) and narrowed.wants(finding.code)]
+
+    def wanted(code: str) -> bool:
+        return config.wants(code) and narrowed.wants(code)
+
+    delivered, laid_out = (
+        in_group(snapshot, directory, group, config) if any(map(wanted, codes.GROUPS[group])) else []
+        for group in ("delivery", "layout")
+    )
+    # To ignore a finding must not bring out another for the same cause.
+    told = {(other.code, other.path) for other in laid_out if wanted(other.code) or other.code in config.ignore}
+    delivered = [finding for finding in delivered if not _is_told(finding, told)]
+    # A link that is not one makes the layout look wrong in ways that end with it.
+    links = {finding.path for finding in delivered if finding.code == "broken-link" and wanted(finding.code)}
+    found = [*delivered, *(finding for finding in laid_out if finding.path not in links)]
+    return [finding for finding in found if wanted(finding.code) and config.reports(finding)]
+
+
+def check_file(snapshot: Snapshot, path: str, config: Config, agents: Sequence[str]) -> list[Finding]:
+    """One file's `delivery` findings, at the cost of that file and those that load on the way to it.
+
+    This is for a file that is being typed in. `agents` is what `agents_in_use` last said. It cannot see a fault that
+    takes a second scoped rule or a deeper folder to show, nor drop what `layout` reports.
+    """
+    from rulescope.checks.delivery import of_views
+    from rulescope.checks.delivery.survey import survey
+
+    names = {os.path.basename(name) for name in discovery.known_places()[0]}
+    folders = paths.between(root_of(snapshot, path), os.path.dirname(path))
+    near = [found for up in folders for found in discovery.in_folder(snapshot, up) if os.path.basename(found) in names]
+    views = survey(snapshot, folders[-1], config, agents, [*near, path])
+    return [finding for finding in of_views(views, config) if finding.path == path and config.reports(finding)]
 
 
 def in_group(snapshot: Snapshot, directory: str, group: str, config: Config) -> list[Finding]:
     """Every finding of one group, ignored ones too."""
-    if group == "layout":
-        return layout.findings(snapshot, directory, config.agents or ())
-    return delivery.findings(snapshot, directory, config)
+
+    def find() -> list[Finding]:
+        if group == "layout":
+            return layout.findings(snapshot, directory, config.agents or ())
+        # The hook asks only for `layout`, and should not pay for loading these.
+        from rulescope.checks import delivery
+
+        return delivery.findings(snapshot, directory, config)
+
+    options = (config.path, config.agents, config.start_folders, tuple(config.budgets.items()), config.budget_line)
+    return snapshot.memo(("findings", group, directory, options), find)
+
+
+def new_since(old: Snapshot, snapshot: Snapshot, directory: str, config: Config) -> list[Finding]:
+    """The findings that an older state of the files did not have, under today's options. A rename makes none new."""
+    found = check(snapshot, directory, config=config)
+    groups = {codes.group_of(finding.code) for finding in found}
+    before = [finding for group in groups for finding in in_group(old, directory, group, config)]
+    known = {(finding.identity, finding.severity) for finding in before}
+    known |= {(identity, "advisory") for identity, _ in known}
+    moved = {(f.code, f.subject, old.read(f.path).data) for f in before if not snapshot.exists(f.path)}
+    return [
+        finding
+        for finding in found
+        if (finding.identity, finding.severity) not in known
+        and (old.exists(finding.path) or (finding.code, finding.subject, snapshot.read(finding.path).data) not in moved)
+    ]
+
+
+def _is_told(finding: Finding, told: set[tuple[str, str]]) -> bool:
+    places: tuple[str, ...] = (finding.path,)
+    if finding.code == "sent-twice":
+        places = (finding.path, *finding.related) if finding.related else ()
+    elif finding.code == "broken-import" and os.path.basename(finding.subject[1:]) != "AGENTS.md":
+        places = ()
+    return any((code, path) in told for code in _TOLD_BY.get(finding.code, ()) for path in places)

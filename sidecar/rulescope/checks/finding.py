@@ -46,6 +46,8 @@ class Finding:
     # What tells this finding from others of its code and path. It survives edits elsewhere, so it holds no number.
     subject: str = ""
     fixes: tuple[Fix, ...] = field(default=(), compare=False, repr=False)
+    # Other files that share in its cause.
+    related: tuple[str, ...] = ()
 
     @property
     def identity(self) -> tuple[str, str, str]:

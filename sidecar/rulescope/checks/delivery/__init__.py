@@ -1,9 +1,67 @@
 """The `delivery` findings: what the agents' own models say goes wrong between a file and the request."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from rulescope import agents, discovery, limits, paths
+from rulescope.checks import codes
 from rulescope.checks.config import Config
+from rulescope.checks.delivery import amounts, files, imports, names, scopes
+from rulescope.checks.delivery.survey import View, agents_in_use, survey
 from rulescope.checks.finding import Finding
 from rulescope.workspace.snapshot import Snapshot
 
+_DETECTORS = (
+    amounts.sent_twice,
+    files.refused,
+    files.hidden,
+    files.garbled,
+    files.noted,
+    files.links_as_text,
+    names.misnamed,
+    scopes.headers,
+    imports.imports,
+)
+# What else is found at a file, or at the file that it stands for, follows from these.
+_ROOT_CAUSES = ("broken-link", "limit")
+
 
 def findings(snapshot: Snapshot, directory: str, config: Config) -> list[Finding]:
-    return []
+    """Every `delivery` finding in the directory, for the agents in use."""
+    found = of_views(survey(snapshot, directory, config, agents_in_use(snapshot, directory, config)), config)
+    if len(discovery.everywhere(snapshot)) >= limits.RULE_FILES:
+        message = f"There are more instruction files than Rulescope's limit of {limits.RULE_FILES:,}."
+        found.append(Finding("limit", "advisory", directory, f"{message} The rest were not checked.", "Keep fewer."))
+    return [finding for finding in found if paths.inside(finding.path, directory) or finding.path == config.path]
+
+
+def of_views(views: Sequence[View], config: Config) -> list[Finding]:
+    """One finding for each cause, by path and line."""
+    found = [finding for view in views for detector in _DETECTORS for finding in detector(view)]
+    found += [finding for view in views for finding in amounts.over_budget(view, config)]
+    found += amounts.truncated(views)
+    causes = {finding.path for finding in found if finding.code in _ROOT_CAUSES}
+    kept = _merged(
+        finding
+        for finding in found
+        if finding.code in _ROOT_CAUSES
+        or not (finding.path in causes or (finding.code == "hidden" and causes.intersection(finding.related)))
+    )
+    order = list(codes.DELIVERY)
+    return sorted(kept, key=lambda finding: (finding.path, finding.line or 0, order.index(finding.code)))
+
+
+def _merged(found: Iterable[Finding]) -> list[Finding]:
+    """Where several agents or start folders meet one fault, the best proven speaks and names the other agents."""
+    alike: dict[tuple[str, str, str], list[Finding]] = {}
+    for finding in found:
+        alike.setdefault(finding.identity, []).append(finding)
+    merged = []
+    for group in alike.values():
+        first = min(group, key=lambda finding: finding.severity != "error")
+        ids = tuple(dict.fromkeys(name for finding in (first, *group) for name in finding.agents))
+        *others, last = [agents.agent(name).about.name for name in ids][1:] or [""]
+        also = f" It affects {', '.join(others)}{' and ' * bool(others)}{last} too." * bool(last)
+        fixes = next((finding.fixes for finding in (first, *group) if finding.fixes), ())
+        merged.append(replace(first, agents=ids, message=first.message + also, fixes=fixes))
+    return merged

@@ -1,0 +1,127 @@
+"""Findings about how much is sent: `truncated`, `sent-twice` and `over-budget`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from rulescope import tokens
+from rulescope.agents.base import Scope
+from rulescope.checks.config import NAME, Config
+from rulescope.checks.delivery import intent
+from rulescope.checks.delivery.survey import View
+from rulescope.checks.finding import Finding
+from rulescope.model import Rule
+
+# Shorter texts are pointers and placeholders, which are alike without being copies.
+_SHORTEST_COPY = 40
+
+
+def cuts(view: View) -> list[Rule]:
+    """The files that lose text, in the order in which the agent meets them."""
+    sent = [rule for delivery in view.deliveries for rule in delivery.rules]
+    return [rule for rule in (*sent, *view.held.values(), *view.later.held) if rule.cut]
+
+
+def truncated(views: Sequence[View]) -> Iterator[Finding]:
+    firsts: dict[tuple[str, str], tuple[View, Rule, set[str]]] = {}
+    for view in views:
+        starved: set[str] | None = None
+        for rule in cuts(view):
+            # Once a shared budget has run out, the files after it get nothing for that one cause.
+            if starved is not None and not rule.sent:
+                starved.add(rule.label)
+            else:
+                starved = firsts.setdefault((view.about.id, rule.path), (view, rule, set()))[2]
+    for view, rule, after in firsts.values():
+        if not (cut := rule.cut):
+            continue
+        start = "the root" if view.at_root else f"{view.label(view.start)}/"
+        who = view.about.name + f", started in {start}," * view.about.one_folder
+        facts = {f"line {cut.line}": "The cut is at {}.", f"{cut.lost_bytes:,} bytes": "{} are lost."}
+        parts = [f"{who} does not get all of it.", rule.reason.text]
+        parts += [sentence.format(fact) for fact, sentence in facts.items() if fact not in rule.reason.text]
+        if after:
+            parts.append(f"Nothing is left for {min(after)}{f' and {len(after) - 1} more' * (len(after) > 1)}.")
+        yield view.finding(
+            "truncated",
+            rule.path,
+            " ".join(parts),
+            f"Save {cut.lost_bytes:,} bytes: shorten it, or move detail to a file that it names.",
+            certain=rule.reason.certain,
+            line=cut.line,
+            subject=view.about.id,
+        )
+
+
+def sent_twice(view: View) -> Iterator[Finding]:
+    if view.chosen:
+        yield from (replace(finding, severity="advisory") for finding in (*_repeated(view), *_copied(view)))
+
+
+def _repeated(view: View) -> Iterator[Finding]:
+    for delivery in view.deliveries:
+        repeated = {rule.label: rule for rule in delivery.rules if rule.copies > 1}
+        for rule in repeated.values():
+            # What a repeated file imports is repeated with it.
+            if rule.via in repeated and rule.via != rule.label and repeated[rule.via].copies == rule.copies:
+                continue
+            importers = [
+                other.label
+                for other in delivery.rules
+                for _, target in view.agent.imports(view.snapshot, other.path)
+                if view.snapshot.real(target) == rule.real_path
+            ]
+            times = "twice" if rule.copies == 2 else f"{rule.copies} times"
+            why = f", since {' and '.join(dict.fromkeys(importers))} imports it" * bool(importers)
+            why = why.replace("imports it", "import it") if len(set(importers)) > 1 else why
+            repair = "Let it arrive one way only. A symlink in place of a pointer file is sent once."
+            yield view.finding(
+                "sent-twice",
+                rule.real_path,
+                f"{view.who} is sent it {times}{why}: {view.cost(*rule.sent[1:])} too many.",
+                repair if importers else "Let it arrive one way only.",
+            )
+
+
+def _copied(view: View) -> Iterator[Finding]:
+    """Two files with the same text that arrive together: at launch, or with the same files."""
+    due: list[tuple[object, str, str]] = [
+        ((), rule.real_path, rule.sent[0]) for rule in view.run.launch.rules if rule.reason.certain
+    ]
+    due += [
+        ((scope.base, frozenset(scope.patterns)), view.snapshot.real(path), scope.text)
+        for path, scope in view.scopes.items()
+        if isinstance(scope, Scope) and scope.mode == "paths" and not scope.doubt
+    ]
+    firsts: dict[object, str] = {}
+    for when, path, text in due:
+        words = intent.body(text).strip()
+        if len(words) >= _SHORTEST_COPY and (first := firsts.setdefault((when, words), path)) != path:
+            yield view.finding(
+                "sent-twice",
+                max(first, path),
+                f"{view.who} is sent both this and {view.label(min(first, path))}, which has the same text: "
+                f"{view.cost(text)} too many.",
+                "Keep one of the two.",
+                subject="copy",
+                related=(min(first, path),),
+            )
+
+
+def over_budget(view: View, config: Config) -> Iterator[Finding]:
+    budget, launch = config.budgets.get(view.about.id), view.run.launch
+    # A token is at least one byte, so a short text needs no counting.
+    if budget is None or not view.chosen or len(launch.text.encode(errors="replace")) + launch.prose_tokens <= budget:
+        return
+    if launch.tokens > budget:
+        sign = "" if view.about.exact else "≈"
+        largest = sorted(launch.rules, key=lambda rule: -rule.tokens)[:3]
+        names = ", ".join(f"{rule.label} ({sign}{tokens.short(rule.tokens)})" for rule in largest)
+        yield view.finding(
+            "over-budget",
+            config.path,
+            f"{view.who} is sent {sign}{launch.tokens:,} tokens at launch, "
+            f"{launch.tokens - budget:,} over the budget of {budget:,}." + f" The largest: {names}." * bool(names),
+            f"Shorten or scope the files that load at launch, or raise the budget in {NAME}.",
+            line=config.budget_line,
+            subject=view.about.id,
+        )

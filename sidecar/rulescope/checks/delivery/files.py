@@ -1,0 +1,126 @@
+"""Findings about a file as a whole: `hidden`, `broken-link`, `unreadable`, `bad-settings` and `limit`."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from rulescope import paths
+from rulescope.agents.base import Scope
+from rulescope.checks.delivery.ignored import in_submodule, is_ignored
+from rulescope.checks.delivery.names import is_text
+from rulescope.checks.delivery.survey import View
+from rulescope.checks.finding import Edit, Finding, Fix
+from rulescope.workspace.file import File
+
+# What a refusal's code is reported as, with the repair.
+_REFUSALS = {
+    "broken-link": ("broken-link", "Point the link at a file that exists, or delete it."),
+    "link-loop": ("broken-link", "Point the link at a file, or delete it."),
+    "unreadable": ("unreadable", "Let everyone who runs an agent read it."),
+    "folder": ("unreadable", "Make it a file, or give the folder another name."),
+    "special": ("unreadable", "Replace it with a regular file."),
+    "limit": ("limit", "Bring it within the limit."),
+    "not-followed": ("not-followed", "Replace the link with the file itself."),
+}
+# The longest path that a link can hold on Linux.
+_LONGEST_LINK = 4096
+
+
+def refused(view: View) -> Iterator[Finding]:
+    snapshot = view.snapshot
+    for path, reason in view.refusals.items():
+        if reason.code not in _REFUSALS or (view.in_rules_folder(path) and not is_text(path)):
+            continue
+        # An import that is not followed is reported where it is written.
+        if reason.code in ("not-followed", "folder") and path not in view.scopes:
+            continue
+        # A link into a folder that is built, or not yet checked out, dangles only in this checkout.
+        real = snapshot.real(path)
+        if reason.code == "broken-link" and (is_ignored(snapshot, real) or in_submodule(snapshot, real)):
+            continue
+        code, repair = _REFUSALS[reason.code]
+        effect = "" if code == "limit" else f"{view.who} gets none of it. "
+        yield view.finding(code, path, effect + reason.text, repair, certain=reason.certain)
+
+
+def hidden(view: View) -> Iterator[Finding]:
+    snapshot = view.snapshot
+    for path, reason in view.refusals.items():
+        text = snapshot.read(path).text.strip() if reason.code == "hidden" and reason.certain else ""
+        if not text or snapshot.real(path) in view.sent:
+            continue
+        rivals = (paths.join(os.path.dirname(path), name) for name in view.about.files)
+        winner = next((snapshot.read(rival) for rival in rivals if reason.text.startswith(view.label(rival))), None)
+        blank = winner is not None and not winner.text.strip()
+        # Another agent's file, passed over for this agent's own, is how agents share a repository.
+        if not (blank or view.owns(path)) or (winner and text in winner.text):
+            continue
+        name = view.label(winner.path) if winner else "the file that hides it"
+        yield view.finding(
+            "hidden",
+            path,
+            f"{view.who} gets none of it: {reason.text}",
+            f"Delete {name}." if blank else f"Move what still applies into {name}, or delete that file.",
+            # An override that git ignores is one person's choice.
+            certain=blank or not (winner and is_ignored(snapshot, winner.path)),
+            related=(winner.path,) if winner else (),
+        )
+
+
+def garbled(view: View) -> Iterator[Finding]:
+    readable = [path for path, scope in view.scopes.items() if isinstance(scope, Scope)]
+    for path in dict.fromkeys([*readable, *(rule.path for rule in view.sent.values())]):
+        if (file := view.snapshot.read(path)).flaw:
+            line = re.search(r"line (\d+)", file.flaw.text)
+            yield view.finding(
+                "unreadable",
+                file.real,
+                f"{view.about.name} does not get the text that was written. {file.flaw.text}",
+                "Save it as UTF-8.",
+                line=int(line[1]) if line else None,
+            )
+
+
+def noted(view: View) -> Iterator[Finding]:
+    for note in view.notes:
+        if note.code == "settings":
+            message = f"{view.about.name} may not load what it is set to. {note.text}"
+            yield view.finding("bad-settings", note.path, message, "Correct the file.", line=note.line)
+        elif note.code == "limit":
+            yield view.finding("limit", note.path, note.text, _REFUSALS["limit"][1], certain=False, line=note.line)
+
+
+def links_as_text(view: View) -> Iterator[Finding]:
+    """Where git cannot make links, it writes a file that holds the link's target."""
+    snapshot = view.snapshot
+    for path, scope in view.scopes.items():
+        if not isinstance(scope, Scope) and scope.code != "misnamed":
+            continue
+        file = snapshot.read(path)
+        if not (target := _link_target(view, file)):
+            continue
+        written, name = file.text.strip(), view.label(target)
+        fixes = [
+            Fix(f"Replace it with a symlink to {written}", (Edit("delete", path), Edit("link", path, target=written)))
+        ]
+        pointer = f"@{written}\n".encode()
+        if view.agent.imports(snapshot.changed({path: pointer}), path) and snapshot.is_file(target):
+            title = f"Replace it with @{written} (which Claude Code drops when started in a subfolder, until approved)"
+            fixes.append(Fix(title, (Edit("rewrite", path, pointer),), automatic=False))
+        yield view.finding(
+            "broken-link",
+            path,
+            f"It is a link checked out as text: {view.about.name} finds the name {written}, not what {name} holds.",
+            "Replace it with the symlink. On Windows, set git's core.symlinks to true and check it out again.",
+            line=1,
+            fixes=tuple(fixes),
+            related=(target,),
+        )
+
+
+def _link_target(view: View, file: File) -> str | None:
+    if not 0 < len(file.data) <= _LONGEST_LINK or file.real != file.path or not re.fullmatch(r"[^\n\0]+\n?", file.text):
+        return None
+    target = paths.join(os.path.dirname(file.path), file.text.strip())
+    fits = view.snapshot.is_file(target) or (view.snapshot.is_folder(target) and not os.path.splitext(file.path)[1])
+    return target if fits and file.text.strip() and view.snapshot.real(target) != file.path else None

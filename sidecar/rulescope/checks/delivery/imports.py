@@ -1,0 +1,179 @@
+"""Findings at an `@`: `broken-import`, `not-followed` and `false-import`."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from rulescope import paths
+from rulescope.checks.delivery.ignored import in_submodule, is_ignored
+from rulescope.checks.delivery.survey import View
+from rulescope.checks.finding import Edit, Finding, Fix
+from rulescope.formats import markdown
+from rulescope.formats.imports import Import
+from rulescope.model import Note
+from rulescope.workspace.file import File
+
+_DOCUMENT = re.compile(r"\.(?:md|mdc|mdx|markdown|txt|rst)$", re.IGNORECASE)
+_PUNCTUATION = ".,;:!?)\"'*_"
+# How many more words are tried as the rest of a name with spaces.
+_MOST_SPACES = 6
+
+
+@dataclass(frozen=True)
+class _Site:
+    """An import that went wrong, with the line that holds it (without its ending) and the path that was tried."""
+
+    file: File
+    note: Note
+    written: str
+    line: str
+    column: int
+    target: str
+
+    @property
+    def end(self) -> int:
+        return self.column + len(self.written)
+
+
+def imports(view: View) -> Iterator[Finding]:
+    prose: dict[str, list[_Site]] = {}
+    for site in _sites(view):
+        if view.snapshot.is_file(site.target) or view.snapshot.is_link(site.target):
+            yield from _not_followed(view, site)
+        elif finding := _cut_short(view, site):
+            yield finding
+        elif _is_meant_as_path(view, site):
+            yield from _broken(view, site)
+        elif site.note.code == "false-import":
+            prose.setdefault(site.file.real, []).append(site)
+    for sites in prose.values():
+        yield from _false(view, sites)
+
+
+def _sites(view: View) -> Iterator[_Site]:
+    notes: dict[str, list[Note]] = {}
+    for note in view.notes:
+        if note.code in ("broken-import", "not-followed", "false-import"):
+            notes.setdefault(note.path, []).append(note)
+    for path, noted in notes.items():
+        file = view.snapshot.read(path)
+        lines = markdown.lines(file.text)
+        known: dict[tuple[int | None, str | None], list[Import]] = {}
+        for found, target in view.agent.imports(view.snapshot, path):
+            known.setdefault((found.line, target), []).append(found)
+        for note in dict.fromkeys(noted):
+            for found in known.get((note.line, note.target), ()):
+                line = lines[found.line - 1].rstrip("\r\n")
+                column = max(line.find(found.written, found.column), 0)
+                yield _Site(file, note, found.written, line, column, note.target or "")
+
+
+def _finding(view: View, site: _Site, code: str, message: str, repair: str, fixes: Sequence[Fix] = ()) -> Finding:
+    return view.finding(
+        code,
+        site.file.real,
+        message,
+        repair,
+        certain=site.note.certain,
+        line=site.note.line,
+        columns=(site.column, site.end),
+        subject=site.written.rstrip(_PUNCTUATION),
+        fixes=tuple(fixes),
+        related=(site.target,),
+    )
+
+
+def _not_followed(view: View, site: _Site) -> Iterator[Finding]:
+    # A target that cannot be read has a finding of its own.
+    if view.snapshot.read(site.target, via=site.file.path).problem:
+        return
+    path, repair, fixes = site.file.real, "Import it from a file where it is followed, or move its text here.", []
+    if site.file.text.removeprefix("\ufeff").strip() == site.written and not paths.inside(site.target, view.start):
+        link = paths.relative(site.target, os.path.dirname(path))
+        if view.snapshot.workspace.root_of(site.target):
+            repair = f"Make this file a symlink to {link}, which loads from any folder."
+            edits = (Edit("delete", path), Edit("link", path, target=link))
+            fixes.append(Fix(f"Replace it with a symlink to {link}", edits, automatic=False))
+    message = f"{view.who} does not get {view.label(site.target)} from here. {site.note.text}"
+    yield _finding(view, site, "not-followed", message, repair, fixes)
+
+
+def _cut_short(view: View, site: _Site) -> Finding | None:
+    """An import of a file that exists, whose name the agent ends too early, at a space, or too late."""
+    snapshot, name = view.snapshot, view.about.name
+    bare = site.written.rstrip(_PUNCTUATION)
+    tail = site.written[len(bare) :]
+    if tail and site.target.endswith(tail) and snapshot.is_file(target := site.target.removesuffix(tail)):
+        message = f"{name} takes `{tail}` for part of the name, so it does not get {view.label(target)}."
+        fixes = _rewriting(f"Put a space after {bare}", [(site, f"{bare} {tail}", site.end)])
+        return _finding(view, site, "not-followed", message, f"Put a space after {bare}.", fixes)
+    for word in list(re.finditer(r" \S+", site.line[site.end :]))[:_MOST_SPACES]:
+        rest = site.line[site.end : site.end + word.end()].rstrip(_PUNCTUATION)
+        if snapshot.is_file(target := site.target + rest):
+            escaped = site.written + rest.replace(" ", "\\ ")
+            fixes = _rewriting(f"Write {escaped}", [(site, escaped, site.end + len(rest))])
+            trial = snapshot.changed({edit.path: edit.content for fix in fixes for edit in fix.edits})
+            works = any(path == target for _, path in view.agent.imports(trial, site.file.path))
+            message = f"{name} ends the import at the space, so it does not get {view.label(target)}."
+            repair = f"Write {escaped}." if works else "Give the file a name without spaces."
+            return _finding(view, site, "not-followed", message, repair, fixes if works else ())
+    return None
+
+
+def _is_meant_as_path(view: View, site: _Site) -> bool:
+    """Handles, package names, decorators and aliases start with an `@` too."""
+    name = site.written[1:].rstrip(_PUNCTUATION)
+    if view.snapshot.is_folder(site.target) or re.search(r"[*<>{}\[\]$…]|\.\.\.|path/to/", name):
+        return False
+    if _DOCUMENT.search(name) or name.startswith(("./", "../", "~/")):
+        return True
+    has_extension = bool(re.search(r"\.[A-Za-z]\w{0,5}$", name))
+    return has_extension and "/" in name[1:] and view.snapshot.is_folder(os.path.dirname(site.target))
+
+
+def _broken(view: View, site: _Site) -> Iterator[Finding]:
+    snapshot, target = view.snapshot, site.target
+    # A personal, generated or not yet checked-out file is missing from some checkouts by design.
+    optional = site.written.startswith("@~/") or is_ignored(snapshot, target) or in_submodule(snapshot, target)
+    if not optional:
+        message = f"{view.about.name} imports nothing for {site.written}: there is no {view.label(target)}."
+        repair = "Correct the path, which starts from this file's folder, or remove the import."
+        yield _finding(view, site, "broken-import", message, repair)
+
+
+def _false(view: View, sites: Sequence[_Site]) -> Iterator[Finding]:
+    def wrapped(site: _Site) -> tuple[_Site, str, int]:
+        word = site.written.rstrip(_PUNCTUATION)
+        word += ")" * (word.count("(") > word.count(")") and site.written[len(word) :].startswith(")"))
+        return site, f"`{word}`", site.column + len(word)
+
+    # In a block of code, backticks would change the code.
+    code = {
+        at
+        for token in markdown.blocks(sites[0].file.text)
+        if token.type in ("fence", "code_block") and token.map
+        for at in range(*token.map)
+    }
+    mendable = [site for site in sites if (site.note.line or 0) - 1 not in code and "`" not in site.written]
+    every = _rewriting(f"Put backticks round all {len(mendable)} in this file", list(map(wrapped, mendable)))
+    for site in sites:
+        word = site.written.rstrip(_PUNCTUATION)
+        same = [other for other in mendable if other.written.rstrip(_PUNCTUATION) == word]
+        fixes = _rewriting(f"Put backticks round {word}", list(map(wrapped, same)))
+        if 0 < len(same) < len(mendable):
+            fixes = (*every, *(replace(fix, automatic=False) for fix in fixes))
+        message = f"{view.about.name} takes {site.written} for an import, and sends an error comment in its place."
+        repair = f"Put backticks round {word}." if site in mendable else "Fence this code with backticks."
+        yield _finding(view, site, "false-import", message, repair, fixes)
+
+
+def _rewriting(title: str, changes: Sequence[tuple[_Site, str, int]]) -> tuple[Fix, ...]:
+    """Replaces, for each site of one file, the text from its `@` up to a column."""
+    if not changes or (file := changes[0][0].file).flaw:
+        return ()
+    lines = markdown.lines(file.text)
+    for site, text, end in sorted(changes, key=lambda change: -change[0].column):
+        at = (site.note.line or 1) - 1
+        lines[at] = lines[at][: site.column] + text + lines[at][end:]
+    return (Fix(title, (Edit("rewrite", file.real, "".join(lines).encode()),)),)

@@ -1,0 +1,96 @@
+"""`misnamed`: a rule that an agent passes over for its extension, its suffix or its letter case."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from rulescope import paths, verdicts
+from rulescope.agents.base import Scope, find_place
+from rulescope.checks.delivery import intent
+from rulescope.checks.delivery.survey import View
+from rulescope.checks.finding import Edit, Finding, Fix
+
+# Pictures, scripts and data are kept beside rules without being meant as rules.
+_TEXT = ("", ".md", ".mdc", ".mdx", ".markdown", ".txt")
+_ENDINGS = (".md", ".mdc", ".instructions.md")
+# Pages about a folder of rules.
+_PAGES = ("readme", "license", "changelog", "contributing", "index", "template", "codeowners")
+_PAGE_FOLDERS = frozenset({"doc", "docs", "documentation", "content", "pages", "wiki", "website", "site", "blog"})
+
+
+def is_text(path: str) -> bool:
+    return os.path.splitext(path)[1].lower() in _TEXT
+
+
+def misnamed(view: View) -> Iterator[Finding]:
+    snapshot = view.snapshot
+    for path, reason in view.refusals.items():
+        if reason.code != "misnamed" or not view.owns(path) or snapshot.real(path) in view.sent:
+            continue
+        if not snapshot.read(path).text.strip():
+            continue
+        if view.in_rules_folder(path):
+            names = _right_names(view, path) if _is_meant_as_rule(view, path) else None
+        elif near := find_place(path, view.about.files, fold=True):
+            names = None if _is_a_page(view, path, near.owner) else [paths.join(near.owner, near.name)]
+        else:
+            names = []
+        # With the rightly named file beside it, this one is its source, its backup or another agent's copy.
+        if names is None or any(map(snapshot.exists, names)):
+            continue
+        name = os.path.basename(names[0]) if names else ""
+        yield view.finding(
+            "misnamed",
+            path,
+            f"It never loads. {reason.text}",
+            f"Rename it to {name}." if names else "Move its text into a rule file inside a folder of this name.",
+            certain=reason.certain,
+            fixes=(Fix(f"Rename it to {name}", _renaming(view, path, names[0])),) if names else (),
+        )
+
+
+def _right_names(view: View, path: str) -> list[str]:
+    stem = re.sub(r"(?i)(?:[._-]instructions?)?(?:\.(?:md|mdc|mdx|markdown|txt))*$", "", path, count=1)
+    names = [stem + ending for ending in _ENDINGS]
+    trial = view.snapshot.changed(dict.fromkeys(names, view.snapshot.read(path).data))
+    scopes = ((name, verdicts.scope_of(view.agent, trial, name)) for name in names)
+    return [name for name, scope in scopes if isinstance(scope, Scope) or scope.code != "misnamed"][:1]
+
+
+def _renaming(view: View, path: str, name: str) -> tuple[Edit, ...]:
+    """A new extension can mean a new dialect, in which the scope must be written again."""
+    file, move = view.snapshot.read(path), Edit("move", path, target=name)
+    header = next(iter(intent.headers(file.text)), None)
+    if not header or header.always or file.flaw or file.real != path or not view.in_rules_folder(path):
+        return (move,)
+    patterns = header.patterns(intent.native_key(name))
+    text = intent.rescoped(file.text, name, patterns) if patterns else file.text
+    return (move,) if text == file.text else (move, Edit("rewrite", name, text.encode()))
+
+
+def _is_meant_as_rule(view: View, path: str) -> bool:
+    """A file with a rule's header is; one without is, unless it is a page or another rule sends readers to it."""
+    name = os.path.basename(path)
+    header = next(iter(intent.headers(view.snapshot.read(path).text)), None)
+    if not is_text(path) or name.startswith((".", "_")) or name.lower().split(".")[0] in _PAGES:
+        return False
+    if header and (header.patterns() or header.always is not None):
+        return True
+    readers = (other for other in view.scopes if other != path)
+    return not any(name in view.snapshot.read(other).text for other in readers if isinstance(view.scopes[other], Scope))
+
+
+def _is_a_page(view: View, path: str, owner: str) -> bool:
+    """Below the start folder, `agents.md` among other pages is a page about agents."""
+    if owner == view.start:
+        return False
+    folders = view.label(owner).lower().split("/")
+    siblings = (name for name in view.snapshot.names(owner) if name != os.path.basename(path))
+    return any(name in _PAGE_FOLDERS or name.startswith(".") for name in folders) or any(
+        name.endswith((".md", ".mdx")) and not name.split(".")[0].isupper() and name.lower() not in _usual(view)
+        for name in siblings
+    )
+
+
+def _usual(view: View) -> set[str]:
+    return {"readme.md", *(name.lower() for name in view.about.files)}

@@ -1,0 +1,186 @@
+"""Sets a header's meaning against what an agent reads: `double-header`, `scope-ignored` and `dead-glob`."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from rulescope import discovery, paths
+from rulescope.agents.base import Scope
+from rulescope.checks.delivery import intent
+from rulescope.checks.delivery.ignored import in_submodule, is_ignored, submodules
+from rulescope.checks.delivery.survey import View
+from rulescope.checks.finding import Edit, Finding, Fix
+from rulescope.formats import globs
+from rulescope.limits import LimitError
+from rulescope.workspace.file import File
+
+_FORMS = {"paths": "a list of quoted patterns", "globs": "bare patterns with commas", "applyTo": "one quoted string"}
+_EFFECTS = {
+    "folder": "it loads with any file in its folder",
+    "mention": "it loads only when a message names it",
+    "model": "it is never attached, only named to the model",
+}
+
+
+def headers(view: View) -> Iterator[Finding]:
+    # A header means the same from every start folder.
+    if not view.at_root:
+        return
+    for path, scope in view.scopes.items():
+        file = view.snapshot.read(path)
+        if not isinstance(scope, Scope) or not (found := intent.headers(file.text)):
+            continue
+        if len(found) > 1 and view.in_rules_folder(path):
+            yield _double(view, file, found[1])
+        elif finding := _ignored(view, file, scope, found[0]) or _dead(view, file, scope, found[0]):
+            yield finding
+
+
+def _double(view: View, file: File, second: intent.Header) -> Finding:
+    choices = (("Keep only the second header", 0), ("Keep only the first header", 1))
+    return view.finding(
+        "double-header",
+        file.path,
+        f"It has two headers. {view.about.name} obeys only the first, and takes this one for the rule's text.",
+        "Keep one header.",
+        line=second.inner.start,
+        fixes=tuple(
+            fix
+            for title, which in choices
+            for fix in _rewriting(file, title, intent.without_header(file.text, which), automatic=False)
+        ),
+    )
+
+
+def _ignored(view: View, file: File, scope: Scope, header: intent.Header) -> Finding | None:
+    native = intent.native_key(file.path)
+    meant = () if header.always else header.patterns(native)
+    everywhere = header.always or intent.covers_everything(meant)
+    if scope.mode in ("always", "folder"):
+        if everywhere or not meant or (scope.mode == "folder" and not view.in_rules_folder(file.path)):
+            return None
+    elif not (meant or (header.always and scope.mode != "paths")) or (
+        scope.patterns == meant and scope.glob and not scope.doubt
+    ):
+        return None
+    # The agent's own model says whether the native form would be read any differently.
+    text = intent.rescoped(file.text, file.path, meant)
+    better = _scope_with(view, file, text)
+    works = better is not None and (better.mode == "paths" or (everywhere and better.mode in ("always", "folder")))
+    if scope.mode == "paths" and (better is None or (better.patterns, better.doubt) == (scope.patterns, scope.doubt)):
+        return None
+    if not works and scope.patterns:
+        # The patterns were read, so it is a setting or the agent's design that keeps the rule waiting.
+        return None
+    entries = (
+        header.scope_entries(native) if meant else [e for e in header.entries if e.name in ("alwaysapply", "trigger")]
+    )
+    misplaced = header.inner.start > 1 or header.end == header.inner.stop
+    key, name = entries[0].key, view.about.name
+    doubt = scope.doubt.replace(better.doubt, "").strip() if better and works else scope.doubt
+    if scope.mode == "paths" and set(scope.patterns) == set(meant):
+        if not doubt:
+            return None
+        message = f"{name} may not read this form of `{key}`, and then never attaches the rule."
+    elif scope.mode == "paths":
+        message = f"{name} reads `{key}` as {_listed(scope.patterns)}, where {_listed(meant)} was meant."
+    else:
+        what = "this header" if misplaced else f"this form of `{key}`" if key == native and works else f"`{key}` here"
+        effect = _EFFECTS.get(scope.mode) or f"it loads in every run, {view.cost(scope.text)}"
+        message = f"{name} does not read {what}, so {effect}."
+    native = "alwaysApply" if native == "globs" and not meant else native
+    form = f"`{native}` as {_FORMS.get(native, 'true')}"
+    return view.finding(
+        "scope-ignored",
+        file.path,
+        f"{message} {doubt}".strip(),
+        f"Write {form}{', in a header that opens on line 1 and is closed' * misplaced}."
+        if works
+        else f"Correct the rest of the header, or move the rule to where {name} reads a scope.",
+        certain=not scope.doubt,
+        line=entries[0].lines.start + 1,
+        fixes=_rewriting(file, f"Write {form}", text) if works else (),
+    )
+
+
+def _dead(view: View, file: File, scope: Scope, header: intent.Header) -> Finding | None:
+    if scope.mode != "paths" or _matches(view, scope.base, scope.glob):
+        return None
+    try:
+        usual = [_usual(pattern) for pattern in scope.patterns]
+        if any(_beyond_the_listing(view, scope, pattern) for pattern in globs.expand_braces(usual)):
+            return None
+        # Where the dialect is in doubt, a rule is dead only if it is dead on the most generous reading.
+        generous = [f"**/{pattern}{below}" for pattern in usual for below in ("", "/**")]
+        if scope.doubt and _matches(view, scope.base, globs.anchored(generous, ignore_case=True)):
+            return None
+    except LimitError:
+        return None
+    fixes: tuple[Fix, ...] = ()
+    escaped = [re.sub(r"(?<![^/])\[([^/]*)\](?![^/])", r"\\[\1\\]", pattern) for pattern in usual]
+    for patterns in (usual, escaped) if tuple(escaped) != scope.patterns else ():
+        text = intent.rescoped(file.text, file.path, patterns)
+        if (
+            not fixes
+            and (better := _scope_with(view, file, text))
+            and better.glob
+            and _matches(view, better.base, better.glob)
+        ):
+            fixes = _rewriting(file, f"Write {_listed(patterns)}", text)
+    entries = header.scope_entries(intent.native_key(file.path))
+    where = "" if (base := view.label(scope.base)) == "." else f" in {base}/"
+    return view.finding(
+        "dead-glob",
+        file.path,
+        f"As {view.about.name} reads {_listed(scope.patterns)}, no file{where} matches, so none brings the rule in.",
+        f"{fixes[0].title}." if fixes else "Correct the patterns, or delete the rule.",
+        certain=not scope.doubt,
+        line=entries[0].lines.start + 1 if entries else None,
+        fixes=fixes,
+    )
+
+
+def _usual(pattern: str) -> str:
+    """The pattern in the syntax that every dialect shares."""
+    pattern = re.sub(r"\\(?![\[\](){}])", "/", pattern)
+    pattern = re.sub(r"[+@]?\(([^()]*\|[^()]*)\)", lambda group: "{" + group[1].replace("|", ",") + "}", pattern)
+    return re.sub(r"/$", "/**", re.sub(r"^\.?/", "", pattern))
+
+
+def _matches(view: View, base: str, glob: globs.Glob | None) -> bool:
+    return any(discovery.matching(view.snapshot, base, glob))
+
+
+def _beyond_the_listing(view: View, scope: Scope, pattern: str) -> bool:
+    """Whether the pattern aims at files that git does not list: ignored ones, a submodule's, or those behind a link."""
+    snapshot = view.snapshot
+    sample = re.sub(r"\*+|\?|\[[^\]]*\]", "x", pattern.replace("**/", ""))
+    path = paths.join(scope.base, sample)
+    if pattern.startswith("!") or not paths.inside(path, scope.base) or path == scope.base:
+        return False
+    if is_ignored(snapshot, path) or in_submodule(snapshot, path) or snapshot.real(path) != path:
+        return True
+    # A repository inside this one is listed as one name, and a file may be ignored by a person's own settings.
+    inner = [folder for folder in paths.between(scope.base, path)[1:] if snapshot.exists(paths.join(folder, ".git"))]
+    return (snapshot.is_file(path) and scope.covers(path)) or any(
+        scope.covers(paths.join(folder, name))
+        for folder in (*inner, *submodules(snapshot, scope.base))
+        if snapshot.names(folder)
+        for name in snapshot.files(folder)
+    )
+
+
+def _scope_with(view: View, file: File, text: str) -> Scope | None:
+    scope = view.scopes[file.path] if text == file.text else view.scope_with(file.path, text)
+    return scope if isinstance(scope, Scope) else None
+
+
+def _rewriting(file: File, title: str, text: str, *, automatic: bool = True) -> tuple[Fix, ...]:
+    """Text that did not decode cannot be written back, and a link is never written through."""
+    if file.flaw or file.real != file.path:
+        return ()
+    return (Fix(title, (Edit("rewrite", file.path, text.encode()),), automatic),)
+
+
+def _listed(patterns: Sequence[str]) -> str:
+    most = 4
+    return ", ".join(f"`{p}`" for p in patterns[:most]) + f" and {len(patterns) - most} more" * (len(patterns) > most)

@@ -1,0 +1,1 @@
+"""Tries repairs on a snapshot, and writes those that are proven."""

@@ -1,0 +1,101 @@
+"""Measures the guidance that an agent has, line by line, to tell whether a repair takes any away."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from rulescope import discovery, paths
+from rulescope.agents.base import Scope
+from rulescope.checks.delivery import intent
+from rulescope.checks.delivery.survey import View
+from rulescope.checks.finding import Finding
+
+_AT_LAUNCH = Scope("always", "")
+_RANKS = {"mention": 0, "model": 1, "paths": 2, "folder": 2, "always": 3}
+
+
+@dataclass(frozen=True)
+class _Part:
+    """Lines of one real file, and when they arrive."""
+
+    path: str
+    scope: Scope
+    lines: tuple[str, ...]
+
+
+def loss(before: View, after: View, repaired: Sequence[Finding]) -> str | None:
+    """What the agent had and would no longer have, or would have less often, as part of a sentence."""
+    kept = set(_parts(after))
+    lost = [part for part in _parts(before) if part not in kept]
+    arrivals: dict[str, dict[Scope, None]] = {}
+    for part in kept if lost else ():
+        for line in part.lines:
+            arrivals.setdefault(line, {})[part.scope] = None
+    for part in lost:
+        own = [finding for finding in repaired if before.snapshot.real(finding.path) == part.path]
+        written = _written_scopes(before, part.path) if own else []
+        wide: dict[Scope, bool] = {}
+        for line in part.lines:
+            for scope in arrivals.get(line, ()):
+                if scope not in wide:
+                    restored = scope.mode == "paths" and set(scope.patterns) in written
+                    wide[scope] = restored or _as_wide(after, scope, part.scope)
+            if not any(wide[scope] for scope in arrivals.get(line, ())) and not any(_is_signpost(line, f) for f in own):
+                return f"{before.who} would lose guidance from {before.label(part.path)}"
+    return None
+
+
+def _parts(view: View) -> Iterator[_Part]:
+    def part(path: str, scope: Scope, text: str) -> _Part:
+        file = view.snapshot.read(path)
+        when = replace(scope, text="", description="", doubt="")
+        return _Part(file.real, when, _guidance(file.text, text))
+
+    for scope, delivery in ((_AT_LAUNCH, view.run.launch), *view.later.deliveries):
+        for rule in delivery.rules:
+            if scope is _AT_LAUNCH or rule.via:
+                yield part(rule.path, scope, rule.sent[0])
+    for path, verdict in view.scopes.items():
+        if isinstance(verdict, Scope) and verdict.mode != "always":
+            yield part(path, verdict, verdict.text)
+
+
+@lru_cache(maxsize=2048)
+def _guidance(source: str, sent: str) -> tuple[str, ...]:
+    """The file's own lines that are sent. A header and a lone import are not guidance: they only bring it."""
+    arrived = set(map(_words, sent.splitlines()))
+    lines = (line for line in map(_words, intent.body(source).splitlines()) if re.search(r"[^\W_]", line))
+    # An agent may put something in an import's place, so a line with an `@` is known by how it starts.
+    heads = {line.partition("<!--")[0] for line in arrived}
+    return tuple(
+        line
+        for line in lines
+        if (line in arrived or ("@" in line and line.partition("@")[0] in heads)) and not re.fullmatch(r"@\S+", line)
+    )
+
+
+def _words(line: str) -> str:
+    """A line less what a repair may change: spacing, case, backticks and escapes."""
+    return re.sub(r" (?=[.,;:!?)])", "", " ".join(line.replace("`", "").replace("\\", "").lower().split()))
+
+
+def _written_scopes(view: View, path: str) -> list[set[str]]:
+    found = intent.headers(view.snapshot.read(path).text)
+    return [set(header.patterns(entry.key)) for header in found for entry in header.entries]
+
+
+def _is_signpost(line: str, finding: Finding) -> bool:
+    """Whether the line only sends a reader to a text that the repair puts in its place."""
+    if finding.code == "broken-link":
+        return any(line.endswith(os.path.basename(target).lower()) for target in finding.related)
+    return finding.code == "inverted" and (line.startswith("#") or "claude.md" in line)
+
+
+def _as_wide(view: View, new: Scope, old: Scope) -> bool:
+    if _RANKS[old.mode] != 2 or _RANKS[new.mode] != 2:
+        return _RANKS[new.mode] >= _RANKS[old.mode]
+    if new == old or (new.mode == "folder" and paths.inside(old.base, new.base)):
+        return True
+    return old.mode == "paths" and all(map(new.covers, discovery.matching(view.snapshot, old.base, old.glob)))

@@ -1,0 +1,88 @@
+"""Findings for programs: JSON, SARIF 2.1.0 and GitHub's workflow commands."""
+
+import json
+import os
+import re
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import Any
+from urllib.parse import quote
+
+from rulescope import __version__, paths
+from rulescope.checks import codes
+from rulescope.checks.finding import Finding
+
+_LEVELS = {"error": "error", "advisory": "warning"}
+
+
+def as_json(finding: Finding, directory: str) -> dict[str, Any]:
+    return {
+        "code": finding.code,
+        "severity": finding.severity,
+        "path": paths.relative(finding.path, directory),
+        "line": finding.line,
+        "message": finding.message,
+        "repair": finding.repair,
+        "agents": list(finding.agents),
+    }
+
+
+def as_sarif(findings: Sequence[Finding], root: str) -> dict[str, Any]:
+    """Paths are from the repository's root, which is where code scanning looks for them."""
+    from pathlib import Path
+
+    used = list(dict.fromkeys(finding.code for finding in findings))
+    rules = [
+        {"id": code, "shortDescription": {"text": codes.MEANINGS[code]}, "properties": {"tags": [codes.group_of(code)]}}
+        for code in used
+    ]
+    run = {
+        "tool": {"driver": {"name": "Rulescope", "version": __version__, "rules": rules}},
+        "originalUriBaseIds": {"%SRCROOT%": {"uri": Path(root).as_uri().removesuffix("/") + "/"}},
+        "columnKind": "unicodeCodePoints",
+        "results": [_result(finding, used.index(finding.code), root) for finding in findings],
+    }
+    return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+
+
+def as_annotation(finding: Finding, root: str) -> str:
+    def data(text: str) -> str:
+        # The runner also obeys an older form of command, which may stand anywhere in a line.
+        return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A").replace("##[", "## [")
+
+    properties = {"file": paths.relative(finding.path, root), "line": finding.line}
+    if finding.columns:
+        properties |= {"col": finding.columns[0] + 1, "endColumn": finding.columns[1]}
+    properties["title"] = f"Rulescope {finding.code}"
+    written = ",".join(
+        f"{name}={data(str(value)).replace(':', '%3A').replace(',', '%2C')}"
+        for name, value in properties.items()
+        if value not in (None, ".")
+    )
+    return f"::{_LEVELS[finding.severity]} {written}::" + data(f"{finding.message}\n{finding.repair}")
+
+
+def _result(finding: Finding, rule: int, root: str) -> dict[str, Any]:
+    name = paths.relative(finding.path, root)
+    region = {"startLine": finding.line or 1}
+    if finding.columns:
+        region |= {"startColumn": finding.columns[0] + 1, "endColumn": finding.columns[1] + 1}
+    # In SARIF's plain text, brackets make a link and braces a placeholder.
+    text = re.sub(r"[\\\[\]]", r"\\\g<0>", f"{finding.message} {finding.repair}").replace("{", "{{").replace("}", "}}")
+    subject = finding.subject.replace(root, "")
+    return {
+        "ruleId": finding.code,
+        "ruleIndex": rule,
+        "level": _LEVELS[finding.severity],
+        "message": {"text": text},
+        "locations": [
+            {
+                "physicalLocation": {
+                    "artifactLocation": {"uri": quote(os.fsencode(name)), "uriBaseId": "%SRCROOT%"},
+                    "region": region,
+                }
+            }
+        ],
+        "partialFingerprints": {"rulescope/v1": sha256(json.dumps([finding.code, name, subject]).encode()).hexdigest()},
+        "properties": {"agents": list(finding.agents)},
+    }

@@ -1,0 +1,169 @@
+"""`rulescope check`: what is hidden, cut, sent twice or never matched, and its repair."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from rulescope import paths
+from rulescope.checks import codes, engine, layout, reports, text
+from rulescope.checks.config import NAME, Config, read_config, root_of
+from rulescope.checks.finding import Finding
+from rulescope.cli import options
+from rulescope.cli.terminal import plain, print_json, print_line, print_text
+from rulescope.model import SCHEMA, UsageError
+from rulescope.workspace.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from rulescope.checks.repair.prover import Plan
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    def listed(value: str) -> list[str]:
+        return [name.strip() for name in value.split(",") if name.strip()]
+
+    def add_codes(flag: str, help: str) -> None:
+        parser.add_argument(flag, metavar="CODES", type=listed, action="extend", default=[], help=help)
+
+    parser.add_argument("directory", metavar="DIR", nargs="?", default=".", help="the folder to check (default: here)")
+    add_codes("--select", "only these codes or groups (delivery, layout), with commas; repeatable")
+    add_codes("--ignore", "not these codes or groups")
+    parser.add_argument("--since", metavar="REV", help="only findings that this git revision did not have")
+    parser.add_argument("--fix", action="store_true", help="make every repair that has one right answer and is proven")
+    parser.add_argument("--dry-run", action="store_true", help="print what --fix would change, as a diff")
+    add_codes("--pick", "with --fix, also make these codes' repairs, which are your choice (such as no-claude)")
+    parser.add_argument("--symlink", action="store_true", help="with --fix, make CLAUDE.md a symlink, not a pointer")
+    parser.add_argument("--format", choices=("text", "json", "sarif", "github"), default="text", help="default: text")
+    options.add_json(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    snapshot, directory = open_directory(arguments.directory)
+    root = root_of(snapshot, directory)
+    config = read_config(snapshot, directory).overridden(arguments.select, arguments.ignore)
+    if not any(map(config.wants, codes.DELIVERY)):
+        # Otherwise `unreadable` tells of such a file, and the rest is still checked.
+        layout.require_readable(snapshot, directory)
+    since = None
+    if arguments.since is not None:
+        from rulescope.workspace.revision import at_revision
+
+        since = at_revision(snapshot, root, arguments.since)
+    plan = _repair(arguments, snapshot, directory, config, since)
+    if plan and not arguments.dry_run:
+        found = plan.remaining
+    elif since:
+        found = engine.new_since(since, snapshot, directory, config)
+    else:
+        found = engine.check(snapshot, directory, config=config)
+    style = "json" if arguments.json else arguments.format
+    if style == "json":
+        result = {"schema": SCHEMA, "directory": arguments.directory}
+        result["findings"] = [reports.as_json(finding, directory) for finding in found]
+        print_json(result | (_plan_as_json(plan, directory, arguments.dry_run) if plan else {}))
+    elif style == "sarif":
+        print_json(reports.as_sarif(found, root))
+    elif style == "github":
+        for finding in found:
+            print(plain(reports.as_annotation(finding, root)))
+    elif plan and arguments.dry_run:
+        _print_patch(plan, directory)
+    else:
+        for line in _plan_as_lines(plan, directory, "Repaired") if plan else ():
+            print_line(line)
+        _print_findings(found, directory, hint=not config.asks_for_layout and not arguments.select, fixing=bool(plan))
+    return int(any(finding.severity == "error" for finding in found))
+
+
+def open_directory(name: str) -> tuple[Snapshot, str]:
+    """The repository that holds a folder (outside git, the folder alone), and the folder's real path."""
+    try:
+        if not os.path.isdir(name):
+            raise UsageError(f"not a directory: {name}")
+        os.listdir(name)
+        disk = options.snapshot_of(name)
+    except OSError as error:
+        raise UsageError(f"cannot read {name}: {(error.strerror or str(error)).lower()}") from error
+    directory = disk.workspace.cwd
+    root = disk.nearest(directory)
+    if root and root != directory:
+        from rulescope.checks.delivery.ignored import is_ignored
+
+        whole = options.snapshot_of(root)
+        # Git lists nothing of a folder that it ignores, so such a folder stands alone.
+        return disk if is_ignored(whole, paths.join(directory, NAME)) else whole, directory
+    return disk, directory
+
+
+def _repair(
+    arguments: argparse.Namespace, snapshot: Snapshot, directory: str, config: Config, since: Snapshot | None
+) -> "Plan | None":
+    if not arguments.fix and not arguments.dry_run:
+        if arguments.pick or arguments.symlink:
+            raise UsageError(f"{'--pick' if arguments.pick else '--symlink'} needs --fix or --dry-run")
+        return None
+    from rulescope.checks.repair import prover, writer
+
+    chosen = Config(config.path, select=()).overridden(arguments.pick)
+    picks = [code for code in codes.MEANINGS if chosen.wants(code)]
+    plan = prover.plan(snapshot, directory, config, picks=picks, symlink=arguments.symlink, since=since)
+    if not arguments.dry_run:
+        writer.write(plan.changes)
+    return plan
+
+
+def _plan_as_json(plan: "Plan", directory: str, dry_run: bool) -> dict[str, Any]:
+    from rulescope.checks.repair.changes import as_patch
+
+    repairs = [
+        {"code": f.code, "path": paths.relative(f.path, directory), "title": fix.title, "refused": reason}
+        for f, fix, reason in [*((finding, fix, None) for finding, fix in plan.made), *plan.refused]
+    ]
+    return {"repairs": repairs, "written": not dry_run, "diff": as_patch(plan.changes, directory)}
+
+
+def _plan_as_lines(plan: "Plan", directory: str, verb: str) -> list[str]:
+    from rulescope.checks.repair.prover import is_symlink
+
+    lines = [f"{verb} {f.code} in {paths.relative(f.path, directory)}: {fix.title}." for f, fix in plan.made]
+    for finding, fix, reason in plan.refused:
+        hint = " Try --symlink." * (not is_symlink(fix) and any(map(is_symlink, finding.fixes)))
+        lines.append(f"Left {finding.code} in {paths.relative(finding.path, directory)} as it is: {reason}.{hint}")
+    return [*lines, ""] if lines and plan.remaining else lines
+
+
+def _print_patch(plan: "Plan", directory: str) -> None:
+    """Only the diff goes to stdout, so that it can be piped to `git apply`."""
+    from rulescope.checks.repair.changes import as_patch
+
+    print_text(as_patch(plan.changes, directory))
+    sys.stdout.flush()
+    for line in filter(None, _plan_as_lines(plan, directory, "Would repair") or ["There is nothing to repair."]):
+        print(plain(line), file=sys.stderr)
+
+
+def _print_findings(found: Sequence[Finding], directory: str, *, hint: bool, fixing: bool) -> None:
+    width = text.margin(found)
+    for finding in found:
+        advisory = finding.severity == "advisory"
+        print_line(
+            (finding.code.ljust(width), "yellow" if advisory else "red"),
+            (text.place(finding, directory), "bold"),
+            f": {finding.message}",
+            (" (advisory)" * advisory, "dim"),
+        )
+        print_line(" " * width, (f"-> {finding.repair}", "dim"))
+    if not found:
+        return
+    errors = sum(finding.severity == "error" for finding in found)
+    advisories = len(found) - errors
+    counts = [f"{errors} error{'s' * (errors > 1)}"] * bool(errors)
+    counts += [f"{advisories} advisor{'ies' if advisories > 1 else 'y'}"] * bool(advisories)
+    fixable = 0 if fixing else sum(any(fix.automatic for fix in finding.fixes) for finding in found)
+    print()
+    print_line((" and ".join(counts) + ".", "bold"), f" --fix will try to repair {fixable}." * bool(fixable))
+    if hint and any(codes.group_of(finding.code) == "layout" for finding in found):
+        print_line(
+            (f'To turn the layout findings off, pass --ignore layout or put ignore = ["layout"] in {NAME}.', "dim")
+        )

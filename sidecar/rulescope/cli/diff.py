@@ -1,0 +1,131 @@
+"""`rulescope diff`: what each agent gains and loses since a git revision."""
+
+import argparse
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rulescope import agents
+from rulescope.checks.config import read_config, root_of
+from rulescope.checks.impact import Cutting, Impact, Loading, RuleChange, impacts
+from rulescope.cli import options
+from rulescope.cli.check import open_directory
+from rulescope.cli.terminal import plain, print_json, print_line, print_rows
+from rulescope.model import SCHEMA
+from rulescope.workspace.revision import at_revision
+
+_CHANGES = {"starts": "starts loading", "stops": "stops loading", "rescoped": "changes scope", "edited": "is edited"}
+_WHEN = {
+    "launch": "at launch",
+    "folder": "with files in {}/",
+    "paths": "with {}",
+    "start": "when started in {}/",
+    "mention": "when named",
+    "model": "if the model asks",
+}
+# GitHub refuses a comment of more than 65,536 characters, which ten agents' tables of this length stay under.
+_MOST_ROWS = 30
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("base", metavar="BASE", help="the git revision to compare the work tree with")
+    parser.add_argument("--root", metavar="DIR", default=".", help="a folder of the repository (default: here)")
+    parser.add_argument("--agent", metavar="ID", action="append", help="only this agent; repeatable (default: in use)")
+    parser.add_argument("--format", choices=("text", "json", "markdown"), default="text", help="default: text")
+    options.add_json(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    snapshot, directory = open_directory(arguments.root)
+    config = read_config(snapshot, directory)
+    if arguments.agent:
+        config = replace(config, agents=tuple(agents.agent(name).about.id for name in arguments.agent))
+    found = impacts(at_revision(snapshot, root_of(snapshot, directory), arguments.base), snapshot, directory, config)
+    if arguments.json or arguments.format == "json":
+        print_json({"schema": SCHEMA, "base": arguments.base, "agents": [impact.to_json() for impact in found]})
+    elif arguments.format == "markdown":
+        print("\n".join(_markdown(found, arguments.base)))
+    else:
+        _print_text(found, arguments.base)
+    return 0
+
+
+def _print_text(found: Sequence[Impact], base: str) -> None:
+    if not any(impact.changed for impact in found):
+        print_line(f"No agent's instructions have changed since {base}.")
+        return
+    for number, impact in enumerate(found):
+        if number:
+            print()
+        if not impact.changed:
+            print_line((impact.about.name, "bold"), ("  no change", "dim"))
+            continue
+        totals = f"{_tokens(impact, impact.gained)} tokens gained, {_tokens(impact, impact.lost)} lost"
+        print_line((impact.about.name, "bold"), f"  {totals}; at launch {_launch(impact)}")
+        print_rows([(_CHANGES[r.change], r.path, _signed(r.delta), (_when(r), "dim")) for r in impact.rules], right=[2])
+        for cut in impact.cuts:
+            style = "yellow" if cut.after > cut.before else "dim"
+            print_line((f"  Bytes cut when started in {_start(cut)}: {cut.before:,} → {cut.after:,}", style))
+
+
+def _markdown(found: Sequence[Impact], base: str) -> list[str]:
+    lines = [f"### Agent instructions since {_code(base)}", ""]
+    if not any(impact.changed for impact in found):
+        return [*lines, "No agent's instructions have changed."]
+    lines += ["| Agent | Tokens at launch | Gained | Lost | Most bytes cut |", "|---|--:|--:|--:|--:|"]
+    for impact in found:
+        before, after = (max((getattr(cut, side) for cut in impact.cuts), default=0) for side in ("before", "after"))
+        counts = f"{_launch(impact)} | {_tokens(impact, impact.gained)} | {_tokens(impact, impact.lost)}"
+        lines.append(f"| {impact.about.name} | {counts} | {f'{before:,} → {after:,}' if impact.cuts else 0} |")
+    for impact in found:
+        lines += ["", f"#### {impact.about.name}"] * bool(impact.changed and (impact.rules or impact.cuts))
+        rules = sorted(impact.rules, key=lambda rule: (rule.change == "edited", -abs(rule.delta)))
+        lines += _table(
+            "| Rule | Change | Tokens | Loads |\n|---|---|--:|---|",
+            [[_code(r.path), _CHANGES[r.change], _signed(r.delta), _when(r, markdown=True)] for r in rules],
+        )
+        lines += _table(
+            "| Started in | Bytes cut before | After |\n|---|--:|--:|",
+            [[_code(_start(cut)), f"{cut.before:,}", f"{cut.after:,}"] for cut in impact.cuts if impact.changed],
+        )
+    return lines
+
+
+def _table(heading: str, rows: list[list[str]]) -> list[str]:
+    more = ["", f"…and {len(rows) - _MOST_ROWS} more."] * (len(rows) > _MOST_ROWS)
+    return ["", heading, *(f"| {' | '.join(row)} |" for row in rows[:_MOST_ROWS]), *more] if rows else []
+
+
+def _code(text: str) -> str:
+    """A code span, in which a name can neither mention anyone, make a link, nor end its cell."""
+    text = re.sub(r"\\*\|", r"\\|", plain(text))
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    padding = " " * ("`" in text)
+    return f"{fence}{padding}{text}{padding}{fence}"
+
+
+def _when(rule: RuleChange, *, markdown: bool = False) -> str:
+    def words(loading: Loading) -> str:
+        lead, _, tail = _WHEN[loading.when].partition("{}")
+        where = ", ".join(loading.where) + tail
+        return lead + (_code(where) if markdown and where else where)
+
+    return " → ".join(dict.fromkeys(words(loading) for loading in (rule.before, rule.after) if loading))
+
+
+def _launch(impact: Impact) -> str:
+    before, after = impact.launch
+    change = f"{_tokens(impact, before)} → {_tokens(impact, after)} ({_signed(after - before)})"
+    return change if before != after else _tokens(impact, after)
+
+
+def _tokens(impact: Impact, number: int) -> str:
+    return f"{'' if impact.about.exact or not number else '≈'}{number:,}"
+
+
+def _signed(number: int) -> str:
+    return f"{number:+,}" if number else "0"
+
+
+def _start(cut: Cutting) -> str:
+    return f"{cut.start}/"
