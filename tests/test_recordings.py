@@ -1,52 +1,52 @@
 """Replays what real agents sent against our models of them."""
 
-import json
-import os
-import re
-from itertools import groupby
-from pathlib import Path
+from dataclasses import replace
 
 import pytest
 
-import rulescope
 from rulescope.agents import every_agent
-from tests.support import HOME, absolute
+from scripts.conformance import cases
+from scripts.conformance.prediction import disagreements
+from scripts.conformance.scenario import Scenario
 
-WORKSPACE = "/srv/outer/parent/repo"
-MODELLED = {model.about.id for model in every_agent()}
+# Our models take no command-line flags, and this one changes what is loaded.
+UNMODELLED_FLAG = "--add-dir"
+ACTIONS = {
+    **dict.fromkeys(["Read", "read", "view"], "read"),
+    **dict.fromkeys(["Write", "write", "write_file", "create"], "write"),
+    **dict.fromkeys(["Bash", "bash", "run_shell_command", "exec"], "shell"),
+    **dict.fromkeys(["glob", "grep_search"], "search"),
+    "list_directory": "list",
+}
 CASES = [
-    pytest.param(recording["agent"], scenario, id=f"{recording['agent']}-{scenario['id']}")
-    for path in sorted(Path(__file__).with_name("recordings").glob("*.json"))
-    if (recording := json.loads(path.read_text()))["agent"] in MODELLED
-    for scenario in recording["scenarios"]
+    pytest.param(agent, case, id=f"{agent}-{case['id']}")
+    for agent in (model.about.id for model in every_agent())
+    for path in cases.stored_files(agent)
+    for case in cases.load(path)
+    if UNMODELLED_FLAG not in case.get("args", [])
 ]
 
 
-def order(paths, arbitrary):
-    """The paths, with each run of files from one rules folder sorted if the file system chose their order."""
-    if not arbitrary:
-        return paths
-    groups = groupby(paths, lambda path: path.split(".claude/rules/")[0] if ".claude/rules/" in path else None)
-    return [path for _, group in groups for path in sorted(group)]
+def step(scenario, tool, arguments):
+    """The library's action and path for a raw tool call."""
+    if isinstance(arguments, str):
+        return [ACTIONS[tool], "."]
+    if "command" in arguments:
+        program, path = arguments["command"].split()
+        return ["list" if program == "ls" else "shell", path]
+    key = next(key for key in ("file_path", "filePath", "path", "dir_path", "pattern") if key in arguments)
+    path = scenario.relative(arguments[key])
+    is_folder = any(name.startswith(f"{path}/") for name in scenario.files)
+    return ["list" if is_folder and ACTIONS[tool] == "read" else ACTIONS[tool], path]
 
 
-@pytest.mark.parametrize(("agent", "scenario"), CASES)
-def test_the_model_predicts_what_the_agent_sent(agent, scenario):
-    root = scenario.get("workspace", WORKSPACE)
-    named = {**scenario["files"], **{f"~/{name}": text for name, text in scenario["home"].items()}}
-    files = {absolute(name, root): text for name, text in named.items()}
-    if scenario["git"]:
-        files[f"{root}/.git/HEAD"] = ""
-    links = {absolute(name, root): target for name, target in scenario["symlinks"].items()}
-    run = rulescope.start(agent, [root], scenario["cwd"], HOME, reader=rulescope.MemoryReader(files, links))
-    later = [run.read(os.path.join(root, name)) for name in scenario["read"]]
-    rules = [rule for rule in run.report().rules if re.search(r"MK\d", "".join(rule.sent))]
-    arbitrary = scenario.get("rule_order_arbitrary")
-    for state, key in (("launch", "at_launch"), ("touch", "after_read")):
-        predicted = [rule.real_path for rule in rules if rule.state == state]
-        assert order(predicted, arbitrary) == order([absolute(name, root) for name in scenario[key]], arbitrary)
-    text = "\n".join(delivery.text for delivery in (run.launch, *later))
-    markers = set(re.findall(r"MK\d{3}_[a-z0-9]+", text))
-    assert markers == set(scenario.get("parts_sent", []))
-    repeated = {absolute(name, root): copies for name, copies in scenario.get("repeated", {}).items()}
-    assert {rule.real_path: rule.copies for rule in rules if rule.copies > 1} == repeated
+def scenario_of(case):
+    scenario = Scenario.from_json(case)
+    if scenario.calls:
+        return replace(scenario, read=[], steps=[step(scenario, *call) for call in scenario.calls])
+    return scenario
+
+
+@pytest.mark.parametrize(("agent", "case"), CASES)
+def test_the_model_predicts_what_the_agent_sent(agent, case):
+    assert disagreements(agent, scenario_of(case), case) == []

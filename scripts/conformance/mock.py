@@ -165,6 +165,8 @@ def serve(replies: Sequence[Reply], edit: Callable[[dict[str, str]], None]) -> l
                 self.respond(404, "application/json", '{"error":{"message":"not mocked"}}')
                 return
             reply = replies[number] if is_turn and number < len(replies) else Reply()
+            if is_summary and not is_turn:
+                reply = Reply(text="<summary>Some files were read.</summary>")
             if reply.edits:
                 edit(reply.edits)
             events = route(number, reply, body.get("model", ""))

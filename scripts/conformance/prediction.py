@@ -4,11 +4,15 @@ import errno
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from typing import cast
 
 import rulescope
+from rulescope.model import Action
 from rulescope.workspace.readers import Kind
+from scripts.conformance.agents import drivers
 from scripts.conformance.outcome import Outcome, from_markers
-from scripts.conformance.scenario import HOME, MARKER, Scenario
+from scripts.conformance.scenario import HOME, MARKER, PROMPT, Scenario
 
 _MARKER_RESULTS = ("at_launch", "after_read", "after_each_read", "repeated", "parts_sent", "parts_dropped")
 _PROSE = re.compile(r"\{prose:(\d+)\}")
@@ -31,6 +35,9 @@ class _ScenarioReader(rulescope.MemoryReader):
         contents = {path: text.encode(errors="surrogateescape") for path, text in self._texts.items()}
         pipes = {self._scenario.absolute(path): b"" for path in self._scenario.fifos}
         super().__init__(contents | pipes, self._scenario.absolute_links())
+
+    def text(self, path: str) -> str:
+        return self._texts.get(path, "")
 
     def kind(self, path: str) -> Kind | None:
         if self._scenario.relative(path) in self._scenario.fifos:
@@ -59,6 +66,8 @@ def predict(agent: str, scenario: Scenario) -> Prediction:
     env = {"HOME": HOME} | {name: value for name, value in scenario.env.items() if value is not None}
     run = rulescope.start(agent, [scenario.workspace], scenario.absolute(scenario.cwd), HOME, env=env, reader=reader)
     steps = [[run.launch, run.say(scenario.prompt)]]
+    if drivers()[agent].message_first:
+        steps[0].reverse()
     turns = ["\n".join(delivery.text for delivery in steps[0])]
     for action, *operands in scenario.actions:
         if action == "compact":
@@ -66,11 +75,12 @@ def predict(agent: str, scenario: Scenario) -> Prediction:
             turns.append(run.launch.text)
             continue
         path = scenario.absolute(operands[0])
-        if action != "read":
+        if action in ("edit", "write"):
             reader.change({path: operands[1] if action == "edit" else "x\n"})
         if action != "edit":
-            steps.append([run.read(path) if action == "read" else run.write(path)])
-            turns.append(f"{turns[-1]}\n{steps[-1][0].text}")
+            steps.append([run.touch(path, cast(Action, action))])
+            opened = reader.text(path) if action == "read" else ""
+            turns.append(f"{turns[-1]}\n{opened}\n{steps[-1][0].text}")
     return Prediction(steps, turns, run.report())
 
 
@@ -84,7 +94,7 @@ def disagreements(agent: str, scenario: Scenario, recorded: Outcome) -> list[str
     found = [
         f"{key}: sent {recorded.get(key)}, predicted {predicted.get(key)}"
         for key in _MARKER_RESULTS
-        if _in_order(recorded, recorded.get(key)) != _in_order(recorded, predicted.get(key))
+        if _in_order(agent, recorded, recorded.get(key)) != _in_order(agent, recorded, predicted.get(key))
     ]
     # A file that is named and then sent is no longer on offer.
     named = {scenario.absolute(path) for path in recorded.get("named_only", [])}
@@ -97,11 +107,18 @@ def disagreements(agent: str, scenario: Scenario, recorded: Outcome) -> list[str
     return found + list(_row_differences(scenario, prediction))
 
 
-def _in_order(recorded: Outcome, value: object) -> object:
+def _in_order(agent: str, recorded: Outcome, value: object) -> object:
     """A case with no texts comes from a disk, where the files of one rules folder may be in any order."""
-    if not value or not isinstance(value, list) or "texts" in recorded or not recorded.get("rule_order_arbitrary"):
+    folder = drivers()[agent].unordered_folder
+    if not value or not isinstance(value, list) or not folder or "texts" in recorded:
         return value or None
-    return [_in_order(recorded, item) for item in value] if isinstance(value[0], list) else sorted(value)
+    if isinstance(value[0], list):
+        return [_in_order(agent, recorded, item) for item in value]
+    if recorded["symlinks"] and recorded.get("rule_order_arbitrary"):
+        # A linked rule goes by its target's name, which does not tell its folder.
+        return sorted(value)
+    runs = groupby(value, lambda path: path.partition(folder)[:2])
+    return [path for _, run in runs for path in sorted(run)]
 
 
 def _text_differences(blocks: Sequence[str], deliveries: Sequence[rulescope.Delivery]) -> Iterator[str]:
@@ -125,12 +142,23 @@ def _text_differences(blocks: Sequence[str], deliveries: Sequence[rulescope.Deli
 
 def _row_differences(scenario: Scenario, prediction: Prediction) -> Iterator[str]:
     """The rows that Rulescope shows must tell the same story as its text: which files, in what order, how often."""
+    opened = [action[1] for action in scenario.actions if action[0] == "read"]
+    if any(MARKER.search(scenario.files.get(path, "")) for path in opened):
+        # A marker that comes in a tool's result need have no row.
+        return
     rows = [rule for rule in prediction.report.rules if rule.sent]
     in_rows = [marker for rule in rows for text in rule.sent for marker in MARKER.findall(text)]
     in_text = MARKER.findall(prediction.turns[-1])
     if sorted(in_rows) != sorted(in_text):
         yield f"the rows hold {sorted(in_rows)}, but the text holds {sorted(in_text)}"
         return
+    files = scenario.absolute_files()
+    edited = {scenario.absolute(action[1]) for action in scenario.actions if action[0] == "edit"}
+    for rule in rows:
+        if rule.real_path not in edited and not all(
+            m in files.get(rule.real_path, "") for m in MARKER.findall(rule.sent[0])
+        ):
+            yield f"the row of {rule.label} holds the text of another file"
     firsts = [min(map(in_text.index, markers)) for rule in rows if (markers := MARKER.findall(rule.sent[0]))]
-    if firsts != sorted(firsts) and len(set(firsts)) == len(firsts):
+    if firsts != sorted(firsts) and len(set(firsts)) == len(firsts) and scenario.prompt == PROMPT:
         yield f"the rows are not in the order of the text: {[scenario.relative(rule.path) for rule in rows]}"

@@ -4,6 +4,7 @@ import importlib
 import pkgutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from rulescope.tokens import count
@@ -44,8 +45,11 @@ class Driver:
     named_only: Callable[[str], list[str]] = lambda _text: []
     # Whether files in this folder come in the order of the file system's listing.
     unordered_folder: str | None = None
+    # Whether what a first message brings stands before the launch text in the request, rather than after it.
+    message_first: bool = False
 
 
+@cache
 def drivers() -> dict[str, Driver]:
     modules = [importlib.import_module(f"{__name__}.{module.name}") for module in pkgutil.iter_modules(__path__)]
     return {module.DRIVER.id: module.DRIVER for module in modules}

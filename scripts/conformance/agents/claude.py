@@ -9,8 +9,8 @@ from scripts.conformance.mock import URL, Reply
 from scripts.conformance.scenario import Scenario
 
 _REMINDER = re.compile(r"<system-reminder>\n(?:(?P<preamble>[^\n]+)\n\n)?Contents of /.*</system-reminder>", re.S)
-_HOOK = "tool.call hook additional context: Contents of "
-_MEMORY_NOTE = re.compile(r"(?<=conversations\):\n\n)[^>\n][^\n]*")
+_HOOK = re.compile(r"(?:<system-reminder>\n)?[a-z.]+ hook additional context: Contents of /.*", re.S)
+_MEMORY_NOTE = re.compile(r"(?<=conversations\):\n\n)[^>\n][^\n]*|(?<=\n> \n> )WARNING: MEMORY.md[^\n]*")
 
 
 def _launch(scenario: Scenario) -> Launch:
@@ -29,8 +29,8 @@ def _instructions(body: dict[str, Any]) -> list[str]:
         if found := _REMINDER.match(text):
             block = found[0].replace(found["preamble"], prose(found["preamble"]), 1) if found["preamble"] else found[0]
             blocks.append(_MEMORY_NOTE.sub(lambda note: prose(note[0]), block))
-        elif _HOOK in text:
-            blocks.append(text[text.index(_HOOK) :])
+        elif found := _HOOK.search(text):
+            blocks.append(found[0])
     return blocks
 
 
@@ -54,7 +54,7 @@ def _generate(draft: Draft) -> None:
     if draft.chance(0.2):
         draft.write_json("~/.claude.json", {"projects": {project: {"hasClaudeMdExternalIncludesApproved": True}}})
     _generate_settings(draft)
-    draft.work(outside=0.1)
+    draft.work()
     if draft.chance(0.1) and " " not in (mentioned := draft.source()):
         draft.write(mentioned, "Mentioned.\n")
         draft.steps = [step for step in draft.steps if step[1] != mentioned]
@@ -88,4 +88,5 @@ DRIVER = Driver(
     generate=_generate,
     instructions=_instructions,
     unordered_folder=".claude/rules/",
+    message_first=True,
 )

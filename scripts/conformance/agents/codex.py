@@ -58,7 +58,8 @@ def _generate(draft: Draft) -> None:
         draft.write(draft.join(folder, ".codex/config.toml"), _settings(draft))
     if draft.chance(0.3):
         draft.write(draft.join(draft.pick([*draft.folders, ".."]), "package.json"), "{}\n")
-    if draft.chance(0.3):
+    # In an untrusted project it runs no command without a person's approval.
+    if draft.chance(0.3) and "untrusted" not in trust:
         draft.work(outside=0.3)
 
 

@@ -1,36 +1,35 @@
 """Claude Code: its own files and rules in every folder above the start, nested ones on touch, and AGENTS.md."""
 
 import os
-from collections.abc import Iterator
-from dataclasses import replace
+import re
+from collections.abc import Iterable
 
 from rulescope import paths
+from rulescope.agents import claude_agents_md as agents_md
+from rulescope.agents import claude_files
 from rulescope.agents.base import About, Agent, Place, Scope
-from rulescope.agents.claude_settings import read_settings
-from rulescope.agents.helpers import EMPTY, USER, hidden, matched, nested, on_the_way, past_limit
+from rulescope.agents.claude_files import IMPORT_HOPS as IMPORT_HOPS
+from rulescope.agents.claude_files import Kind, Loaded, Loader, content
+from rulescope.agents.claude_memory import memory_block
+from rulescope.agents.claude_settings import BOTH, FALLBACK, MANAGED_ONLY, read_settings
+from rulescope.agents.helpers import USER, hidden, matched, nested, on_the_way
 from rulescope.agents.step import Step
-from rulescope.formats.claude import read_memory
-from rulescope.formats.imports import Import, markdown_imports
+from rulescope.formats.claude import Memory
+from rulescope.formats.imports import Import
 from rulescope.formats.javascript import trim
-from rulescope.limits import LimitError
 from rulescope.model import Action, Reason
-from rulescope.workspace.file import File
 from rulescope.workspace.snapshot import Snapshot
 
 CHECKED_IN, LOCAL, RULES = ("CLAUDE.md", ".claude/CLAUDE.md"), "CLAUDE.local.md", ".claude/rules"
-AGENTS = ("AGENTS.md", ".claude/AGENTS.md")
-IMPORT_HOPS = 4
+OWN = (*CHECKED_IN, LOCAL)
 # The sentences that open the launch block.
-PREAMBLE_TOKENS = 38
-NOT_TEXT = frozenset([".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".pdf", ".zip", ".gz"])
+PREAMBLE_TOKENS = 35
 KINDS = {
     "user": "user's private global instructions for all projects",
     "project": "project instructions, checked into the codebase",
     "local": "user's private project instructions, not checked in",
 }
-
-# A file that was sent: the path that Claude Code prints, whose it is, and its text.
-Sent = tuple[str, str, str]
+DISABLED = Reason("setting", "CLAUDE_CODE_DISABLE_CLAUDE_MDS turns all of Claude Code's instruction files off.")
 
 
 class Claude(Agent):
@@ -40,10 +39,11 @@ class Claude(Agent):
         version="2.1.358",
         evidence="recorded",
         window=200_000,
-        files=(*CHECKED_IN, LOCAL, *AGENTS),
+        files=(*OWN, *agents_md.NAMES),
         folders=(RULES,),
         signs=("CLAUDE.md", LOCAL, ".claude"),
         triggers=("read", "write", "shell", "mention"),
+        compaction="reloads",
         system_tokens=4100,
         tool_tokens=7333,
     )
@@ -52,200 +52,209 @@ class Claude(Agent):
         self.settings = read_settings(step)
         self.chain = paths.upward(step.workspace.cwd)[::-1]
         self.switched_off_by = next(filter(None, (self.own_file(step.snapshot, up) for up in self.chain[::-1])), None)
-        sent = [part for place in self.user_places(step.snapshot) for part in self.load(step, place, USER)]
+        # What each of the two loaders holds to be in the conversation: real paths, by the path that was printed.
+        self.given: dict[str, str] = {}
+        self.given_by_plugin: dict[str, str] = {}
+        self.at_launch = self.launch_files(step)
+        parts = []
+        for loaded in self.at_launch:
+            folder = max((up for up in self.chain if paths.inside(loaded.head, up)), key=len)
+            text = self.send(
+                step, loaded, trim(loaded.memory.text), USER if loaded.kind == "user" else on_the_way(step, folder)
+            )
+            parts.append(f"Contents of {loaded.file.path} ({KINDS[loaded.kind]}):\n\n{text}")
+        step.prose_tokens += PREAMBLE_TOKENS if parts else 0
+        blocks = ["\n\n".join(parts), "" if self.settings.disabled else memory_block(step, self.settings)]
+        self.sent_at_launch = {rule.real_path for rule in step.sent}
+        return "\n".join(map(_reminder, filter(None, blocks)))
+
+    def launch_files(self, step: Step) -> list[Loaded]:
+        if self.settings.disabled:
+            return []
+        loader, home = Loader(step, self.settings, honours_approval=True), self.settings.home
+        found = loader.file(paths.join(home, "CLAUDE.md"), "user")
+        found += _unscoped(loader.rules(paths.join(home, "rules"), "user"))
         for folder in self.chain:
-            for place in self.places(step.snapshot, folder, (*CHECKED_IN, RULES, LOCAL, *AGENTS)):
-                sent += self.load(step, place, on_the_way(step, folder))
-        blocks = []
-        if sent:
-            step.prose_tokens += PREAMBLE_TOKENS
-            parts = (f"Contents of {path} ({KINDS[kind]}):\n\n{trim(text)}" for path, kind, text in sent)
-            blocks.append("\n\n".join(parts))
-        memory = step.read(self.settings.memory)
-        if memory and trim(memory.text):
-            text = "\n".join(f"> {line}" for line in trim(memory.text).split("\n"))
-            step.send(memory, text, Reason("memory", "It is Claude Code's own memory of this project."))
-            blocks.append(f"Contents of {memory.path} (user's auto-memory, persists across conversations):\n\n{text}")
-        return "\n".join(f"<system-reminder>\n{block}\n</system-reminder>" for block in blocks)
+            for name in (*CHECKED_IN, RULES, LOCAL):
+                if name == LOCAL or folder not in self.settings.outer:
+                    loaded = self.load(loader, folder, name)
+                    found += _unscoped(loaded) if name == RULES else loaded
+        self.given = {loaded.file.path: loaded.file.real for loaded in found}
+        if self.settings.mode == MANAGED_ONLY:
+            return []
+        if self.plugin_refusal():
+            return found
+        folders = [folder for folder in self.chain if folder not in self.settings.outer]
+        return agents_md.placed(found, agents_md.unseen(step, agents_md.gather(step, self.settings, folders), found))
 
     def touch(self, step: Step, path: str, action: Action) -> str:
-        snapshot = step.snapshot
-        if not paths.inside(path, step.workspace.cwd) or snapshot.is_folder(path):
+        cwd = step.workspace.cwd
+        if self.settings.disabled or not paths.inside(path, cwd) or step.snapshot.is_folder(path):
             return ""
-        below = paths.between(step.workspace.cwd, os.path.dirname(path))[1:]
-        places = [place for place in self.user_places(snapshot) if place.name == RULES]
-        places += [place for folder in below for place in self.places(snapshot, folder, (*CHECKED_IN, LOCAL, RULES))]
-        places += [place for folder in self.chain for place in self.places(snapshot, folder, (RULES,))]
-        blocks = [
-            f"<system-reminder>\nContents of {name}:\n\n{text}\n</system-reminder>"
-            for place in places
-            for name, _, text in self.load(step, place, nested(step), path)
-        ]
-        if action == "read":
-            agents = [
-                f"Contents of {name}:\n\n{text}"
-                for folder in below
-                for place in self.places(snapshot, folder, AGENTS)
-                for name, _, text in self.load(step, place, nested(step), path)
-            ]
-            blocks += ["tool.call hook additional context: " + "\n".join(agents)] if agents else []
-        return "\n".join(blocks)
+        below = paths.between(cwd, os.path.dirname(path))[1:]
+        own = self.new(step, self.nested_files(step, below, path), self.given, path)
+        added = self.nested_agents_md(step, below) if action in ("read", "mention") else []
+        added = self.new(step, added, self.given_by_plugin, path)
+        self.given[path] = step.snapshot.real(path)
 
-    def user_places(self, snapshot: Snapshot) -> list[Place]:
-        """The user's rules have patterns relative to the start folder, so that folder counts as their owner."""
-        home, cwd = self.settings.home, snapshot.workspace.cwd
-        rules = snapshot.walk(paths.join(home, "rules"), ordered=False)
-        return [Place(paths.join(home, "CLAUDE.md"), cwd, "CLAUDE.md"), *(Place(path, cwd, RULES) for path in rules)]
+        def contents(loaded: Loaded, text: str) -> str:
+            reason = matched(step, loaded.memory.patterns) if _is_scoped(loaded) else nested(step)
+            return f"Contents of {loaded.file.path}:\n\n{self.send(step, loaded, text, reason)}"
 
-    def places(self, snapshot: Snapshot, folder: str, names: tuple[str, ...]) -> Iterator[Place]:
-        for name in names:
-            path = paths.join(folder, name)
-            if not self.is_users(path):
-                for found in snapshot.walk(path, ordered=False) if name == RULES else [path]:
-                    yield Place(found, folder, name)
+        def reminders() -> list[str]:
+            return [_reminder(contents(loaded, _escaped(loaded.memory.text))) for loaded in own]
 
-    def is_users(self, path: str) -> bool:
-        home = self.settings.home
+        def hook(event: str) -> list[str]:
+            texts = [contents(loaded, loaded.memory.text) for loaded in added]
+            return [f"{event} hook additional context: " + "\n".join(texts)] if texts else []
+
+        if action == "mention":
+            return "\n".join([*map(_reminder, hook("prompt.mention")), *reminders()])
+        return "\n".join([*reminders(), *hook("tool.call")])
+
+    def nested_files(self, step: Step, below: list[str], path: str) -> list[Loaded]:
+        def matching(files: list[Loaded], base: str) -> list[Loaded]:
+            relative = paths.relative(path, base)
+            return [loaded for loaded in files if loaded.memory.glob and loaded.memory.glob.matches(relative)]
+
+        loader = Loader(step, self.settings, honours_approval=False)
+        found = matching(loader.rules(paths.join(self.settings.home, "rules"), "user"), step.workspace.cwd)
+        for folder in below:
+            found += [loaded for name in OWN for loaded in self.load(loader, folder, name)]
+            rules = self.load(loader, folder, RULES)
+            found += [*_unscoped(rules), *matching(rules, folder)]
+        for folder in self.chain:
+            if folder not in self.settings.outer:
+                found += matching(self.load(loader, folder, RULES), folder)
+        return found
+
+    def nested_agents_md(self, step: Step, below: list[str]) -> list[Loaded]:
+        if self.plugin_refusal():
+            return []
+        free = [folder for folder in below if self.settings.mode == BOTH or not self.own_file(step.snapshot, folder)]
+        found = agents_md.gather(step, self.settings, below)
+        if not (candidates := [loaded for loaded in found if agents_md.folder_of(loaded) in free]):
+            return []
+        own = agents_md.gather(step, self.settings, below, OWN)
+        return agents_md.unseen(step, candidates, [*self.at_launch, *own])
+
+    def load(self, loader: Loader, folder: str, name: str) -> list[Loaded]:
+        path = paths.join(folder, name)
+        if self.is_in_users_place(loader.step.snapshot, path):
+            return []
+        kind: Kind = "local" if name == LOCAL else "project"
+        return loader.rules(path, kind) if name == RULES else loader.file(path, kind)
+
+    def new(self, step: Step, files: Iterable[Loaded], given: dict[str, str], touched: str) -> list[Loaded]:
+        """The files to attach. Claude Code goes by a file's path, so a second link to one file sends it again."""
+        kept = []
+        known = {*self.given.values(), *self.given_by_plugin.values(), *self.sent_at_launch}
+        for loaded in files:
+            file = loaded.file
+            # A file that this generation does not know of may have come before a reload.
+            if file.path in given or (step.has(file.real) and file.real not in known):
+                if not step.has(file.real):
+                    step.skip(file.path, Reason("duplicate", "The model has opened this file itself."))
+                continue
+            given[file.path] = file.real
+            if file.path == touched:
+                step.send(file, file.text, Reason("opened", "The model opens this very file, so it is not attached."))
+            else:
+                kept.append(loaded)
+        return kept
+
+    def send(self, step: Step, loaded: Loaded, text: str, reason: Reason) -> str:
+        if not (importer := loaded.via):
+            return step.send(loaded.file, text, reason)
+        why = f"{step.workspace.label(importer.file.path)} imports it"
+        loose = not step.has(importer.file.real) and importer.memory.glob
+        why += ", and a rule's imports are not scoped with it." if loose else "."
+        return step.send(loaded.file, text, Reason("import", why), via=importer.file.path)
+
+    def is_users(self, path: str, home: str | None = None) -> bool:
+        home = home or self.settings.home
         return path == paths.join(home, "CLAUDE.md") or paths.inside(path, paths.join(home, "rules"))
+
+    def is_in_users_place(self, snapshot: Snapshot, path: str) -> bool:
+        """`~/.claude` is never a project's folder, even when the user's own files are kept elsewhere."""
+        return self.is_users(path) or self.is_users(path, paths.join(snapshot.workspace.home, ".claude"))
 
     def own_file(self, snapshot: Snapshot, folder: str) -> str | None:
         """The label of a Claude file that loads in this folder, which keeps AGENTS.md out."""
-        for place in self.places(snapshot, folder, (*CHECKED_IN, LOCAL)):
-            if not snapshot.read(place.path).problem and isinstance(self.scope(snapshot, place), Scope):
-                return snapshot.workspace.label(place.path)
+        for name in (LOCAL,) if folder in self.settings.outer else OWN:
+            if self.is_in_users_place(snapshot, path := paths.join(folder, name)):
+                continue
+            if not (file := snapshot.read(path)).problem and isinstance(content(self.settings, file), Memory):
+                return snapshot.workspace.label(path)
         return None
 
-    def load(self, step: Step, place: Place, reason: Reason, touched: str | None = None) -> list[Sent]:
-        """Sends a file, if it is due, and then its imports."""
-        if not (file := step.read(place.path)):
-            return []
-        scope = self.scope(step.snapshot, place)
-        if isinstance(scope, Reason):
-            step.skip(place.path, scope)
-            return []
-        if step.has(file.real) or (touched and scope.mode == "always"):
-            return []
-        if place.name in AGENTS and self.repeats(step, scope.text, at_launch=not touched):
-            step.skip(place.path, Reason("duplicate", "The same text is already loaded from another file."))
-            return []
-        kind = "user" if self.is_users(place.path) else "local" if place.name == LOCAL else "project"
-        file = replace(file, path=file.real) if place.name == RULES else file
-        sent = []
-        if scope.mode != "paths" or (touched and scope.covers(touched)):
-            step.send(
-                file,
-                scope.text if touched else trim(scope.text),
-                reason if not scope.glob else matched(step, scope.patterns),
-            )
-            sent.append((file.path, kind, scope.text))
-        return sent + self.follow(step, file, kind, 1, loose=not sent)
-
-    def repeats(self, step: Step, text: str, *, at_launch: bool) -> bool:
-        if at_launch:
-            return any(rule.sent == (trim(text),) for rule in step.sent if not rule.path.endswith(AGENTS))
-        return any(trim(other) == trim(text) for texts in step.texts.values() for other in texts)
-
-    def follow(self, step: Step, importer: File, kind: str, hop: int, *, loose: bool = False) -> list[Sent]:
-        """Sends a file's imports, depth first. `loose` says that the importer is a scoped rule that was not sent."""
-        sent: list[Sent] = []
-        label = step.workspace.label(importer.path)
-        for found, path in self.imports(step.snapshot, importer.path):
-            if step.has(step.snapshot.real(path)) or step.snapshot.real(path) == importer.real:
-                continue
-            if not step.may_import(importer.path):
-                break
-            file = step.snapshot.read(path, via=importer.path)
-            if file.missing:
-                text = f"{found.written} names no file, so nothing is imported."
-                step.note("broken-import", importer.path, found.line, text, target=path)
-                continue
-            verdict = file.problem or self.imported(step.snapshot, file, kind, hop)
-            if isinstance(verdict, Reason):
-                if verdict.code not in ("empty", "setting"):
-                    text = f"{found.written} is not imported. {verdict.text}"
-                    step.note("not-followed", importer.path, found.line, text, target=path, certain=verdict.certain)
-                if verdict.code != "folder":
-                    step.skip(path, verdict, via=importer.path)
-                continue
-            why = f"{label} imports it" + (", and a rule's imports are not scoped with it." if loose else ".")
-            step.send(
-                file, trim(verdict) if step.state == "launch" else verdict, Reason("import", why), via=importer.path
-            )
-            sent += [(path, kind, verdict), *self.follow(step, file, kind, hop + 1)]
-        return sent
-
-    def imported(self, snapshot: Snapshot, file: File, kind: str, hop: int) -> str | Reason:
-        if hop > IMPORT_HOPS:
-            return Reason("not-followed", f"Claude Code follows imports {IMPORT_HOPS} deep, and this is one deeper.")
-        if os.path.splitext(file.path)[1].lower() in NOT_TEXT:
-            return Reason("not-followed", "Claude Code imports only text files.")
-        return (None if kind == "user" else self.unapproved(snapshot, file)) or self.text(file)
-
-    def unapproved(self, snapshot: Snapshot, file: File) -> Reason | None:
-        if self.settings.approved or paths.inside(file.real, snapshot.workspace.cwd):
-            return None
-        return Reason("not-followed", "It lies outside the start folder, so Claude Code drops it until you approve it.")
-
-    def text(self, file: File) -> str | Reason:
-        if any(self.settings.excludes.matches(path.replace(os.sep, "/")) for path in {file.path, file.real}):
-            return Reason("setting", "claudeMdExcludes in Claude Code's settings leaves it out.")
-        try:
-            text = read_memory(file.text).text
-        except LimitError as error:
-            return past_limit(error)
-        return text if trim(text) else EMPTY
+    def plugin_refusal(self) -> Reason | None:
+        if not self.settings.plugin:
+            return Reason("setting", "Claude Code's settings turn off the plugin that reads AGENTS.md.")
+        if self.settings.mode not in (FALLBACK, BOTH):
+            return Reason("setting", f"Claude Code's instructionFiles setting is {self.settings.mode}.")
+        return hidden(self.switched_off_by) if self.switched_off_by and self.settings.mode == FALLBACK else None
 
     def imports(self, snapshot: Snapshot, path: str) -> list[tuple[Import, str]]:
-        file, home = snapshot.read(path), snapshot.workspace.home
-        folder = os.path.dirname(file.real)
-        try:
-            body = read_memory(file.text).body
-        except LimitError:
-            return []
-        return [
-            (found, paths.join(home, found.name[2:]) if found.name.startswith("~/") else paths.join(folder, found.name))
-            for found in markdown_imports(body)
-        ]
+        return claude_files.imports(snapshot, snapshot.read(path))
 
     def place(self, snapshot: Snapshot, path: str) -> Place | None:
-        place = super().place(snapshot, path)
-        if self.is_users(path):
-            return next((place for place in self.user_places(snapshot) if place.path == path), None)
-        return place
+        if not self.is_users(path):
+            return super().place(snapshot, path)
+        # The user's rules have patterns relative to the start folder, so that folder counts as their owner.
+        is_rule = os.path.dirname(path) != self.settings.home
+        return Place(path, snapshot.workspace.cwd, RULES if is_rule else "CLAUDE.md")
 
     def scope(self, snapshot: Snapshot, place: Place) -> Scope | Reason:
         file, at_launch = snapshot.read(place.path), place.owner in self.chain
-        if not at_launch and not paths.inside(place.owner, snapshot.workspace.cwd):
+        memory = self.refusal(snapshot, place) or content(self.settings, file)
+        if isinstance(memory, Reason):
+            return memory
+        is_scoped = place.name == RULES and memory.glob is not None
+        if place.name == RULES and file.real != place.path:
+            loader = Loader(Step(snapshot, "launch"), self.settings, honours_approval=at_launch and not is_scoped)
+            refusal = claude_files.EXCLUDED if self.settings.is_excluded(file.real) else None
+            if refusal := refusal or loader.outside(file, "user" if self.is_users(place.path) else "project"):
+                return refusal
+        if is_scoped:
+            return Scope("paths", place.owner, memory.text, memory.patterns, memory.glob, memory.description)
+        if at_launch and self.settings.mode == MANAGED_ONLY:
+            return Reason("setting", "Claude Code's instructionFiles setting is managed-only.")
+        return Scope("always" if at_launch else "folder", place.owner, memory.text, description=memory.description)
+
+    def refusal(self, snapshot: Snapshot, place: Place) -> Reason | None:
+        """Why a file in this place is never sent, whatever it holds."""
+        if self.settings.disabled:
+            return DISABLED
+        if place.owner not in self.chain and not paths.inside(place.owner, snapshot.workspace.cwd):
             return Reason("elsewhere", "It lies beside the start folder, where even reading a file brings no rules.")
+        if self.is_in_users_place(snapshot, place.path) and not self.is_users(place.path):
+            return Reason("elsewhere", "CLAUDE_CONFIG_DIR puts your own files in another folder.")
         if place.name == RULES and not place.path.endswith(".md"):
             return Reason("misnamed", "In .claude/rules, Claude Code reads only names that end in .md.")
         if place.owner in self.settings.outer and place.name != LOCAL:
             return Reason("elsewhere", "It belongs to the main checkout, and Claude Code starts in a worktree.")
-        if place.name in AGENTS and (refusal := self.agents_refused(snapshot, place)):
-            return refusal
-        if isinstance(text := self.text(file), Reason):
-            return text
-        memory = read_memory(file.text)
-        if place.name == RULES and file.real != place.path and not self.is_users(place.path):
-            if refusal := self.unapproved(snapshot, file):
-                return refusal
-            if memory.glob and not paths.inside(file.real, snapshot.workspace.cwd):
-                return Reason(
-                    "not-followed", "Claude Code does not follow a scoped rule's link out of the start folder."
-                )
-        if place.name == RULES and memory.glob:
-            return Scope("paths", place.owner, text, memory.patterns, memory.glob, memory.description)
-        if at_launch and self.settings.mode == "managed-only":
-            return Reason("setting", "Claude Code's instructionFiles setting is managed-only.")
-        return Scope("always" if at_launch else "folder", place.owner, text, description=memory.description)
-
-    def agents_refused(self, snapshot: Snapshot, place: Place) -> Reason | None:
-        if self.settings.mode in ("claude-md", "managed-only"):
-            return Reason("setting", f"Claude Code's instructionFiles setting is {self.settings.mode}.")
-        if self.settings.mode == "claude-md-and-agents-md":
+        if place.name not in agents_md.NAMES:
             return None
-        winner = self.own_file(snapshot, place.owner) or self.switched_off_by
-        return hidden(winner) if winner else None
+        winner = self.own_file(snapshot, place.owner) if self.settings.mode == FALLBACK else None
+        return hidden(winner) if winner and self.settings.plugin else self.plugin_refusal()
+
+
+def _is_scoped(loaded: Loaded) -> bool:
+    return bool(loaded.memory.glob) and os.path.basename(loaded.file.path) not in (*OWN, *agents_md.NAMES)
+
+
+def _unscoped(files: Iterable[Loaded]) -> list[Loaded]:
+    """An import stands or falls by its own header, not by that of the rule which imports it."""
+    return [loaded for loaded in files if not loaded.memory.glob]
+
+
+def _reminder(text: str) -> str:
+    return f"<system-reminder>\n{text}\n</system-reminder>"
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"<(?=/?system-reminder>)", r"<\\", text)
 
 
 AGENT = Claude

@@ -2,25 +2,44 @@
 
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from rulescope import paths
 from rulescope.agents.step import Step
+from rulescope.agents.worktrees import main_checkout
 from rulescope.formats import globs
 from rulescope.formats.settings import dig, parse_json, strings
 from rulescope.limits import LimitError
-from rulescope.workspace.snapshot import Snapshot
+
+# The built-in plugin that reads AGENTS.md answers to both names.
+PLUGIN_IDS = ("cc-plugin-agents-md@builtin", "agents-md@builtin")
+FALLBACK, BOTH, CLAUDE_ONLY, MANAGED_ONLY = MODES = (
+    "claude-md-or-agents-md",
+    "claude-md-and-agents-md",
+    "claude-md",
+    "managed-only",
+)
+# The values of the option's older name, `projectInstructions`.
+OLDER_MODES = {"agents-fallback": FALLBACK, "both": BOTH, "none": MANAGED_ONLY}
+# Claude Code ignores a whole settings file in which a key has the wrong type. These are the keys that we read.
+TYPES = {"claudeMdExcludes": list, "autoMemoryEnabled": bool, "autoMemoryDirectory": str}
 
 
 @dataclass(frozen=True)
 class Settings:
     home: str
-    excludes: globs.Glob
-    # Which instruction files the built-in AGENTS.md plugin is set to load.
+    is_excluded: Callable[[str], bool]
+    # Which instruction files the AGENTS.md plugin is set to load, and whether it runs at all.
     mode: str
+    plugin: bool
     # Whether the user has approved imports from outside the start folder.
     approved: bool
     memory: str
+    memory_enabled: bool
+    # Whether CLAUDE_CODE_DISABLE_CLAUDE_MDS turns every file off.
+    disabled: bool
     # In a worktree inside its main checkout, that checkout's folders: their checked-in files are passed over.
     outer: tuple[str, ...]
 
@@ -29,39 +48,68 @@ def read_settings(step: Step) -> Settings:
     snapshot, workspace = step.snapshot, step.workspace
     home = workspace.user_folder("CLAUDE_CONFIG_DIR", ".claude")
     root = snapshot.nearest(workspace.cwd) or workspace.cwd
-    project = _main_checkout(snapshot, root)
-    files = dict.fromkeys(
-        [
-            paths.join(home, "settings.json"),
-            paths.join(workspace.cwd, ".claude/settings.json"),
-            paths.join(root, ".claude/settings.local.json"),
-            paths.join(workspace.cwd, ".claude/settings.local.json"),
-        ]
-    )
-    layers = {path: step.settings(path, parse_json) for path in files}
-    excludes: list[str] = []
-    for path, layer in layers.items():
-        try:
-            excludes += map(globs.affordable, globs.expand_braces(strings(dig(layer, "claudeMdExcludes"))))
-        except LimitError as error:
-            step.note("limit", path, None, f"claudeMdExcludes is left out: {error}.")
-    mode = dig(next(iter(layers.values())), "pluginConfigs", "agents-md@builtin", "options", "instructionFiles")
+    project = main_checkout(snapshot, root) or root
+    files = [
+        paths.join(home, "settings.json"),
+        paths.join(workspace.cwd, ".claude/settings.json"),
+        paths.join(workspace.cwd, ".claude/settings.local.json"),
+        paths.join(project, ".claude/settings.local.json"),
+    ]
+    layers = {path: _layer(step, path) for path in dict.fromkeys(files)}
+
+    def last(*keys: str) -> Any:
+        return next((value for layer in reversed(layers.values()) if (value := dig(layer, *keys)) is not None), None)
+
+    def is_set(variable: str) -> bool:
+        return str(last("env", variable) or workspace.env.get(variable)).strip().lower() in ("1", "true", "yes", "on")
+
     state = paths.join(workspace.user_folder("CLAUDE_CONFIG_DIR", "."), ".claude.json")
     approved = dig(step.settings(state, parse_json), "projects", project, "hasClaudeMdExternalIncludesApproved")
+    memory = re.sub(r"^~(?=/)", lambda _: workspace.home, last("autoMemoryDirectory") or "")
+    if not os.path.isabs(memory):
+        memory = paths.join(home, "projects", re.sub(r"[^a-zA-Z0-9]", "-", project), "memory")
     return Settings(
         home=home,
-        excludes=globs.anchored(excludes),
-        mode=mode if isinstance(mode, str) else "",
+        is_excluded=_excludes(step, layers),
+        mode=_mode(layers[files[0]]),
+        plugin=all(last("enabledPlugins", name) is not False for name in PLUGIN_IDS),
         approved=approved is True,
-        memory=paths.join(home, "projects", re.sub(r"[^a-zA-Z0-9]", "-", project), "memory", "MEMORY.md"),
+        memory=paths.join(memory, "MEMORY.md"),
+        memory_enabled=last("autoMemoryEnabled") is not False and not is_set("CLAUDE_CODE_DISABLE_AUTO_MEMORY"),
+        disabled=is_set("CLAUDE_CODE_DISABLE_CLAUDE_MDS"),
         outer=tuple(paths.between(project, root)[:-1]),
     )
 
 
-def _main_checkout(snapshot: Snapshot, root: str) -> str:
-    pointer = snapshot.read(paths.join(root, ".git")).text.strip()
-    if pointer.startswith("gitdir:"):
-        folder = paths.join(root, pointer.removeprefix("gitdir:").strip())
-        if common := snapshot.read(paths.join(folder, "commondir")).text.strip():
-            return os.path.dirname(paths.join(folder, common))
-    return root
+def _layer(step: Step, path: str) -> Any:
+    layer = step.settings(path, parse_json)
+    for key, kind in TYPES.items():
+        value = dig(layer, key)
+        if value is not None and (not isinstance(value, kind) or (kind is list and value != strings(value))):
+            step.note("settings", path, None, f"These settings are left out: {key} has a value of the wrong type.")
+            return None
+    return layer
+
+
+def _mode(user_settings: Any) -> str:
+    def option(name: str) -> Any:
+        values = (dig(user_settings, "pluginConfigs", plugin, "options", name) for plugin in PLUGIN_IDS)
+        return next(filter(None, values), None)
+
+    mode, older = option("instructionFiles"), option("projectInstructions")
+    if mode in MODES and mode != FALLBACK:
+        return str(mode)
+    return OLDER_MODES.get(str(older), CLAUDE_ONLY) if older else FALLBACK
+
+
+def _excludes(step: Step, layers: dict[str, Any]) -> Callable[[str], bool]:
+    """Each pattern stands alone, so `!x` leaves out everything but x."""
+    tests: list[tuple[globs.Glob, bool]] = []
+    for path, layer in layers.items():
+        try:
+            for pattern in strings(dig(layer, "claudeMdExcludes")):
+                braced = re.sub(r"@?\(([^()|]*\|[^()]*)\)", lambda group: f"{{{group[1].replace('|', ',')}}}", pattern)
+                tests.append((globs.anchored([braced.removeprefix("!")]), pattern.startswith("!")))
+        except LimitError as error:
+            step.note("limit", path, None, f"The rest of claudeMdExcludes is left out: {error}.")
+    return lambda path: any(glob.matches(path.replace(os.sep, "/")) != negated for glob, negated in tests)

@@ -6,8 +6,13 @@ from functools import lru_cache
 from typing import Any
 
 from rulescope.formats import globs, markdown
-from rulescope.formats.headers import parse_yaml, split_commas
+from rulescope.formats.headers import Yaml, parse_yaml, split_commas
+from rulescope.formats.javascript import trim
 from rulescope.formats.settings import dig
+
+# PyYAML accepts these and Claude Code's parser does not: a bracketed list or a quoted text that goes on in an
+# unindented line, and a tag such as `!**/*.py`.
+_REFUSED = re.compile(r"""^[\w-]+:[ \t]+(?:\[[^\]]*\n[^\s\]#]|"[^"]*\n\S)|^(?:[ \t]*-|[\w-]+:)[ \t]+![^\w\s!<]""", re.M)
 
 
 @dataclass(frozen=True)
@@ -25,21 +30,21 @@ class Memory:
 @lru_cache(maxsize=1024)
 def read_memory(content: str) -> Memory:
     """May raise `LimitError`."""
-    content = content.removeprefix("\ufeff")
-    header = re.match(r"---\s*\n(.*?)---\s*", content, re.DOTALL)
+    header = re.match(r"\ufeff?---\s*\n(.*?)---\s*", content, re.DOTALL)
     if not header:
         return Memory(_without_comments(content), content)
     rest = content[header.end() :]
     values = _values(header[1])
     patterns = tuple(_patterns(dig(values, "paths")))
-    lines = [line for pattern in globs.expand_braces(patterns, trim=True) if (line := pattern.removesuffix("/**"))]
+    expanded = globs.expand_braces((pattern.replace("{}", r"\{\}") for pattern in patterns), trim=True)
+    lines = [line for pattern in expanded if (line := pattern.removesuffix("/**"))]
     scoped = any(line != "**" for line in lines)
     description = dig(values, "description")
     return Memory(
         _without_comments(rest),
         "\n" * header[0].count("\n") + rest,
         patterns if scoped else (),
-        globs.gitignore(lines, ignore_case=True) if scoped else None,
+        globs.gitignore([_as_git_reads(line) for line in lines], ignore_case=True) if scoped else None,
         description if isinstance(description, str) else "",
     )
 
@@ -49,32 +54,61 @@ def _values(header: str) -> Any:
 
     def quoted(line: re.Match[str]) -> str:
         key, value = line[1], line[2]
-        if (value[0] in "\"'" and value[-1] == value[0]) or not re.search(r"[{}\[\]*&#!|>%@`]|: ", value):
+        is_whole = (value[0] in "\"'" and value[-1] == value[0]) or (
+            value[0] + value[-1] == "[]" and isinstance(_parse(value).value, list)
+        )
+        if is_whole or not re.search(r"[{}\[\]*&#!|>%@`]|: ", value):
             return line[0]
         return '{}: "{}"'.format(key, value.replace("\\", "\\\\").replace('"', '\\"'))
 
-    parsed = parse_yaml(header)
+    parsed = _parse(header)
     if parsed.error:
         mended = re.sub(r"(?m)^([a-zA-Z_-]+):[ \t]+([^\r\n]+)", quoted, header)
-        parsed = parse_yaml(re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), mended))
+        parsed = _parse(re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), mended))
     return parsed.value
+
+
+def _parse(header: str) -> Yaml:
+    parsed = parse_yaml(re.sub(r"(?m)^( *-)\t", r"\1 ", header))
+    return Yaml(error="not valid YAML") if _REFUSED.search(header) else parsed
 
 
 def _patterns(value: Any) -> list[str]:
     if isinstance(value, list):
-        return [pattern for item in value if isinstance(item, str) for pattern in split_commas(item)]
+        return [pattern for item in value for pattern in _patterns(item)]
     return split_commas(value) if isinstance(value, str) else []
 
 
+def _as_git_reads(line: str) -> str:
+    """Claude Code's matcher has no negated or named classes, keeps `//`, and takes `x/**/` to include `x`."""
+    if "//" in line or "[[:" in line:
+        return ""
+    line = re.sub(r"(?<!\\)\[([!^])", r"[\\\1", line)
+    return re.sub(r"^(!?)/?(.+)/\*\*/$", r"\1/\2/", line)
+
+
 def _without_comments(text: str) -> str:
-    """Drops the comments that start a block of their own, outside lists and quotes."""
+    """Drops the comments that start a block of their own, outside lists and quotes, with the empty lines below."""
     if "<!--" not in text:
         return text
-    lines = markdown.lines(text)
-    for token in reversed(markdown.blocks(text)):
+    lines = markdown.lines(re.sub(r"\r\n?", "\n", text))
+    found = False
+    for token in markdown.blocks(text):
         if token.type == "html_block" and token.level == 0 and token.map:
-            block = "".join(lines[slice(*token.map)])
-            if block.lstrip().startswith("<!--") and "-->" in block:
-                rest = re.sub(r"<!--.*?-->", "", block, flags=re.DOTALL)
-                lines[slice(*token.map)] = [rest] if rest.strip() else []
-    return "".join(lines)
+            start, end = token.map
+            if (rest := comment_residue("".join(lines[start:end]))) is None:
+                continue
+            found = True
+            while not trim(rest) and lines[end : end + 1] == ["\n"]:
+                end += 1
+            lines[start:end] = [rest if trim(rest) else "", *[""] * (end - start - 1)]
+    # Only a file that loses a comment has its line endings changed.
+    return "".join(lines) if found else text
+
+
+def comment_residue(block: str) -> str | None:
+    """What is left of an HTML block that opens with a closed comment; None for any other block."""
+    if not block.lstrip().startswith("<!--") or "-->" not in block:
+        return None
+    closed, mark, rest = block.rpartition("-->")
+    return re.sub(r"<!--.*?-->", "", closed + mark, flags=re.DOTALL) + rest

@@ -1,0 +1,143 @@
+"""One pass of Claude Code's loader: a file, then its imports, and no file twice."""
+
+import os
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from rulescope import paths
+from rulescope.agents.claude_settings import Settings
+from rulescope.agents.helpers import EMPTY, past_limit
+from rulescope.agents.step import Step
+from rulescope.formats.claude import Memory, read_memory
+from rulescope.formats.imports import Import, markdown_imports
+from rulescope.formats.javascript import trim
+from rulescope.limits import LimitError
+from rulescope.model import Reason
+from rulescope.workspace.file import File
+from rulescope.workspace.snapshot import Snapshot
+
+Kind = Literal["user", "project", "local"]
+
+IMPORT_HOPS = 4
+# A name with no extension is taken for text too.
+_TEXT_EXTENSIONS = """
+    md txt text rst adoc asciidoc org tex latex json yaml yml toml xml csv env ini cfg conf config properties lock log
+    diff patch html htm css scss sass less vue svelte astro ejs hbs pug jade erb js jsx mjs cjs ts tsx mts cts py pyi
+    pyw rb rake go rs java kt kts scala c cc cpp cxx h hpp hxx cs swift php pl pm lua r dart ex exs erl hrl clj cljs
+    cljc edn hs lhs elm ml mli f f90 f95 for sh bash zsh fish ps1 bat cmd sql graphql gql proto cmake make makefile
+    gradle sbt
+"""
+TEXT_SUFFIXES = frozenset(["", *(f".{extension}" for extension in _TEXT_EXTENSIONS.split())])
+EXCLUDED = Reason("setting", "claudeMdExcludes in Claude Code's settings leaves it out.")
+UNAPPROVED = Reason("not-followed", "It lies outside the start folder, so Claude Code drops it until you approve it.")
+OUTSIDE = Reason("not-followed", "It lies outside the start folder, where only what is sent at launch may lead.")
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """A file that the loader took. `file.path` is the path that Claude Code prints."""
+
+    file: File
+    memory: Memory
+    kind: Kind
+    # The file at the head of its chain of imports, and the one that imports it.
+    head: str
+    via: "Loaded | None" = None
+
+
+@dataclass
+class Loader:
+    step: Step
+    settings: Settings
+    # Whether the user's approval of files outside the start folder counts in this pass.
+    honours_approval: bool
+    seen: set[str] = field(default_factory=set)
+
+    def file(self, path: str, kind: Kind) -> list[Loaded]:
+        file = self.step.read(path)
+        return self._take(file, kind) if file else []
+
+    def rules(self, folder: str, kind: Kind) -> list[Loaded]:
+        """Scoped or not. A rule goes by the path of its link's target."""
+        loaded: list[Loaded] = []
+        for path in self.step.snapshot.walk(folder, ordered=False):
+            if not path.endswith(".md") or not (file := self.step.read(path)):
+                continue
+            refusal = EXCLUDED if self.settings.is_excluded(path) else None
+            if refusal := refusal or (self.outside(file, kind) if file.real != path else None):
+                self.step.skip(path, refusal)
+            else:
+                loaded += self._take(replace(file, path=file.real), kind)
+        return loaded
+
+    def outside(self, file: File, kind: Kind) -> Reason | None:
+        if kind == "user" or paths.inside(file.real, self.step.workspace.cwd):
+            return None
+        if not self.honours_approval:
+            return OUTSIDE
+        return None if self.settings.approved else UNAPPROVED
+
+    def _take(self, file: File, kind: Kind, via: Loaded | None = None, hop: int = 0) -> list[Loaded]:
+        if file.path in self.seen or file.real in self.seen:
+            return []
+        memory = content(self.settings, file)
+        if isinstance(memory, Reason):
+            self.step.skip(file.path, memory, via=via.file.path if via else None)
+            return []
+        self.seen |= {file.path, file.real}
+        loaded = [importer := Loaded(file, memory, kind, via.head if via else file.path, via)]
+        for found, path in imports(self.step.snapshot, file):
+            if path not in self.seen and (target := self._imported(importer, found, path, hop + 1)):
+                loaded += self._take(target, kind, importer, hop + 1)
+        return loaded
+
+    def _imported(self, importer: Loaded, found: Import, path: str, hop: int) -> File | None:
+        """The file that an import names, or None after noting why it is not followed."""
+        step, source = self.step, importer.file.path
+        if not step.may_import(source):
+            return None
+        file = step.snapshot.read(path, via=source)
+        if file.missing:
+            text = f"{found.written} names no file, so nothing is imported."
+            step.note("broken-import", source, found.line, text, target=path)
+            return None
+        if not (refusal := file.problem or _unfit(file, hop) or self.outside(file, importer.kind)):
+            return file
+        # A later pass meets again what was sent at launch, and that is no loss.
+        if not step.has(file.real) and file.real not in self.seen:
+            text = f"{found.written} is not imported. {refusal.text}"
+            step.note("not-followed", source, found.line, text, target=path, certain=refusal.certain)
+            if refusal.code != "folder":
+                step.skip(path, refusal, via=source)
+        return None
+
+
+def content(settings: Settings, file: File) -> Memory | Reason:
+    """A readable file as Claude Code parses it, or why it has nothing to send."""
+    if settings.is_excluded(file.path):
+        return EXCLUDED
+    try:
+        memory = read_memory(file.text)
+    except LimitError as error:
+        return past_limit(error)
+    return memory if trim(memory.text) else EMPTY
+
+
+def imports(snapshot: Snapshot, file: File) -> list[tuple[Import, str]]:
+    home, folder = snapshot.workspace.home, os.path.dirname(file.real)
+    try:
+        body = read_memory(file.text).body
+    except LimitError:
+        return []
+    return [
+        (found, paths.join(home, found.name[2:]) if found.name.startswith("~/") else paths.join(folder, found.name))
+        for found in markdown_imports(body)
+    ]
+
+
+def _unfit(file: File, hop: int) -> Reason | None:
+    if hop > IMPORT_HOPS:
+        return Reason("not-followed", f"Claude Code follows imports {IMPORT_HOPS} deep, and this is one deeper.")
+    if (suffix := os.path.splitext(file.path)[1].lower()) not in TEXT_SUFFIXES:
+        return Reason("not-followed", f"Claude Code imports only the kinds of text that it knows, and not {suffix}.")
+    return None
