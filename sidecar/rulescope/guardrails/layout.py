@@ -1,0 +1,75 @@
+"""The files of a guardrails repository: reads them, and writes a new set."""
+
+import os
+
+from rulescope import paths
+from rulescope.guardrails.template import BUILT_IN
+from rulescope.model import UsageError
+from rulescope.workspace.snapshot import Snapshot, open_workspace
+
+PROMPT = "guardrails/system-prompt.md"
+# In the order in which the prompt lists them.
+LANGUAGES = ("dotnet", "go", "java", "nodejs", "python", "ruby", "rust", "system")
+_LIST = "packages/{}/approved.txt"
+
+
+class UnusableError(Exception):
+    """A file of the repository cannot be used. The message names it and the cause."""
+
+
+class Layout:
+    """A folder that is laid out as a guardrails repository."""
+
+    def __init__(self, folder: str) -> None:
+        self._snapshot: Snapshot = open_workspace([folder], home=folder, env={})
+        self._root = self._snapshot.workspace.root.path
+
+    def template(self) -> str:
+        text = self._text(PROMPT)
+        if not text.strip():
+            raise UnusableError(f"{PROMPT} cannot be used. It is empty.")
+        return text
+
+    def packages(self) -> tuple[dict[str, tuple[str, ...]], list[str]]:
+        """The approved names of each language that has any, and a warning for each list that is lost."""
+        approved, warnings = {}, []
+        # Going by the listing keeps the names case-sensitive on every file system.
+        present = self._snapshot.names(paths.join(self._root, "packages"))
+        for language in LANGUAGES:
+            name = _LIST.format(language)
+            if language not in present or not self._snapshot.exists(paths.join(self._root, name)):
+                continue
+            try:
+                if names := tuple(filter(None, map(str.strip, self._text(name).split("\n")))):
+                    approved[language] = names
+            except UnusableError as error:
+                warnings.append(f"{error} No {language} package is listed as approved.")
+        return approved, warnings
+
+    def _text(self, name: str) -> str:
+        path = paths.join(self._root, name)
+        real = self._snapshot.real(path)
+        # Git's own folder counts as outside: its config can hold the credentials of the clone's URL.
+        if not paths.inside(real, self._root) or paths.inside(real, paths.join(self._root, ".git")):
+            raise UnusableError(f"{name} is refused. It links outside its repository.")
+        file = self._snapshot.read(path)
+        if problem := file.problem or file.flaw:
+            raise UnusableError(f"{name} cannot be used. {problem.text}")
+        return file.text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def init(folder: str | os.PathLike[str]) -> list[str]:
+    """Writes the built-in prompt and an empty list for each language, keeps what is there, and names what it wrote."""
+    written = []
+    for name, text in {PROMPT: BUILT_IN, **{_LIST.format(language): "" for language in LANGUAGES}}.items():
+        path = os.path.join(folder, name)
+        if os.path.lexists(path):
+            continue
+        try:
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            with open(path, "xb") as file:
+                file.write(text.encode())
+        except OSError as error:
+            raise UsageError(f"cannot write {path}: {error.strerror}") from error
+        written.append(name)
+    return written

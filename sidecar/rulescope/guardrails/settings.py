@@ -1,0 +1,93 @@
+"""Reads and edits the two guardrails settings in the person's own config.toml."""
+
+import os
+import shutil
+import tempfile
+from dataclasses import dataclass
+
+from rulescope import folders
+from rulescope.formats.settings import SettingsError, parse_toml
+from rulescope.model import UsageError
+from rulescope.workspace.file import File
+from rulescope.workspace.snapshot import open_workspace
+
+ENABLED, REPO = "guardrails_enabled", "delegation_guardrails_repo"
+_SCHEMA = 1
+
+
+@dataclass(frozen=True)
+class Settings:
+    enabled: bool = True
+    # An alias, an absolute folder, or nothing for the built-in template.
+    repo: str = ""
+    warnings: tuple[str, ...] = ()
+
+
+def config_path() -> str:
+    return os.path.join(folders.config_folder(), "config.toml")
+
+
+def read_settings() -> Settings:
+    """Whatever is wrong with the file becomes a warning and the default, which is guardrails on."""
+    path = config_path()
+    try:
+        values = parse_toml(_read(path).text)
+    except SettingsError as error:
+        return Settings(warnings=(f"{_cause(path, error)}. Guardrails stay on, with the default settings.",))
+    enabled, repo, warnings = values.get(ENABLED, True), values.get(REPO, ""), []
+    if not isinstance(enabled, bool):
+        enabled = True
+        warnings.append(f"{ENABLED} in {path} must be true or false, without quotes. Guardrails stay on.")
+    if not isinstance(repo, str):
+        repo = ""
+        warnings.append(f"{REPO} in {path} must be a string, so it is ignored.")
+    # A line added at the end of a file lands in its last table, which is easy to miss.
+    warnings += [
+        f"{key} in {path} is under [{table}], where it has no effect. Move it to the top."
+        for table, inner in values.items()
+        for key in (ENABLED, REPO)
+        if isinstance(inner, dict) and key in inner and key not in values
+    ]
+    return Settings(enabled, repo.strip(), tuple(warnings))
+
+
+def change_settings(*, enabled: bool | None = None, repo: str | None = None) -> None:
+    """Sets what is given, and keeps comments and other keys. A file that does not parse is left as it is."""
+    import tomlkit
+    from tomlkit.exceptions import TOMLKitError
+
+    path = config_path()
+    try:
+        file = _read(path)
+        parse_toml(file.text)
+        document = tomlkit.parse(file.text.removeprefix("\ufeff"))
+    except (SettingsError, TOMLKitError) as error:
+        raise UsageError(f"{_cause(path, error)}. Nothing was changed.") from error
+    document.setdefault("schema", _SCHEMA)
+    document.update({key: value for key, value in ((ENABLED, enabled), (REPO, repo)) if value is not None})
+    try:
+        # Written beside the real file, so that a link into a dotfiles repository stays a link.
+        os.makedirs(os.path.dirname(file.real), exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=os.path.dirname(file.real)) as aside:
+            with open(draft := os.path.join(aside, "config.toml"), "wb") as output:
+                output.write(tomlkit.dumps(document).encode())
+                output.flush()
+                os.fsync(output.fileno())
+            if not file.missing:
+                shutil.copymode(file.real, draft)
+            os.replace(draft, file.real)
+    except (OSError, UnicodeEncodeError) as error:
+        raise UsageError(f"cannot write {path}: {error}") from error
+
+
+def _read(path: str) -> File:
+    path = os.path.abspath(path)
+    file = open_workspace([os.path.dirname(path)], home=os.sep, env={}).read(path)
+    if not file.missing and (problem := file.problem or file.flaw):
+        raise SettingsError(problem.text[0].lower() + problem.text[1:].removesuffix("."))
+    return file
+
+
+def _cause(path: str, error: Exception) -> str:
+    line = getattr(error, "line", None)
+    return f"{path}{f':{line}' if line else ''} cannot be used: {error}"
