@@ -132,7 +132,8 @@ def rules_of(run: Run, snapshot: Snapshot, others: Iterable[str] = ()) -> tuple[
     sent_as = {rule.path for rule in copies}
     held = held_back(run)
     rest = []
-    for path in dict.fromkeys([*held, *discovery.on_the_way(snapshot, run._model.about, run._touched), *others]):
+    on_the_way = discovery.on_the_way(snapshot, run._model.about, run._touched)
+    for path in dict.fromkeys([*held, *filter(snapshot.exists, run._first.considered), *on_the_way, *others]):
         if path in sent_as:
             continue
         rule = held.get(path) or verdicts.unsent(run._agent, snapshot, path)

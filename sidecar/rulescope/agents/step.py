@@ -22,6 +22,8 @@ class Step:
         # One entry for each copy sent, in the order of the text.
         self.sent: list[Rule] = []
         self.unsent: dict[str, Rule] = {}
+        # Files that the agent knows of but has no verdict on yet, such as a user's scoped rules. Each gets a row.
+        self.considered: list[str] = []
         self.notes: list[Note] = []
         # The size of the agent's own prose in this step, whose words we do not copy.
         self.prose_tokens = 0
