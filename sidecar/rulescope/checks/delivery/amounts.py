@@ -58,8 +58,12 @@ def sent_twice(view: View) -> Iterator[Finding]:
 
 
 def _repeated(view: View) -> Iterator[Finding]:
+    # Where it is not known whether a link or a copy is read, it is not known that anything is sent twice.
+    doubted = {
+        view.snapshot.real(path) for path, scope in view.scopes.items() if isinstance(scope, Scope) and scope.doubt
+    }
     for delivery in view.deliveries:
-        repeated = {rule.label: rule for rule in delivery.rules if rule.copies > 1}
+        repeated = {rule.label: rule for rule in delivery.rules if rule.copies > 1 and rule.real_path not in doubted}
         for rule in repeated.values():
             # What a repeated file imports is repeated with it.
             if rule.via in repeated and rule.via != rule.label and repeated[rule.via].copies == rule.copies:

@@ -45,26 +45,44 @@ def refused(view: View) -> Iterator[Finding]:
 
 def hidden(view: View) -> Iterator[Finding]:
     snapshot = view.snapshot
+    causes: dict[str, list[str]] = {}
     for path, reason in view.refusals.items():
-        text = snapshot.read(path).text.strip() if reason.code == "hidden" and reason.certain else ""
-        if not text or snapshot.real(path) in view.sent:
-            continue
-        rivals = (paths.join(os.path.dirname(path), name) for name in view.about.files)
-        winner = next((snapshot.read(rival) for rival in rivals if reason.text.startswith(view.label(rival))), None)
+        if reason.code == "hidden" and reason.certain and _is_missed(view, path, _winner(view, path, reason.text)):
+            causes.setdefault(reason.text, []).append(path)
+    for why, (path, *others) in causes.items():
+        winner = _winner(view, path, why)
         blank = winner is not None and not winner.text.strip()
-        # Another agent's file, passed over for this agent's own, is how agents share a repository.
-        if not (blank or view.owns(path)) or (winner and text in winner.text):
-            continue
-        name = view.label(winner.path) if winner else "the file that hides it"
+        name = view.label(winner.path) if winner else "what takes its place"
+        more = f", nor of {len(others)} more" * bool(others)
         yield view.finding(
             "hidden",
             path,
-            f"{view.who} gets none of it: {reason.text}",
-            f"Delete {name}." if blank else f"Move what still applies into {name}, or delete that file.",
+            f"{view.who} gets none of it{more}: {why}",
+            f"Delete {name}." if blank else f"Move what still applies into {name}, or delete that.",
             # An override that git ignores is one person's choice.
             certain=blank or not (winner and is_ignored(snapshot, winner.path)),
             related=(winner.path,) if winner else (),
         )
+
+
+def _winner(view: View, path: str, why: str) -> File | None:
+    rivals = (paths.join(os.path.dirname(path), name) for name in view.about.files)
+    return next((view.snapshot.read(rival) for rival in rivals if why.startswith(view.label(rival))), None)
+
+
+def _is_missed(view: View, path: str, winner: File | None) -> bool:
+    """Passing over another agent's file for its own is how agents share a repository, and no loss."""
+    file = view.snapshot.read(path)
+    if not file.text.strip() or file.real in view.sent or (winner and file.text.strip() in winner.text):
+        return False
+    if view.owns(path) or (winner and not winner.text.strip()):
+        return True
+    twins = (other for other, scope in view.scopes.items() if isinstance(scope, Scope) and _stem(other) == _stem(path))
+    return view.in_rules_folder(path) and not any(twins)
+
+
+def _stem(path: str) -> str:
+    return os.path.basename(path).partition(".")[0].lower()
 
 
 def garbled(view: View) -> Iterator[Finding]:

@@ -22,14 +22,14 @@ _MOST_SPACES = 6
 
 @dataclass(frozen=True)
 class _Site:
-    """An import that went wrong, with the line that holds it (without its ending) and the path that was tried."""
+    """An import that went wrong, and the path that was tried. An entry in a settings file has no more than that."""
 
     file: File
     note: Note
-    written: str
-    line: str
-    column: int
     target: str
+    written: str = ""
+    line: str = ""
+    column: int = 0
 
     @property
     def end(self) -> int:
@@ -39,13 +39,13 @@ class _Site:
 def imports(view: View) -> Iterator[Finding]:
     prose: dict[str, list[_Site]] = {}
     for site in _sites(view):
-        if view.snapshot.is_file(site.target) or view.snapshot.is_link(site.target):
-            yield from _not_followed(view, site)
-        elif finding := _cut_short(view, site):
+        if finding := _cut_short(view, site):
             yield finding
-        elif _is_meant_as_path(view, site):
+        elif view.snapshot.is_file(site.target) or view.snapshot.is_link(site.target):
+            yield from _not_followed(view, site)
+        elif not site.written or _is_meant_as_path(view, site):
             yield from _broken(view, site)
-        elif site.note.code == "false-import":
+        elif _is_damaged(view, site):
             prose.setdefault(site.file.real, []).append(site)
     for sites in prose.values():
         yield from _false(view, sites)
@@ -53,20 +53,31 @@ def imports(view: View) -> Iterator[Finding]:
 
 def _sites(view: View) -> Iterator[_Site]:
     notes: dict[str, list[Note]] = {}
-    for note in view.notes:
-        if note.code in ("broken-import", "not-followed", "false-import"):
+    for note in dict.fromkeys(view.notes):
+        if note.code in ("broken-import", "not-followed", "false-import") and note.target:
             notes.setdefault(note.path, []).append(note)
     for path, noted in notes.items():
         file = view.snapshot.read(path)
         lines = markdown.lines(file.text)
-        known: dict[tuple[int | None, str | None], list[Import]] = {}
+        known: dict[tuple[int | None, str], list[tuple[Import, str]]] = {}
         for found, target in view.agent.imports(view.snapshot, path):
-            known.setdefault((found.line, target), []).append(found)
-        for note in dict.fromkeys(noted):
-            for found in known.get((note.line, note.target), ()):
-                line = lines[found.line - 1].rstrip("\r\n")
-                column = max(line.find(found.written, found.column), 0)
-                yield _Site(file, note, found.written, line, column, note.target or "")
+            known.setdefault((found.line, target.rstrip(_PUNCTUATION)), []).append((found, target))
+        for note in noted:
+            written = known.get((note.line, (note.target or "").rstrip(_PUNCTUATION)), [])
+            for found, target in written:
+                line = "".join(lines[found.line - 1 : found.line]).rstrip("\r\n")
+                if (column := line.find(found.written, found.column)) >= 0:
+                    yield _Site(file, note, target, found.written, line, column)
+            if not written:
+                yield _Site(file, note, note.target or "")
+
+
+def _is_damaged(view: View, site: _Site) -> bool:
+    rule = view.sent.get(site.file.real)
+    if not rule or rule.cut or site.note.code == "false-import":
+        return site.note.code == "false-import"
+    sent = rule.sent[0]
+    return site.line.strip() not in sent and sent.count(site.written) < site.file.text.count(site.written)
 
 
 def _finding(view: View, site: _Site, code: str, message: str, repair: str, fixes: Sequence[Fix] = ()) -> Finding:
@@ -77,8 +88,8 @@ def _finding(view: View, site: _Site, code: str, message: str, repair: str, fixe
         repair,
         certain=site.note.certain,
         line=site.note.line,
-        columns=(site.column, site.end),
-        subject=site.written.rstrip(_PUNCTUATION),
+        columns=(site.column, site.end) if site.written else None,
+        subject=site.written.rstrip(_PUNCTUATION) or view.label(site.target),
         fixes=tuple(fixes),
         related=(site.target,),
     )
@@ -95,13 +106,16 @@ def _not_followed(view: View, site: _Site) -> Iterator[Finding]:
             repair = f"Make this file a symlink to {link}, which loads from any folder."
             edits = (Edit("delete", path), Edit("link", path, target=link))
             fixes.append(Fix(f"Replace it with a symlink to {link}", edits, automatic=False))
-    message = f"{view.who} does not get {view.label(site.target)} from here. {site.note.text}"
+    why = site.note.text.removeprefix(f"{site.written} is not imported. ")
+    message = f"{view.who} does not import {view.label(site.target)} from here. {why}"
     yield _finding(view, site, "not-followed", message, repair, fixes)
 
 
 def _cut_short(view: View, site: _Site) -> Finding | None:
     """An import of a file that exists, whose name the agent ends too early, at a space, or too late."""
     snapshot, name = view.snapshot, view.about.name
+    if not site.written or snapshot.is_file(site.target):
+        return None
     bare = site.written.rstrip(_PUNCTUATION)
     tail = site.written[len(bare) :]
     if tail and site.target.endswith(tail) and snapshot.is_file(target := site.target.removesuffix(tail)):
@@ -135,11 +149,17 @@ def _is_meant_as_path(view: View, site: _Site) -> bool:
 def _broken(view: View, site: _Site) -> Iterator[Finding]:
     snapshot, target = view.snapshot, site.target
     # A personal, generated or not yet checked-out file is missing from some checkouts by design.
-    optional = site.written.startswith("@~/") or is_ignored(snapshot, target) or in_submodule(snapshot, target)
-    if not optional:
+    optional = "~/" in site.note.text or is_ignored(snapshot, target) or in_submodule(snapshot, target)
+    if optional:
+        return
+    message, repair = f"{view.about.name}: {site.note.text}", "Correct the path, or remove it."
+    if site.written:
         message = f"{view.about.name} imports nothing for {site.written}: there is no {view.label(target)}."
-        repair = "Correct the path, which starts from this file's folder, or remove the import."
-        yield _finding(view, site, "broken-import", message, repair)
+        from_root = paths.join(snapshot.workspace.root.path, site.written[1:].lstrip("/"))
+        if snapshot.is_file(from_root):
+            right = paths.relative(from_root, os.path.dirname(site.file.real))
+            repair = f"A path starts from this file's folder: for {view.label(from_root)}, write @{right}."
+    yield _finding(view, site, "broken-import", message, repair)
 
 
 def _false(view: View, sites: Sequence[_Site]) -> Iterator[Finding]:
