@@ -1,0 +1,96 @@
+"""Expands a file's imports as Copilot CLI does: each once, just after the word that names it."""
+
+import os
+from dataclasses import dataclass, field, replace
+
+from rulescope import paths
+from rulescope.agents.step import Step
+from rulescope.formats.copilot_cli import at_paths, escaped
+from rulescope.formats.gemini import is_meant_as_path
+from rulescope.formats.imports import Import
+from rulescope.model import Reason
+from rulescope.workspace.file import File
+from rulescope.workspace.snapshot import Snapshot
+
+HOPS = 8
+_TAG = "imported_custom_instruction"
+
+
+def imports_of(snapshot: Snapshot, file: File) -> list[tuple[int, Import, str]]:
+    """Each import, with the offset at which it ends and the path that it names."""
+    return [
+        (end, found, _target(snapshot, os.path.dirname(file.path), found.name)) for end, found in at_paths(file.text)
+    ]
+
+
+def _target(snapshot: Snapshot, folder: str, name: str) -> str:
+    """The file system resolves each `..`, so it climbs from a link's target, and not out of a missing folder."""
+    if name.startswith("~/"):
+        return paths.join(snapshot.workspace.home, name[2:])
+    path = os.sep if name.startswith("/") else folder
+    for part in name.split("/"):
+        if part == ".." and not snapshot.is_folder(path):
+            break
+        path = os.path.dirname(snapshot.real(path)) if part == ".." else paths.join(path, part)
+    return path
+
+
+@dataclass
+class Expansion:
+    """The imports of one instruction file, none of which may leave `root`."""
+
+    step: Step
+    root: str
+    # Each imported file with its importer, in the order of the text. The caller records them if it sends the text.
+    imported: list[tuple[File, str]] = field(default_factory=list)
+    seen: set[str] = field(default_factory=set)
+
+    def text(self, file: File, hops: int = 0) -> str:
+        """A linked instruction file imports from beside the link, but an imported file from beside its target."""
+        self.seen.add(file.real)
+        pieces, start = [], 0
+        for end, found, path in imports_of(self.step.snapshot, file):
+            if not (child := self.fetch(file, found, path, hops)):
+                continue
+            opening = f'{file.text[start:end]}\n\n<{_TAG} source="{escaped(child.real)}"'
+            start = end
+            if child.real in self.seen:
+                pieces.append(f'{opening} skipped="already-loaded" />')
+            else:
+                self.imported.append((child, file.path))
+                pieces.append(f"{opening}>\n{self.text(replace(child, path=child.real), hops + 1).rstrip()}\n</{_TAG}>")
+        return "".join(pieces) + file.text[start:]
+
+    def fetch(self, importer: File, found: Import, path: str, hops: int) -> File | None:
+        step = self.step
+        if not step.snapshot.is_file(path):
+            if is_meant_as_path(found.name):
+                text = f"{found.written} names no file, so nothing is imported."
+                step.note("broken-import", importer.path, found.line, text, target=path)
+            return None
+        if not step.may_import(importer.path):
+            return None
+        if not (reason := self.refusal(found, path, hops)):
+            file = step.snapshot.read(path, via=importer.path)
+            if not (reason := file.problem or _not_text(file)):
+                return file
+        text = f"{found.written} is not imported. {reason.text}"
+        step.note("not-followed", importer.path, found.line, text, target=path, certain=reason.certain)
+        step.skip(path, reason, via=importer.path)
+        return None
+
+    def refusal(self, found: Import, path: str, hops: int) -> Reason | None:
+        snapshot = self.step.snapshot
+        if found.name.startswith(("/", "~/")):
+            return Reason("not-followed", "Copilot CLI imports only by a relative path.")
+        if not paths.inside(snapshot.real(path), snapshot.real(self.root)):
+            root = snapshot.workspace.label(self.root)
+            where = "the project root" if root == "." else f"{root}/"
+            return Reason("not-followed", f"It lies outside {where}, which Copilot CLI's imports cannot leave.")
+        if hops == HOPS:
+            return Reason("not-followed", f"Copilot CLI follows imports {HOPS} deep, and this is one deeper.")
+        return None
+
+
+def _not_text(file: File) -> Reason | None:
+    return Reason("not-followed", "Copilot CLI imports only valid UTF-8.") if file.text.encode() != file.data else None

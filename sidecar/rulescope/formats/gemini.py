@@ -1,0 +1,31 @@
+"""Finds `@path` imports as Gemini CLI does: any word after white space, unless backticks are round it."""
+
+import re
+from bisect import bisect_right
+from functools import lru_cache
+
+from rulescope.formats.imports import Import
+
+# Runs of backticks are bounded so that a file full of them cannot make the search quadratic.
+_CODE = re.compile(r"(`{1,32}).*?\1", re.DOTALL)
+_WORD = re.compile(r"(?<![^ \t\r\n])@([A-Za-z./][^ \t\r\n]*|~/[^ \t\r\n]+)")
+
+
+@lru_cache(maxsize=512)
+def at_words(text: str) -> tuple[tuple[int, Import], ...]:
+    """Each import with its offset. One that starts with `~/` is listed too, though Gemini CLI leaves it as text."""
+    if "@" not in text:
+        return ()
+    edges = [edge for code in _CODE.finditer(text) for edge in code.span()]
+    starts = [0, *(ending.end() for ending in re.finditer(r"\r\n?|\n", text))]
+    found = []
+    for word in _WORD.finditer(text):
+        if bisect_right(edges, word.start()) % 2 == 0:
+            line = bisect_right(starts, word.start())
+            found.append((word.start(), Import(word[1], word[0], line, word.start() - starts[line - 1])))
+    return tuple(found)
+
+
+def is_meant_as_path(name: str) -> bool:
+    """Whether the author meant a file, rather than a package such as `@types/node`, a person or a decorator."""
+    return bool(re.match(r"\.{0,2}/|.*\.(?:md|mdc|mdx|markdown|txt|rst|json|ya?ml|toml)\b(?![(/-])", name, re.I))
