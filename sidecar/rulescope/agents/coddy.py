@@ -14,7 +14,7 @@ from rulescope.agents.coddy_rules import CHAIN, Catalogue, CatalogueRule
 from rulescope.agents.coddy_settings import read_settings
 from rulescope.agents.helpers import EMPTY, USER, matched, nested
 from rulescope.agents.step import Step
-from rulescope.formats.coddy import estimate
+from rulescope.formats.coddy import estimate, split_name
 from rulescope.formats.coddy_mentions import find_mentions
 from rulescope.model import Action, Delivery, Reason, Share
 from rulescope.tokens import count
@@ -56,10 +56,7 @@ class Coddy(Agent):
             for part in parts * text.count(block):
                 if part.text:
                     step.send(part.file, part.text, self.doubted(part.reason), cut=part.cut)
-        for path in step.snapshot.walk(self.rules.folders["user"]):
-            verdict = step.snapshot.read(path).problem or self.rule_scope(step.snapshot, path)
-            if isinstance(verdict, Reason):
-                step.skip(path, verdict)
+        step.considered += [path for path in step.snapshot.walk(self.rules.folders["user"]) if split_name(path)[1]]
         return text
 
     def doubted(self, reason: Reason) -> Reason:
