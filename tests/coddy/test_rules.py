@@ -16,8 +16,8 @@ MIXED = {
 }
 
 
-def mixed(*steps, files=(), **more):
-    return scenario(files={**MIXED, **scenario(files)}, launch="always described", steps=steps, **more)
+def mixed(*steps, files=None, **more):
+    return scenario(files={**MIXED, **(files or {})}, launch="always described", steps=steps, **more)
 
 
 DISCOVERY = {
