@@ -2,7 +2,7 @@
 
 import errno
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import cast
@@ -14,6 +14,8 @@ from scripts.conformance.agents import drivers
 from scripts.conformance.outcome import Outcome, from_markers
 from scripts.conformance.scenario import HOME, MARKER, PROMPT, Scenario
 
+Listing = Callable[[list[str]], Iterable[str]]
+
 _MARKER_RESULTS = ("at_launch", "after_read", "after_each_read", "repeated", "parts_sent", "parts_dropped")
 _PROSE = re.compile(r"\{prose:(\d+)\}")
 # The white space around a passage of prose may be counted with it or with the text.
@@ -23,9 +25,10 @@ _EXCERPT_CHARACTERS = 60
 
 
 class _ScenarioReader(rulescope.MemoryReader):
-    """The jail's files, each folder listed in alphabetical order as it is there."""
+    """The jail's files. `listing` puts each folder's names in the order that the file system gave."""
 
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: Scenario, listing: Listing) -> None:
+        self._listing = listing
         self._scenario = scenario
         self._texts = {f"{scenario.workspace}/.git/HEAD": "ref: refs/heads/main\n"} if scenario.git else {}
         self.change(scenario.absolute_files())
@@ -50,7 +53,7 @@ class _ScenarioReader(rulescope.MemoryReader):
         return super().read(path, most)
 
     def names(self, path: str) -> list[str]:
-        return sorted(super().names(path))
+        return list(self._listing(super().names(path)))
 
 
 @dataclass(frozen=True)
@@ -61,8 +64,8 @@ class Prediction:
     report: rulescope.Report
 
 
-def predict(agent: str, scenario: Scenario) -> Prediction:
-    reader = _ScenarioReader(scenario)
+def predict(agent: str, scenario: Scenario, listing: Listing = sorted) -> Prediction:
+    reader = _ScenarioReader(scenario, listing)
     env = {"HOME": HOME} | {name: value for name, value in scenario.env.items() if value is not None}
     run = rulescope.start(agent, [scenario.workspace], scenario.absolute(scenario.cwd), HOME, env=env, reader=reader)
     steps = [[run.launch, run.say(scenario.prompt)]]
@@ -86,8 +89,15 @@ def predict(agent: str, scenario: Scenario) -> Prediction:
 
 def disagreements(agent: str, scenario: Scenario, recorded: Outcome) -> list[str]:
     """One line for each way in which the prediction is wrong; none when it is right."""
+    found = _disagreements(agent, scenario, recorded, sorted)
+    # The jail lists a folder in alphabetical order. A case with no texts comes from a disk, whose order is not known.
+    others: list[Listing] = [] if "texts" in recorded else [list, reversed]
+    return found if found and all(_disagreements(agent, scenario, recorded, other) for other in others) else []
+
+
+def _disagreements(agent: str, scenario: Scenario, recorded: Outcome, listing: Listing) -> list[str]:
     try:
-        prediction = predict(agent, scenario)
+        prediction = predict(agent, scenario, listing)
     except rulescope.UsageError as error:
         return [f"Rulescope refuses the workspace: {error}"]
     predicted = from_markers(scenario, prediction.turns)
@@ -96,12 +106,12 @@ def disagreements(agent: str, scenario: Scenario, recorded: Outcome) -> list[str
         for key in _MARKER_RESULTS
         if _in_order(agent, recorded, recorded.get(key)) != _in_order(agent, recorded, predicted.get(key))
     ]
-    # A file that is named and then sent is no longer on offer.
-    named = {scenario.absolute(path) for path in recorded.get("named_only", [])}
-    sent = {rule.path for rule in prediction.report.rules if rule.sent}
-    offered = {rule.path for rule in prediction.report.rules if rule.state == "offered"}
-    if offered - named or ("texts" not in recorded and named - offered - sent):
-        found.append(f"named_only: sent {sorted(named)}, predicted {sorted(offered)}")
+    named = recorded.get("named_only", [])
+    offered = [rule.path for rule in prediction.report.rules if rule.state == "offered"]
+    in_table = [scenario.relative(path) for path in drivers()[agent].named_only(prediction.turns[0])]
+    # The agent may name a file by its path from the folder that owns it.
+    if in_table != named or not all(path.endswith(tuple(name.lstrip("~.") for name in named)) for path in offered):
+        found.append(f"named_only: sent {named}, predicted {in_table}, with rows for {offered}")
     for number, blocks in enumerate(recorded.get("texts", [])):
         found += [f"request {number}: {line}" for line in _text_differences(blocks, prediction.steps[number])]
     return found + list(_row_differences(scenario, prediction))

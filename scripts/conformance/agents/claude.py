@@ -55,6 +55,12 @@ def _generate(draft: Draft) -> None:
         draft.write_json("~/.claude.json", {"projects": {project: {"hasClaudeMdExternalIncludesApproved": True}}})
     _generate_settings(draft)
     draft.work()
+    if draft.chance(0.1):
+        linked = draft.pick(draft.folders[1:])
+        draft.link(alias := draft.join(draft.cwd, "alias"), linked)
+        if f"{linked}/".startswith(f"{draft.cwd}/") or draft.cwd == ".":
+            draft.write(f"{linked}/through.ts", "Reached through a link.\n")
+            draft.steps.append(["read", f"{alias}/through.ts"])
     if draft.chance(0.1) and " " not in (mentioned := draft.source()):
         draft.write(mentioned, "Mentioned.\n")
         draft.steps = [step for step in draft.steps if step[1] != mentioned]
@@ -71,6 +77,11 @@ def _generate_settings(draft: Draft) -> None:
         settings: dict[str, object] = {}
         if draft.chance(0.5):
             settings["claudeMdExcludes"] = draft.some(excludes, 3, 1)
+        if draft.chance(0.15):
+            denied = draft.some(("./secrets/**", "./docs/**", "*.txt", "**/CLAUDE.local.md", "/shared/**"), 3, 1)
+            settings["permissions"] = {"deny": [f"Read({pattern})" for pattern in denied]}
+        if draft.chance(0.1):
+            settings["autoMemoryEnabled"] = draft.chance(0.5)
         if draft.chance(0.5):
             mode = draft.pick(("claude-md", "claude-md-and-agents-md", "claude-md-and-agents-md", "managed-only"))
             settings["pluginConfigs"] = {"agents-md@builtin": {"options": {"instructionFiles": mode}}}

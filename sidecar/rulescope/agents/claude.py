@@ -1,7 +1,6 @@
 """Claude Code: its own files and rules in every folder above the start, nested ones on touch, and AGENTS.md."""
 
 import os
-import re
 from collections.abc import Iterable
 
 from rulescope import paths
@@ -14,7 +13,7 @@ from rulescope.agents.claude_memory import memory_block
 from rulescope.agents.claude_settings import BOTH, FALLBACK, MANAGED_ONLY, read_settings
 from rulescope.agents.helpers import USER, hidden, matched, nested, on_the_way
 from rulescope.agents.step import Step
-from rulescope.formats.claude import Memory
+from rulescope.formats.claude import Memory, escape_reminders, mentions
 from rulescope.formats.imports import Import
 from rulescope.formats.javascript import trim
 from rulescope.model import Action, Reason
@@ -38,7 +37,7 @@ class Claude(Agent):
         name="Claude Code",
         version="2.1.358",
         evidence="recorded",
-        window=200_000,
+        window=1_000_000,
         files=(*OWN, *agents_md.NAMES),
         folders=(RULES,),
         signs=("CLAUDE.md", LOCAL, ".claude"),
@@ -72,6 +71,7 @@ class Claude(Agent):
         if self.settings.disabled:
             return []
         loader, home = Loader(step, self.settings, honours_approval=True), self.settings.home
+        step.considered += step.snapshot.walk(paths.join(home, "rules"))
         found = loader.file(paths.join(home, "CLAUDE.md"), "user")
         found += _unscoped(loader.rules(paths.join(home, "rules"), "user"))
         for folder in self.chain:
@@ -88,29 +88,47 @@ class Claude(Agent):
         return agents_md.placed(found, agents_md.unseen(step, agents_md.gather(step, self.settings, folders), found))
 
     def touch(self, step: Step, path: str, action: Action) -> str:
-        cwd = step.workspace.cwd
-        if self.settings.disabled or not paths.inside(path, cwd) or step.snapshot.is_folder(path):
-            return ""
-        below = paths.between(cwd, os.path.dirname(path))[1:]
-        own = self.new(step, self.nested_files(step, below, path), self.given, path)
-        added = self.nested_agents_md(step, below) if action in ("read", "mention") else []
-        added = self.new(step, added, self.given_by_plugin, path)
-        self.given[path] = step.snapshot.real(path)
-
-        def contents(loaded: Loaded, text: str) -> str:
-            reason = matched(step, loaded.memory.patterns) if _is_scoped(loaded) else nested(step)
-            return f"Contents of {loaded.file.path}:\n\n{self.send(step, loaded, text, reason)}"
-
-        def reminders() -> list[str]:
-            return [_reminder(contents(loaded, _escaped(loaded.memory.text))) for loaded in own]
-
-        def hook(event: str) -> list[str]:
-            texts = [contents(loaded, loaded.memory.text) for loaded in added]
-            return [f"{event} hook additional context: " + "\n".join(texts)] if texts else []
-
         if action == "mention":
-            return "\n".join([*map(_reminder, hook("prompt.mention")), *reminders()])
-        return "\n".join([*reminders(), *hook("tool.call")])
+            return self.attachments(step, [path])
+        blocks = self.reminders(step, path)
+        return "\n".join(blocks + (self.hook(step, path, "tool.call") if action == "read" else []))
+
+    def say(self, step: Step, message: str) -> str:
+        return self.attachments(
+            step, list(dict.fromkeys(filter(step.snapshot.kind, map(step.workspace.locate, mentions(message)))))
+        )
+
+    def attachments(self, step: Step, files: list[str]) -> str:
+        blocks = [_reminder(text) for path in files for text in self.hook(step, path, "prompt.mention")]
+        return "\n".join(blocks + [text for path in files for text in self.reminders(step, path)])
+
+    def reminders(self, step: Step, path: str) -> list[str]:
+        """What the main loader attaches for work on a file."""
+        if (below := self.folders_to(step, path)) is None:
+            return []
+        files = self.new(step, self.nested_files(step, below, path), self.given, path)
+        self.given[path] = step.snapshot.real(path)
+        return [_reminder(self.contents(step, loaded, escape_reminders(loaded.memory.text))) for loaded in files]
+
+    def hook(self, step: Step, path: str, event: str) -> list[str]:
+        """What the AGENTS.md plugin attaches."""
+        files = self.new(
+            step, self.nested_agents_md(step, self.folders_to(step, path) or []), self.given_by_plugin, path
+        )
+        texts = [self.contents(step, loaded, escape_reminders(loaded.memory.text, "&lt;")) for loaded in files]
+        return [f"{event} hook additional context: " + "\n".join(texts)] if texts else []
+
+    def folders_to(self, step: Step, path: str) -> list[str] | None:
+        """The folders below the start that hold a file; None if work on it brings no rules at all."""
+        cwd, is_on = step.workspace.cwd, self.settings.attaches and not self.settings.disabled
+        if not is_on or not paths.inside(path, cwd) or step.snapshot.is_folder(path):
+            return None
+        step.trigger = step.workspace.label(path)
+        return paths.between(cwd, os.path.dirname(path))[1:]
+
+    def contents(self, step: Step, loaded: Loaded, text: str) -> str:
+        reason = matched(step, loaded.memory.patterns) if _is_scoped(loaded) else nested(step)
+        return f"Contents of {loaded.file.path}:\n\n{self.send(step, loaded, text, reason)}"
 
     def nested_files(self, step: Step, below: list[str], path: str) -> list[Loaded]:
         def matching(files: list[Loaded], base: str) -> list[Loaded]:
@@ -184,7 +202,9 @@ class Claude(Agent):
         for name in (LOCAL,) if folder in self.settings.outer else OWN:
             if self.is_in_users_place(snapshot, path := paths.join(folder, name)):
                 continue
-            if not (file := snapshot.read(path)).problem and isinstance(content(self.settings, file), Memory):
+            if not (file := snapshot.read(path)).problem and isinstance(
+                content(self.settings, file, "project"), Memory
+            ):
                 return snapshot.workspace.label(path)
         return None
 
@@ -207,15 +227,16 @@ class Claude(Agent):
 
     def scope(self, snapshot: Snapshot, place: Place) -> Scope | Reason:
         file, at_launch = snapshot.read(place.path), place.owner in self.chain
-        memory = self.refusal(snapshot, place) or content(self.settings, file)
+        kind: Kind = "user" if self.is_users(place.path) else "project"
+        memory = self.refusal(snapshot, place) or content(self.settings, file, kind)
         if isinstance(memory, Reason):
             return memory
         is_scoped = place.name == RULES and memory.glob is not None
-        if place.name == RULES and file.real != place.path:
-            loader = Loader(Step(snapshot, "launch"), self.settings, honours_approval=at_launch and not is_scoped)
-            refusal = claude_files.EXCLUDED if self.settings.is_excluded(file.real) else None
-            if refusal := refusal or loader.outside(file, "user" if self.is_users(place.path) else "project"):
-                return refusal
+        loader = Loader(Step(snapshot, "launch"), self.settings, honours_approval=at_launch and not is_scoped)
+        if place.name == RULES and (refusal := loader.link_refusal(file, kind)):
+            return refusal
+        if not self.settings.attaches and (is_scoped or not at_launch):
+            return Reason("setting", "With CLAUDE_CODE_DISABLE_ATTACHMENTS set, nothing arrives after launch.")
         if is_scoped:
             return Scope("paths", place.owner, memory.text, memory.patterns, memory.glob, memory.description)
         if at_launch and self.settings.mode == MANAGED_ONLY:
@@ -251,10 +272,6 @@ def _unscoped(files: Iterable[Loaded]) -> list[Loaded]:
 
 def _reminder(text: str) -> str:
     return f"<system-reminder>\n{text}\n</system-reminder>"
-
-
-def _escaped(text: str) -> str:
-    return re.sub(r"<(?=/?system-reminder>)", r"<\\", text)
 
 
 AGENT = Claude

@@ -29,6 +29,7 @@ _TEXT_EXTENSIONS = """
 """
 TEXT_SUFFIXES = frozenset(["", *(f".{extension}" for extension in _TEXT_EXTENSIONS.split())])
 EXCLUDED = Reason("setting", "claudeMdExcludes in Claude Code's settings leaves it out.")
+DENIED = Reason("setting", "A Read rule under permissions.deny in Claude Code's settings covers it.")
 UNAPPROVED = Reason("not-followed", "It lies outside the start folder, so Claude Code drops it until you approve it.")
 OUTSIDE = Reason("not-followed", "It lies outside the start folder, where only what is sent at launch may lead.")
 
@@ -63,15 +64,22 @@ class Loader:
         for path in self.step.snapshot.walk(folder, ordered=False):
             if not path.endswith(".md") or not (file := self.step.read(path)):
                 continue
-            refusal = EXCLUDED if self.settings.is_excluded(path) else None
-            if refusal := refusal or (self.outside(file, kind) if file.real != path else None):
+            if refusal := self.link_refusal(file, kind):
                 self.step.skip(path, refusal)
             else:
                 loaded += self._take(replace(file, path=file.real), kind)
         return loaded
 
-    def outside(self, file: File, kind: Kind) -> Reason | None:
-        if kind == "user" or paths.inside(file.real, self.step.workspace.cwd):
+    def link_refusal(self, rule: File, kind: Kind) -> Reason | None:
+        """Why a rule that is reached through a link is not followed to its target."""
+        if rule.real == rule.path:
+            return None
+        if self.settings.is_excluded(rule.path) or self.settings.is_excluded(rule.real):
+            return EXCLUDED
+        return _not_text(rule.real) or self._outside(kind, rule.real)
+
+    def _outside(self, kind: Kind, *spellings: str) -> Reason | None:
+        if kind == "user" or all(paths.inside(path, self.step.workspace.cwd) for path in spellings):
             return None
         if not self.honours_approval:
             return OUTSIDE
@@ -80,7 +88,7 @@ class Loader:
     def _take(self, file: File, kind: Kind, via: Loaded | None = None, hop: int = 0) -> list[Loaded]:
         if file.path in self.seen or file.real in self.seen:
             return []
-        memory = content(self.settings, file)
+        memory = content(self.settings, file, kind)
         if isinstance(memory, Reason):
             self.step.skip(file.path, memory, via=via.file.path if via else None)
             return []
@@ -101,7 +109,12 @@ class Loader:
             text = f"{found.written} names no file, so nothing is imported."
             step.note("broken-import", source, found.line, text, target=path)
             return None
-        if not (refusal := file.problem or _unfit(file, hop) or self.outside(file, importer.kind)):
+        if not (
+            refusal := file.problem
+            or _too_deep(hop)
+            or _not_text(path)
+            or self._outside(importer.kind, path, file.real)
+        ):
             return file
         # A later pass meets again what was sent at launch, and that is no loss.
         if not step.has(file.real) and file.real not in self.seen:
@@ -112,10 +125,12 @@ class Loader:
         return None
 
 
-def content(settings: Settings, file: File) -> Memory | Reason:
+def content(settings: Settings, file: File, kind: Kind) -> Memory | Reason:
     """A readable file as Claude Code parses it, or why it has nothing to send."""
     if settings.is_excluded(file.path):
         return EXCLUDED
+    if kind != "user" and (settings.is_denied(file.path) or settings.is_denied(file.real)):
+        return DENIED
     try:
         memory = read_memory(file.text)
     except LimitError as error:
@@ -135,9 +150,12 @@ def imports(snapshot: Snapshot, file: File) -> list[tuple[Import, str]]:
     ]
 
 
-def _unfit(file: File, hop: int) -> Reason | None:
-    if hop > IMPORT_HOPS:
-        return Reason("not-followed", f"Claude Code follows imports {IMPORT_HOPS} deep, and this is one deeper.")
-    if (suffix := os.path.splitext(file.path)[1].lower()) not in TEXT_SUFFIXES:
-        return Reason("not-followed", f"Claude Code imports only the kinds of text that it knows, and not {suffix}.")
-    return None
+def _too_deep(hop: int) -> Reason | None:
+    text = f"Claude Code follows imports {IMPORT_HOPS} deep, and this is one deeper."
+    return Reason("not-followed", text) if hop > IMPORT_HOPS else None
+
+
+def _not_text(path: str) -> Reason | None:
+    suffix = os.path.splitext(path)[1].lower()
+    text = f"Claude Code loads only the kinds of text that it knows, and {suffix} is not one."
+    return None if suffix in TEXT_SUFFIXES else Reason("not-followed", text)

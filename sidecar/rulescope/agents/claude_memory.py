@@ -6,7 +6,7 @@ from rulescope.agents.claude_settings import Settings
 from rulescope.agents.helpers import EMPTY, past_limit
 from rulescope.agents.step import Step
 from rulescope.formats import javascript
-from rulescope.formats.claude import read_memory
+from rulescope.formats.claude import escape_reminders, read_memory
 from rulescope.limits import LimitError
 from rulescope.model import Cut, Reason
 from rulescope.tokens import count
@@ -38,7 +38,7 @@ def memory_block(step: Step, settings: Settings) -> str:
     kept = "\n".join(whole.split("\n")[:MOST_LINES])
     if javascript.length(kept) > MOST_CHARACTERS:
         kept = javascript.head(kept, MOST_CHARACTERS + 1).rpartition("\n")[0] or javascript.head(kept, MOST_CHARACTERS)
-    text = "\n".join(f"> {line}" for line in re.split(r"\r\n?|\n", kept))
+    text = "\n".join(f"> {line}" for line in re.split(r"\r\n?|[\n\u2028\u2029]", escape_reminders(kept)))
     reason, cut = Reason("memory", "It is Claude Code's own memory of this project."), None
     step.prose_tokens += PROSE_TOKENS
     if kept != whole:

@@ -1,11 +1,13 @@
 """How Claude Code reads one instruction file: its header, its patterns and its comments."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from rulescope.formats import globs, markdown
+from rulescope.formats.claude_markdown import blocks, comment_residue
 from rulescope.formats.headers import Yaml, parse_yaml, split_commas
 from rulescope.formats.javascript import trim
 from rulescope.formats.settings import dig
@@ -47,6 +49,24 @@ def read_memory(content: str) -> Memory:
         globs.gitignore([_as_git_reads(line) for line in lines], ignore_case=True) if scoped else None,
         description if isinstance(description, str) else "",
     )
+
+
+def permission_glob(patterns: Iterable[str]) -> globs.Glob:
+    """The paths of `Read(...)` permissions: a rule's dialect without braces. May raise `LimitError`."""
+    lines = (_as_git_reads(pattern.removesuffix("/**") or "**") for pattern in patterns)
+    return globs.gitignore(list(lines), ignore_case=True)
+
+
+def escape_reminders(text: str, replacement: str = "<\\") -> str:
+    """Claude Code defuses anything in a late file that looks like the tag it wraps that file in."""
+    return re.sub(r"<(?=\s*+/?\s*+system[-_]reminder\b)", lambda _: replacement, text, flags=re.IGNORECASE)
+
+
+def mentions(message: str) -> list[str]:
+    """The paths that a message names with `@`, in Claude Code's order: the quoted ones first."""
+    quoted = re.findall(r'(?:^|\s)@"([^"]+)"', message)
+    bare = re.findall(r'(?:^|\s)@(?!")(\S+)\b', message, re.ASCII)
+    return [path for name in (*quoted, *bare) if (path := name.partition("#")[0])]
 
 
 def _values(header: str) -> Any:
@@ -93,7 +113,7 @@ def _without_comments(text: str) -> str:
         return text
     lines = markdown.lines(re.sub(r"\r\n?", "\n", text))
     found = False
-    for token in markdown.blocks(text):
+    for token in blocks(text):
         if token.type == "html_block" and token.level == 0 and token.map:
             start, end = token.map
             if (rest := comment_residue("".join(lines[start:end]))) is None:
@@ -104,11 +124,3 @@ def _without_comments(text: str) -> str:
             lines[start:end] = [rest if trim(rest) else "", *[""] * (end - start - 1)]
     # Only a file that loses a comment has its line endings changed.
     return "".join(lines) if found else text
-
-
-def comment_residue(block: str) -> str | None:
-    """What is left of an HTML block that opens with a closed comment; None for any other block."""
-    if not block.lstrip().startswith("<!--") or "-->" not in block:
-        return None
-    closed, mark, rest = block.rpartition("-->")
-    return re.sub(r"<!--.*?-->", "", closed + mark, flags=re.DOTALL) + rest
