@@ -238,7 +238,7 @@ def test_a_document_at_the_cap_and_a_larger_rule_are_whole():
 def test_no_folder_is_opened_before_a_tool_enters_it():
     snapshot = open_workspace([ROOT], home=HOME, env={}, reader=memory(TREE))
     Run(agents.agent("coddy"), lambda: snapshot).read("a/x")
-    assert not [folder for folder in snapshot.listed if folder.startswith(ROOT)]
+    assert not [folder for folder in snapshot.listed if not folder.endswith("/rules")]
     assert not {f"{ROOT}/a/b", f"{ROOT}/c"} & snapshot.consulted
 
 

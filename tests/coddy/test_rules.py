@@ -90,6 +90,9 @@ DISCOVERY = {
         steps=[("read", "a/x", "")],
         rows={"a/.cursor/rules/r.md": "skipped elsewhere"},
     ),
+    "a variable can turn discovery off": scenario(
+        files={**FOLDERS, CONFIG: "rules:\n  auto_discover: ${RULES}"}, env={"RULES": "off"}, text=""
+    ),
     "discovery can be turned off": scenario(
         files={**FOLDERS, **USER, CONFIG: "rules:\n  auto_discover: false"},
         steps=[("say", "@rule:r", "")],

@@ -26,6 +26,7 @@ USER = "user"
 _SYSTEMS = frozenset({USER, "agents", *CHAIN})
 # Coddy's own footer names this many files before it counts the rest.
 _NAMED_FILES = 10
+_NO_RULE = Reason("misnamed", "Coddy reads only .md and .mdc files in a rules folder.")
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Catalogue:
         self.settings = settings
         self.folders = {source: paths.join(self.cwd, name) for source, name in CHAIN.items()}
         self.folders[USER] = paths.join(settings.home, "rules")
-        self.admitted = (settings.systems & _SYSTEMS or _SYSTEMS) if settings.config.auto_discover else frozenset()
+        self.admitted = (settings.systems & _SYSTEMS or _SYSTEMS) if settings.auto_discover else frozenset()
         self.winner = next((s for s in CHAIN if s in self.admitted and self.rule_files(snapshot, s)), None)
         self.rules: dict[str, CatalogueRule] = {}
         self.refused: dict[str, Reason] = {}
@@ -94,7 +95,7 @@ class Catalogue:
             return _NO_RULE
         if source not in self.admitted:
             key = "sets rules.auto_discover to false"
-            key = f"leaves {source} out of rules.systems" if self.settings.config.auto_discover else key
+            key = f"leaves {source} out of rules.systems" if self.settings.auto_discover else key
             return Reason("setting", f"{self.label(self.settings.path)} {key}.")
         if link := next(filter(snapshot.is_link, paths.between(self.folders[source], os.path.dirname(path))), None):
             return Reason("not-followed", f"{self.label(link)} is a link to a folder, which Coddy does not enter.")
@@ -114,7 +115,7 @@ class Catalogue:
         errors = {CHAIN[source]: _listing_error(snapshot, self.folders[source]) for source in chain}
         if unreadable := [f"{name} ({error})" for name, error in errors.items() if error]:
             lines.append(f"Could not read: {'; '.join(unreadable)}")
-        if not self.settings.config.auto_discover:
+        if not self.settings.auto_discover:
             lines.append(f"No rules folder is read: {self.label(self.settings.path)} turns rules.auto_discover off.")
         nested = "Nested AGENTS.md and DESIGN.md files are not listed: they are read on demand"
         return [*lines, f"{nested}, from the folders a tool enters."]
@@ -134,9 +135,6 @@ class Catalogue:
             more = f" and {len(only) - _NAMED_FILES} more" if len(only) > _NAMED_FILES else ""
             lines.append(f"Only in a folder not read: {', '.join(only[:_NAMED_FILES])}{more}")
         return lines
-
-
-_NO_RULE = Reason("misnamed", "Coddy reads only .md and .mdc files in a rules folder.")
 
 
 def _listing_error(snapshot: Snapshot, folder: str) -> str:

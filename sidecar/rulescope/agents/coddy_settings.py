@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rulescope import paths
 from rulescope.agents.step import Step
-from rulescope.formats.coddy_config import Config, Written, expand, locate, parse_config
+from rulescope.formats.coddy_config import BOOLEANS, Config, Written, expand, locate, parse_config
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,7 @@ class Settings:
     home: str
     path: str
     config: Config
+    auto_discover: bool
     systems: frozenset[str]
     instruction_files: tuple[tuple[Written, str], ...]
     template: str | None
@@ -41,6 +42,7 @@ def read_settings(step: Step) -> Settings:
         home=home,
         path=path,
         config=config,
+        auto_discover=BOOLEANS.get(value(config.auto_discover).lower(), True),
         systems=frozenset(value(system).lower() for system in config.systems),
         instruction_files=tuple((entry, located(entry)) for entry in config.instruction_files),
         template=paths.join(folder, name.lstrip(os.sep)) if folder else None,

@@ -13,7 +13,7 @@ from rulescope.formats.settings import SettingsError
 # Coddy expands variables before it parses, so their braces are no YAML. These stand in for them until we have parsed.
 _OPEN, _CLOSE = "\ue000", "\ue001"
 _VARIABLE = re.compile(r"\$(?:\$|\{(\w+)\}|(\w+))", re.ASCII)
-_BOOLEANS = dict.fromkeys(("true", "yes", "y", "on"), True) | dict.fromkeys(("false", "no", "n", "off"), False)
+BOOLEANS = dict.fromkeys(("true", "yes", "y", "on"), True) | dict.fromkeys(("false", "no", "n", "off"), False)
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Written:
 
 @dataclass(frozen=True)
 class Config:
-    auto_discover: bool = True
+    auto_discover: Written | None = None
     systems: tuple[Written, ...] = ()
     instruction_files: tuple[Written, ...] = ()
     prompts_dir: Written | None = None
@@ -44,10 +44,10 @@ def parse_config(text: str) -> Config:
     top = _table(compose(text), "the file")
     rules, instructions, prompts = (_table(top.get(name), name) for name in ("rules", "instructions", "prompts"))
     discover = _scalar(rules.get("auto_discover"), "rules.auto_discover")
-    if discover and "$" not in discover.text and discover.text.lower() not in _BOOLEANS:
+    if discover and "$" not in discover.text and discover.text.lower() not in BOOLEANS:
         raise SettingsError("rules.auto_discover must be true or false", discover.line)
     return Config(
-        auto_discover=_BOOLEANS.get(discover.text.lower(), True) if discover else True,
+        auto_discover=discover,
         systems=_list(rules.get("systems"), "rules.systems"),
         instruction_files=_list(instructions.get("files"), "instructions.files"),
         prompts_dir=_scalar(prompts.get("dir"), "prompts.dir"),
