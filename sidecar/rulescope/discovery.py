@@ -13,6 +13,8 @@ from rulescope.workspace.snapshot import NOT_FILES, Snapshot
 
 # Placeholders and litter, which nobody means as rules.
 _LITTER = frozenset({".gitkeep", ".keep", ".gitignore", ".DS_Store"})
+# Enough names to tell a common text from a rare one.
+_SAMPLE = 1000
 
 
 @cache
@@ -78,7 +80,7 @@ def matching(snapshot: Snapshot, base: str, glob: Glob | None) -> Iterator[str]:
         groups = glob.needles if glob and not above else ((),)
         seen: set[str] = set()
         for group in groups:
-            for name in _holding(snapshot, root.path, max((below.lower(), *group), key=len)):
+            for name in _holding(snapshot, root.path, _rarest(snapshot, root.path, (below.lower(), *group))):
                 if (
                     name not in seen
                     and name.startswith(below)
@@ -86,6 +88,13 @@ def matching(snapshot: Snapshot, base: str, glob: Glob | None) -> Iterator[str]:
                 ):
                     seen.add(name)
                     yield paths.join(root.path, name)
+
+
+def _rarest(snapshot: Snapshot, root: str, needles: Sequence[str]) -> str:
+    """The text that the fewest names hold, judged on a sample of them."""
+    names = snapshot.files(root)
+    sample = snapshot.memo(("sample", root), lambda: "\0".join(names[:: len(names) // _SAMPLE + 1]).lower())
+    return min(needles, key=lambda needle: (sample.count(needle), -len(needle)))
 
 
 def _holding(snapshot: Snapshot, root: str, needle: str) -> Iterator[str]:

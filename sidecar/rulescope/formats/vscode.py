@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import dropwhile
 
 from rulescope.formats import globs
 from rulescope.formats.fields import Field, split_header
@@ -43,10 +44,7 @@ def matcher(patterns: tuple[str, ...], base: str) -> globs.Glob:
     expanded = [pattern.replace("\\", "\\\\").removesuffix("/") for pattern in globs.expand_braces(rooted)]
     absolute = globs.anchored(expanded, ignore_case=True)
     # The base can supply part of a pattern, so only the rest need appear in a relative path.
-    needles = tuple(
-        tuple(name for run in group for name in run.split("/") if name not in base.lower())
-        for group in absolute.needles
-    )
+    needles = tuple(tuple(_beyond(run, base.lower()) for run in group) for group in absolute.needles)
     return globs.Glob(lambda path: absolute.test(f"{base.rstrip('/')}/{path}"), needles)
 
 
@@ -61,6 +59,12 @@ def references(content: str) -> list[Import]:
         for found in re.finditer(r"(?<!!)\[[^\[\]]*\]\(([^()]+)\)|#file:([^\s#]+)", line)
         if not re.match(r"[a-zA-Z][\w+.-]+:", name := found[1] or found[2])
     ]
+
+
+def _beyond(run: str, base: str) -> str:
+    """The part of a literal run that the base cannot supply."""
+    names = run.split("/")
+    return "/".join(dropwhile(lambda name: name in base, names))
 
 
 def _value(field: Field | None) -> str | list[str] | None:
