@@ -57,7 +57,7 @@ def _is_misplaced(call: Call, after: Document) -> bool:
     if is_unknown(call.snapshot, agents) or call.snapshot.real(call.path) == call.snapshot.real(agents):
         return False
     targets = {AGENTS, paths.relative(paths.join(call.owner, AGENTS), call.folder)}
-    return not any(refs.import_of(after, target) for target in targets) and call.cares_about("no-agents", call.path)
+    return not any(refs.import_line(after, target) for target in targets) and call.cares_about("no-agents", call.path)
 
 
 def _reason(call: Call) -> str:

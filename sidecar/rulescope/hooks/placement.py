@@ -4,13 +4,15 @@ from contextlib import suppress
 
 from rulescope import paths
 from rulescope.checks import layout
-from rulescope.checks.layout import refs
-from rulescope.checks.layout.document import AGENTS, CLAUDE, Document, read
+from rulescope.checks.layout import refs, tiers
+from rulescope.checks.layout.document import AGENTS, CLAUDE, RUN_LINES, Document, content, read, run_keys
 from rulescope.hooks.call import PLACEMENT_GUIDE, Call
 from rulescope.workspace.git import GitError, git
 
 # Enough to find the original. A run that more files hold is a template.
 _HOLDERS_NAMED = 3
+# A scan of a document takes about as long as this many searches of it.
+_SEARCHES_IN_A_SCAN = 50
 
 
 def covers(call: Call) -> bool:
@@ -52,12 +54,26 @@ def reason(call: Call, after: Document) -> str:
 
 def _holders(call: Call, after: Document) -> list[str]:
     """The other documents that hold a run of lines which this write adds."""
-    if not (runs := after.runs - read(call.snapshot, call.path).runs):
+    snapshot, root = call.snapshot, call.snapshot.workspace.root.path
+    if not (runs := after.runs - read(snapshot, call.path).runs):
         return []
-    from rulescope.checks.layout import restated
+    # The agent waits for this answer, and a search for each line's longest word rules out most documents unscanned.
+    lines = content(after.lines)
+    words = [max(line.text.split(), key=len) for line in lines]
+    needed = [words[at : at + RUN_LINES] for at, key in enumerate(run_keys(lines)) if key in runs]
 
-    root = call.snapshot.workspace.root.path
-    return restated.holders(call.snapshot, root, after, runs, call.path)[:_HOLDERS_NAMED]
+    def holds(document: Document) -> bool:
+        text = document.text.lower()
+        may_hold = len(needed) > _SEARCHES_IN_A_SCAN or any(all(word in text for word in run) for run in needed)
+        return may_hold and not runs.isdisjoint(document.runs)
+
+    return [
+        name
+        for name, document in tiers.documentation(snapshot, root).items()
+        if holds(document)
+        and snapshot.real(path := paths.join(root, name)) != snapshot.real(call.path)
+        and not tiers.is_generated(snapshot, path)
+    ][:_HOLDERS_NAMED]
 
 
 def _extra_folders(call: Call) -> list[str]:

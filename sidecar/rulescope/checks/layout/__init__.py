@@ -1,9 +1,12 @@
 """The `layout` group: guidance lives in AGENTS.md, CLAUDE.md points at it, and topic rules are indexed from it."""
 
 from collections.abc import Collection
+from typing import TYPE_CHECKING
 
-from rulescope.checks.finding import Finding
 from rulescope.workspace.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from rulescope.checks.finding import Finding
 
 CODES: tuple[str, ...] = (
     "unguided",
@@ -24,7 +27,7 @@ CODES: tuple[str, ...] = (
 )
 
 
-def findings(snapshot: Snapshot, directory: str, named_agents: Collection[str] = ()) -> list[Finding]:
+def findings(snapshot: Snapshot, directory: str, named_agents: Collection[str] = ()) -> "list[Finding]":
     """What is wrong with the layout of a folder, in the order in which it is best repaired.
 
     Nothing is said of a file that cannot be read. The files of the agents in `named_agents` are not foreign.

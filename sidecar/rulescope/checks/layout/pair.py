@@ -45,14 +45,13 @@ def _without_agents(snapshot: Snapshot, directory: str) -> Finding:
     claude = read(snapshot, path)
     is_link = snapshot.is_link(path) and snapshot.real(path) == snapshot.real(paths.join(directory, AGENTS))
     if is_link or refs.is_pointer_only(claude):
-        found = refs.import_of(claude, AGENTS)
         return Finding(
             "dangling-ref",
             "error",
             path,
             f"{CLAUDE} only points at {AGENTS}, which is missing or blank, so neither file guides any agent.",
             f"Write {AGENTS}.",
-            found.line if found else None,
+            refs.import_line(claude, AGENTS),
         )
     if claude.blank:
         return Finding(
@@ -84,7 +83,7 @@ def _without_claude(snapshot: Snapshot, directory: str) -> Iterator[Finding]:
     if hiding := [path for path in beside if not refs.loads(snapshot, path, agents)]:
         effect = f"and {paths.relative(hiding[0], directory)} stops Claude Code from reading it by itself"
     else:
-        effect = "so Claude Code gets it only where it reads that name by itself: not before 2.1.277, nor with that off"
+        effect = "so Claude Code misses it before version 2.1.277, and wherever its own reading of that name is off"
     yield Finding(
         "no-claude",
         "advisory",

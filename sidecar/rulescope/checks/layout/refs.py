@@ -6,8 +6,6 @@ import re
 
 from rulescope import paths
 from rulescope.checks.layout.document import AGENTS, CLAUDE, Document, Line, content, read
-from rulescope.formats.claude import read_memory
-from rulescope.formats.imports import Import, markdown_imports
 from rulescope.limits import LimitError
 from rulescope.workspace.snapshot import Snapshot
 
@@ -25,27 +23,30 @@ _ASIDE = re.compile(r"claude[- ](?:code[- ])?(?:specific|only)|\b(?:never|not|do
 LIST_ITEM = re.compile(r"(?:[-*+]|\d+[.)]) ")
 
 
-def imports(document: Document) -> tuple[Import, ...]:
+def imports(document: Document) -> dict[str, int]:
+    """The line of each import, by the name of its file as seen from the importer's folder."""
     if "@" not in document.text:
-        return ()
+        return {}
     if document.text.rstrip() == REF:
-        return (Import(AGENTS, REF, 1, 0),)
+        return {AGENTS: 1}
+    from rulescope.formats.claude import read_memory
+    from rulescope.formats.imports import markdown_imports
+
     try:
-        return markdown_imports(read_memory(document.text).body)
+        found = markdown_imports(read_memory(document.text).body)
     except LimitError:
-        return ()
+        return {}
+    return {posixpath.normpath(each.name): each.line for each in reversed(found)}
 
 
-def import_of(document: Document, name: str) -> Import | None:
-    """The import of the file that has this name, seen from the importer's folder."""
+def import_line(document: Document, name: str) -> int | None:
+    """The line that imports the named file, if one does."""
     if name not in document.text:
         return None
     # Nothing can hide an import on the first line, which spares nearly every pointer the parser.
     if document.text.partition("\n")[0].rstrip() == f"@{name}":
-        return Import(name, f"@{name}", 1, 0)
-    if not re.search(rf"@\S*{re.escape(name)}", document.text):
-        return None
-    return next((found for found in imports(document) if posixpath.normpath(found.name) == name), None)
+        return 1
+    return imports(document).get(name) if re.search(rf"@[^\s@]*{re.escape(name)}", document.text) else None
 
 
 def loads(snapshot: Snapshot, path: str, wanted: str) -> bool:
@@ -54,7 +55,7 @@ def loads(snapshot: Snapshot, path: str, wanted: str) -> bool:
     if snapshot.real(path) == real:
         return True
     beside = paths.join(os.path.dirname(snapshot.real(path)), AGENTS)
-    if snapshot.real(beside) == real and import_of(read(snapshot, path), AGENTS):
+    if snapshot.real(beside) == real and import_line(read(snapshot, path), AGENTS):
         return True
     return real in snapshot.memo(("layout imports", path), lambda: _reached(snapshot, path))
 
@@ -64,7 +65,7 @@ def points_at_agents(line: Line) -> bool:
 
 
 def is_pointer_only(document: Document) -> bool:
-    return all(map(points_at_agents, document.lines)) and import_of(document, AGENTS) is not None
+    return all(map(points_at_agents, document.lines)) and import_line(document, AGENTS) is not None
 
 
 def mentions_claude(line: Line) -> bool:
@@ -77,8 +78,8 @@ def inversion(snapshot: Snapshot, directory: str) -> int | None:
     agents, claude = read(snapshot, agents_path), read(snapshot, claude_path)
     if CLAUDE not in agents.text or snapshot.real(agents_path) == snapshot.real(claude_path):
         return None
-    if found := import_of(agents, CLAUDE):
-        return found.line
+    if number := import_line(agents, CLAUDE):
+        return number
     if len(agents.lines) > STUB_LINES:
         return None
     mentions = [line for line in agents.lines if mentions_claude(line) and not _ASIDE.search(line.text)]
@@ -104,9 +105,9 @@ def _reached(snapshot: Snapshot, path: str) -> set[str]:
     level = {snapshot.real(path)}
     for _ in range(IMPORT_HOPS):
         named = (
-            paths.join(os.path.dirname(importer), found.name)
+            paths.join(os.path.dirname(importer), name)
             for importer in level
-            for found in imports(read(snapshot, importer))
+            for name in imports(read(snapshot, importer))
         )
         level = {file.real for name in named if not (file := snapshot.read(name, via=path)).problem} - reached
         reached |= level

@@ -17,6 +17,8 @@ POINTER_COST = (
 )
 _COST_IN_A_TITLE = "needs approval when Claude Code starts in a subfolder"
 _AS_SYMLINK = f"{CLAUDE} a symlink to {AGENTS} (loads from any start folder)"
+# Signs that a line does more than say where to look: a second sentence, or the words of a rule.
+_INSTRUCTION = re.compile(r"(?i)[.;!] +\w|\b(?:never|always|avoid|not|don't|only|run|but|then)\b")
 
 
 def create_pointer(snapshot: Snapshot, directory: str, *, automatic: bool) -> tuple[Fix, ...]:
@@ -50,9 +52,9 @@ def move_to_agents(snapshot: Snapshot, directory: str) -> tuple[Fix, ...]:
     if not (_may_write(snapshot, agents) and _may_write(snapshot, path)):
         return ()
     title = f"Move {CLAUDE} to {AGENTS}"
-    if refs.import_of(claude, AGENTS) or snapshot.exists(agents):
+    if refs.import_line(claude, AGENTS) or snapshot.exists(agents):
         # What stands under a ref may be meant for Claude Code alone, so only its author can move it.
-        automatic = not refs.import_of(claude, AGENTS)
+        automatic = not refs.import_line(claude, AGENTS)
         return _hand_over(snapshot, directory, title, _without_ref(claude), automatic=automatic)
     move = Edit("move", path, target=agents)
     return (
@@ -67,19 +69,25 @@ def flip(snapshot: Snapshot, directory: str, at: int) -> tuple[Fix, ...]:
     agents, claude = read(snapshot, agents_path), read(snapshot, claude_path)
     if not (_may_write(snapshot, agents_path) and _may_write(snapshot, claude_path)):
         return ()
-    only_points = bool(re.fullmatch(r"@(?:\./)?CLAUDE\.md", agents.written(at).strip()))
-    is_stub = all(line.number == at for line in content(agents.lines))
-    if claude.blank or refs.is_pointer_only(claude):
-        if is_stub or not only_points:
-            return ()
-        return (Fix(f"Remove the import of {CLAUDE}", (Edit("rewrite", agents_path, _without(agents, {at})),)),)
     mark, lines = _split(agents)
     ending = _ending(agents if b"\n" in agents.data else claude)
-    moved = [line + ending for line in _without_ref(claude).removeprefix(codecs.BOM_UTF8).splitlines()]
-    data = mark + b"".join(moved if is_stub else [*lines[: at - 1], *moved, *lines[at:]])
-    # Any other sentence on or round that line may be guidance, or may stop making sense: a person should look.
-    is_certain = only_points or (is_stub and not re.search(r"[.;!] +\w", agents.written(at)))
-    return _hand_over(snapshot, directory, f"Move the guidance to {AGENTS}", data, automatic=is_certain)
+    is_signpost = not _INSTRUCTION.search(agents.written(at))
+    is_import = bool(re.fullmatch(r"@(?:\./)?CLAUDE\.md", agents.written(at).strip()))
+    is_stub = is_signpost and all(line.number == at for line in content(agents.lines))
+    if claude.blank or refs.is_pointer_only(claude):
+        if is_stub or not is_import:
+            return ()
+        fixes: tuple[Fix, ...] = (
+            Fix(f"Remove the import of {CLAUDE}", (Edit("rewrite", agents_path, data := _without(agents, {at})),)),
+        )
+    else:
+        moved = [line + ending for line in _without_ref(claude).removeprefix(codecs.BOM_UTF8).splitlines()]
+        # A line that also gives an instruction stays, for a person to reword.
+        stays = [] if is_signpost else [re.sub(rb"@(?=(\./)?CLAUDE)", b"", lines[at - 1].rstrip()), ending, ending]
+        data = mark + b"".join(moved if is_stub else [*lines[: at - 1], *stays, *moved, *lines[at:]])
+        # What a stub says round its signpost may stop making sense, so that too is left to a person.
+        fixes = _hand_over(snapshot, directory, f"Move the guidance to {AGENTS}", data, automatic=is_import or is_stub)
+    return () if refs.import_line(Document(data), CLAUDE) else fixes
 
 
 def drop_duplicates(snapshot: Snapshot, directory: str, repeated: Collection[int]) -> tuple[Fix, ...]:
@@ -109,8 +117,8 @@ def drop_duplicates(snapshot: Snapshot, directory: str, repeated: Collection[int
                     dropped.update(line.number for line in block)
         deepest_kept = level
     rest = Document(_without(claude, dropped | set(repeated)))
-    has_ref = refs.import_of(rest, AGENTS) or (
-        not refs.import_of(claude, AGENTS) and refs.loads(snapshot, path, agents_path)
+    has_ref = refs.import_line(rest, AGENTS) or (
+        not refs.import_line(claude, AGENTS) and refs.loads(snapshot, path, agents_path)
     )
     title = f"Delete the duplicated lines from {CLAUDE}" + ("" if has_ref else f" and add {refs.REF}")
     edit = Edit("rewrite", path, rest.data if has_ref else _with_ref(rest, _ending(claude)))

@@ -11,8 +11,6 @@ from rulescope.workspace.snapshot import Snapshot
 
 # A run that more files hold is a template from which they all start, not a copy.
 _HOLDERS_OF_A_COPY = 2
-# A scan of a document takes about as long as this many searches of it.
-_SEARCHES_IN_A_SCAN = 50
 
 
 def findings(snapshot: Snapshot, directory: str) -> Iterator[Finding]:
@@ -38,28 +36,6 @@ def findings(snapshot: Snapshot, directory: str) -> Iterator[Finding]:
             first,
             subject=wide,
         )
-
-
-def holders(snapshot: Snapshot, directory: str, written: Document, runs: frozenset[int], path: str) -> list[str]:
-    """The names of the documents that hold one of these runs of `written`, other than the one at `path`."""
-    lines = content(written.lines)
-    starts = [at for at, key in enumerate(run_keys(lines)) if key in runs]
-    # The gate waits for this answer, and a search for each line's longest word rules out most documents unscanned.
-    words = [max(line.text.split(), key=len) for line in lines]
-    needed = {tuple(sorted(words[at : at + RUN_LINES], key=len, reverse=True)) for at in starts}
-
-    def holds(document: Document) -> bool:
-        text = document.text.lower()
-        may_hold = len(needed) > _SEARCHES_IN_A_SCAN or any(all(word in text for word in run) for run in needed)
-        return may_hold and not runs.isdisjoint(document.runs)
-
-    return [
-        name
-        for name, document in tiers.documentation(snapshot, directory).items()
-        if holds(document)
-        and snapshot.real(other := paths.join(directory, name)) != snapshot.real(path)
-        and not tiers.is_generated(snapshot, other)
-    ]
 
 
 def _pairs(snapshot: Snapshot, directory: str, documents: dict[str, Document]) -> dict[tuple[str, str], set[int]]:

@@ -23,8 +23,7 @@ def findings(snapshot: Snapshot, directory: str) -> Iterator[Finding]:
 
 def finding(snapshot: Snapshot, folder: str, directory: str) -> Finding | None:
     """The finding for the AGENTS.md in a folder that has no CLAUDE.md, with names given from `directory`."""
-    path, top = paths.join(folder, AGENTS), snapshot.nearest(folder)
-    above = [file for up in paths.between(top or folder, folder)[-2::-1] for file in claude_files(snapshot, up)]
+    path, above = paths.join(folder, AGENTS), _above(snapshot, folder)
     if not above or any(refs.loads(snapshot, file, path) for file in (*above, *claude_files(snapshot, folder))):
         return None
     return Finding(
@@ -47,6 +46,18 @@ def claude_files(snapshot: Snapshot, folder: str) -> list[str]:
         return [path for path in found if _says_something(snapshot, path) and not tiers.is_users(snapshot, path)]
 
     return snapshot.memo(("layout Claude files", folder), find)
+
+
+def _above(snapshot: Snapshot, folder: str) -> list[str]:
+    """The Claude files from the folder's parent up to its git root, nearest first; none outside git."""
+    parent = os.path.dirname(folder)
+
+    def from_parent() -> list[str]:
+        return [*claude_files(snapshot, parent), *_above(snapshot, parent)] if snapshot.nearest(parent) else []
+
+    if parent == folder or snapshot.exists(os.path.join(folder, ".git")):
+        return []
+    return snapshot.memo(("layout above", parent), from_parent)
 
 
 def _says_something(snapshot: Snapshot, path: str) -> bool:

@@ -5,8 +5,8 @@ import re
 from enum import IntEnum
 
 from rulescope import paths
+from rulescope.checks.layout import listing
 from rulescope.checks.layout.document import AGENTS, CLAUDE, Document, read
-from rulescope.formats import globs
 from rulescope.limits import LimitError
 from rulescope.workspace.snapshot import Snapshot
 
@@ -64,15 +64,13 @@ def is_users(snapshot: Snapshot, path: str) -> bool:
 def markdown_files(snapshot: Snapshot, directory: str) -> dict[str, str]:
     """The Markdown below a folder that git does not ignore, in order: each name from the folder, and its path."""
 
-    def find() -> dict[str, str]:
-        root = snapshot.workspace.root_of(directory)
-        top = root.path if root else directory
+    def find(top: str, listed: list[str]) -> dict[str, str]:
         below = "" if directory == top else paths.relative(directory, top) + "/"
-        names = [name[len(below) :] for name in snapshot.files(top) if name.endswith(".md") and name.startswith(below)]
+        names = [name[len(below) :] for name in listed if name[-3:] == ".md" and name.startswith(below)]
         prefix = os.path.join(directory, "")
         return {name: prefix + name.replace("/", os.sep) for name in sorted(names)}
 
-    return snapshot.memo(("layout Markdown", directory), find)
+    return listing.derived(snapshot, directory, "Markdown", find)
 
 
 def documentation(snapshot: Snapshot, directory: str) -> dict[str, Document]:
@@ -118,6 +116,8 @@ def _marks(snapshot: Snapshot, path: str) -> list[tuple[str, bool]]:
 
 def _fits(pattern: str, name: str) -> bool:
     """Unlike an ignore pattern, one for attributes does not reach into a folder that it matches."""
+    from rulescope.formats import globs
+
     if not all(needle in name.lower() for needle in globs.needles(pattern)):
         return False
     try:

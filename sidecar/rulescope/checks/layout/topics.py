@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rulescope import discovery, paths
-from rulescope.checks.layout import tiers
+from rulescope.checks.layout import listing, tiers
 from rulescope.checks.layout.document import is_unknown
 from rulescope.checks.layout.tiers import RULES
 from rulescope.formats import globs
@@ -69,12 +69,18 @@ def _classified(snapshot: Snapshot, owner: str, path: str) -> Topic | None:
     for pattern in memory.patterns:
         if fault := _fault(pattern):
             return Topic(path, name, "bad", (pattern,), fault)
-    is_live = any(map(snapshot.exists, discovery.matching(snapshot, owner, memory.glob))) or any(
-        memory.glob.matches(paths.relative(file, owner))
-        for folder in _fixed_folders(memory.patterns)
+    glob, patterns = memory.glob, memory.patterns
+    is_live = listing.derived(snapshot, owner, patterns, lambda *_: _matches_a_file(snapshot, owner, glob, patterns))
+    return Topic(path, name, "scoped" if is_live else "retired", memory.patterns)
+
+
+def _matches_a_file(snapshot: Snapshot, owner: str, glob: globs.Glob, patterns: tuple[str, ...]) -> bool:
+    # Git still lists a tracked file that has been deleted.
+    return any(map(snapshot.exists, discovery.matching(snapshot, owner, glob))) or any(
+        glob.matches(paths.relative(file, owner))
+        for folder in _fixed_folders(patterns)
         for file in _unlisted(snapshot, paths.join(owner, folder))
     )
-    return Topic(path, name, "scoped" if is_live else "retired", memory.patterns)
 
 
 def _fault(pattern: str) -> str:

@@ -1,0 +1,98 @@
+"""The plugin's files, and its prefilter in front of a stand-in for the command. TEST_BASH names another bash."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+import yaml
+
+from scripts.plugin import ROOT, generated
+from tests.support import git, write
+
+BASH = os.environ.get("TEST_BASH") or shutil.which("bash")
+BOTH = ["CLAUDE.md", "a/AGENTS.md", "README.md", "CONTRIBUTING.md", ".claude/rules/a.md", ".cursorrules"]
+BOTH += [".cursor/rules/a.mdc", ".github/copilot-instructions.md", ".windsurfrules", "GEMINI.md"]
+# Past a pipe's buffer, with all that a shell might take for its own.
+CONTENT = 'See CLAUDE.md in docs/. "file_path":"AGENTS.md" $(touch ran) `touch ran` %s \\ é\n' * 1000
+
+
+@pytest.fixture
+def prefilter(repo, tmp_path):
+    """Runs it with no programs at hand but git, the two that keep state, and a `rulescope` that echoes and fails."""
+    tools = {name: shutil.which(name) for name in ("git", "mkdir", "find")}
+    folder = write(
+        tmp_path / "bin", {"rulescope": f'#!/bin/sh\n[ "$1" = hook ] && {shutil.which("cat")}\nexit 2\n'}, tools
+    )
+    (folder / "rulescope").chmod(0o755)
+    git(repo, "init", "-q", "--template=")
+
+    def run(name, *mode, session="one", raw=None, **env):
+        inputs = {"file_path": str(repo / name), "content": CONTENT}
+        sent = raw or json.dumps({"session_id": session, "tool_input": inputs})
+        env = {"PATH": str(folder), "HOME": os.environ["HOME"], "CLAUDE_PLUGIN_DATA": str(tmp_path / "data"), **env}
+        argv = [BASH, ROOT / "plugin/hooks/prefilter.sh", *mode]
+        done = subprocess.run(argv, input=sent, capture_output=True, text=True, env=env, check=True)
+        assert done.stderr == "" and not (repo / "ran").exists()
+        return done.stdout == sent or (json.loads(done.stdout) if done.stdout else False)
+
+    return run
+
+
+@pytest.mark.parametrize(("name", "text"), generated().items(), ids=generated())
+def test_generated_files_are_current(name, text):
+    assert (ROOT / name).read_text(encoding="utf-8") == text, "run `python -m scripts.plugin`"
+
+
+def test_the_plugin_is_three_hooks_and_nothing_resident():
+    hooks = json.loads((ROOT / "plugin/hooks/hooks.json").read_text())["hooks"]
+    start = 'bash "${CLAUDE_PLUGIN_ROOT}/hooks/prefilter.sh" '
+    assert [(event, e["matcher"], h["command"]) for event in hooks for e in hooks[event] for h in e["hooks"]] == [
+        ("PreToolUse", "Write|Edit", f"{start}write"),
+        ("PostToolUse", "Write|Edit", f"{start}write"),
+        ("PostToolUse", "Read", f"{start}read"),
+    ]
+    assert not {"commands", "skills", "agents"} & set(os.listdir(ROOT / "plugin"))
+    source = yaml.safe_load((ROOT / "plugin/plugin.yml").read_text())
+    assert source["suite"] == {"group": "record", "activations": ["agent"]}
+
+
+@pytest.mark.parametrize(
+    ("name", "on_write", "on_read"),
+    [(name, True, True) for name in BOTH]
+    + [(name, True, False) for name in ("docs/a/b.md", "x/SKILL.md", "team/rules/a.md")]
+    + [(name, False, False) for name in ("src/a.py", "notes.md", "docs/logo.svg")],
+)
+def test_only_a_candidate_reaches_the_command_and_it_arrives_whole(prefilter, name, on_write, on_read):
+    assert [prefilter(name, *mode) for mode in ([], ["write"], ["read"])] == [on_write, on_write, on_read]
+
+
+def test_an_extra_rules_folder_passes_whatever_its_name(prefilter, repo):
+    git(repo, "config", "--add", "rulescope.rulesDir", "how we work")
+    assert [prefilter(name) for name in ("how we work/new/a.md", 'é "x"/a.md', "how we work/a.py")] == [
+        True,
+        True,
+        False,
+    ]
+    assert not prefilter("how we work/a.md", "read")
+
+
+def test_a_payload_of_another_shape_is_searched_whole(prefilter):
+    sent = ['{"broken": CLAUDE.md', '{"file_path":"C:\\\\a\\\\.cursor\\\\rules\\\\a.mdc"}', "{broken"]
+    assert [prefilter("", "read", raw=raw) for raw in sent] == [True, True, False]
+
+
+def test_the_command_can_be_named(prefilter, tmp_path):
+    program = shutil.move(tmp_path / "bin/rulescope", tmp_path / "another place")
+    assert prefilter("CLAUDE.md", RULESCOPE_COMMAND=str(program)) is True
+
+
+def test_a_missing_command_is_told_once_a_session_and_blocks_nothing(prefilter, tmp_path):
+    (tmp_path / "bin/rulescope").unlink()
+    old = write(tmp_path / "data", {"missing-1/old": ""}) / "missing-1/old"
+    os.utime(old, (0, 0))
+    assert not prefilter("a.py")
+    answers = [prefilter("CLAUDE.md", session=session) for session in ("one", "one", "../../two")]
+    assert [answer and list(answer) for answer in answers] == [["systemMessage"], False, ["systemMessage"]]
+    assert sorted(os.listdir(old.parent)) == ["one", "unknown"]
