@@ -57,7 +57,7 @@ def check_file(snapshot: Snapshot, path: str, config: Config, agents: Sequence[s
     takes a second scoped rule or a deeper folder to show, nor drop what `layout` reports.
     """
     from rulescope.checks.delivery import of_views
-    from rulescope.checks.delivery.survey import survey
+    from rulescope.checks.delivery.views import survey
 
     names = {os.path.basename(name) for name in discovery.known_places()[0]}
     folders = paths.between(root_of(snapshot, path), os.path.dirname(path))

@@ -7,7 +7,7 @@ from rulescope import agents, tokens
 from rulescope.agents.base import About, Scope
 from rulescope.checks.config import Config
 from rulescope.checks.delivery.amounts import cuts
-from rulescope.checks.delivery.survey import View, agents_in_use, survey
+from rulescope.checks.delivery.views import View, agents_in_use, survey
 from rulescope.workspace.snapshot import Snapshot
 
 

@@ -7,7 +7,7 @@ from rulescope import agents, discovery, limits, paths
 from rulescope.checks import codes
 from rulescope.checks.config import Config
 from rulescope.checks.delivery import amounts, files, imports, names, scopes
-from rulescope.checks.delivery.survey import View, agents_in_use, survey
+from rulescope.checks.delivery.views import View, agents_in_use, survey
 from rulescope.checks.finding import Finding
 from rulescope.workspace.snapshot import Snapshot
 

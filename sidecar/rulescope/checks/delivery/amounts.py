@@ -7,7 +7,7 @@ from rulescope import tokens
 from rulescope.agents.base import Scope
 from rulescope.checks.config import NAME, Config
 from rulescope.checks.delivery import intent
-from rulescope.checks.delivery.survey import View
+from rulescope.checks.delivery.views import View
 from rulescope.checks.finding import Finding
 from rulescope.model import Rule
 

@@ -8,7 +8,7 @@ from rulescope import paths
 from rulescope.agents.base import Scope
 from rulescope.checks.delivery.ignored import in_submodule, is_ignored
 from rulescope.checks.delivery.names import is_text
-from rulescope.checks.delivery.survey import View
+from rulescope.checks.delivery.views import View
 from rulescope.checks.finding import Edit, Finding, Fix
 from rulescope.workspace.file import File
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from rulescope import paths
 from rulescope.checks.delivery.ignored import in_submodule, is_ignored
-from rulescope.checks.delivery.survey import View
+from rulescope.checks.delivery.views import View
 from rulescope.checks.finding import Edit, Finding, Fix
 from rulescope.formats import markdown
 from rulescope.formats.imports import Import

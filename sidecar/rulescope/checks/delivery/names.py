@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from rulescope import paths, verdicts
 from rulescope.agents.base import Scope, find_place
 from rulescope.checks.delivery import intent
-from rulescope.checks.delivery.survey import View
+from rulescope.checks.delivery.views import View
 from rulescope.checks.finding import Edit, Finding, Fix
 
 # Pictures, scripts and data are kept beside rules without being meant as rules.

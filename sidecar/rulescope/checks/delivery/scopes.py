@@ -7,7 +7,7 @@ from rulescope import discovery, paths
 from rulescope.agents.base import Scope
 from rulescope.checks.delivery import intent
 from rulescope.checks.delivery.ignored import in_submodule, is_ignored, submodules
-from rulescope.checks.delivery.survey import View
+from rulescope.checks.delivery.views import View
 from rulescope.checks.finding import Edit, Finding, Fix
 from rulescope.formats import globs
 from rulescope.limits import LimitError
@@ -103,7 +103,7 @@ def _ignored(view: View, file: File, scope: Scope, header: intent.Header) -> Fin
 
 
 def _dead(view: View, file: File, scope: Scope, header: intent.Header) -> Finding | None:
-    if scope.mode != "paths" or _matches(view, scope.base, scope.glob):
+    if scope.mode != "paths" or view.witness(scope):
         return None
     try:
         usual = [_usual(pattern) for pattern in scope.patterns]

@@ -9,7 +9,7 @@ from functools import lru_cache
 from rulescope import discovery, paths
 from rulescope.agents.base import Scope
 from rulescope.checks.delivery import intent
-from rulescope.checks.delivery.survey import View
+from rulescope.checks.delivery.views import View
 from rulescope.checks.finding import Finding
 
 _AT_LAUNCH = Scope("always", "")

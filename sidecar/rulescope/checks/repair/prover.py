@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from rulescope.checks import codes, engine
 from rulescope.checks.config import Config, read_config
-from rulescope.checks.delivery.survey import agents_in_use, survey
+from rulescope.checks.delivery.views import agents_in_use, survey
 from rulescope.checks.finding import Finding, Fix
 from rulescope.checks.repair import guidance
 from rulescope.checks.repair.changes import Change, RepairError, applied, changes_of

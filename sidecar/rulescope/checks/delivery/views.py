@@ -1,6 +1,7 @@
 """Runs each agent in use from each start folder, and keeps what it did with every instruction file."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from rulescope import agents, discovery, paths, tokens, verdicts
-from rulescope.agents.base import Agent, Scope
+from rulescope.agents.base import Agent, Scope, find_place
 from rulescope.checks.config import Config, root_of
 from rulescope.checks.finding import Finding
 from rulescope.model import Delivery, Note, Reason, Rule
@@ -17,8 +18,10 @@ from rulescope.workspace.snapshot import Snapshot
 
 # The file that an agent is made to read, to see what work in a folder brings.
 _PROBE = "rulescope-probe"
-# No agent cuts a scoped rule that is shorter than this, so only longer ones are worth delivering to find out.
+# No agent cuts a file that is shorter than this, so only longer ones are worth delivering to find out.
 _SHORTEST_CUT = 4000
+# Looking at this many entries takes about as long as searching the list of a large repository's files.
+_NEAR_ENTRIES = 100
 
 
 @dataclass(frozen=True)
@@ -41,8 +44,10 @@ class View:
         self.agent = agent_of(self.run)
         self.held = held_back(self.run)
         # Settings can make an agent read files that discovery does not know.
-        met = [*(rule for rule in self.run.launch.rules if not rule.via), *self.held.values()]
-        names = dict.fromkeys([*files, *(rule.path for rule in met if chosen and not rule.via)])
+        listed = set(files)
+        met = (rule.path for rule in (*self.run.launch.rules, *self.held.values()) if chosen and not rule.via)
+        known = discovery.known_places()
+        names = dict.fromkeys([*files, *(path for path in met if path not in listed and not find_place(path, *known))])
         self.scopes = {
             path: verdicts.scope_of(self.agent, snapshot, path) for path in names if snapshot.workspace.root_of(path)
         }
@@ -54,9 +59,10 @@ class View:
             if not isinstance(scope, Scope) or scope.mode == "always":
                 continue
             if scope.mode == "folder":
-                probes[paths.join(scope.base, _PROBE)] = scope
+                if snapshot.is_link(path) or self._worth_delivering(path, scope):
+                    probes[paths.join(scope.base, _PROBE)] = scope
             elif scope.mode == "paths" and self._worth_delivering(path, scope):
-                probes |= dict.fromkeys(islice(discovery.matching(snapshot, scope.base, scope.glob), 1), scope)
+                probes |= {witness: scope} if (witness := self.witness(scope)) else {}
             elif not snapshot.is_link(path) and snapshot.real(path) == path:
                 idle.append(path)
         if not probes or not self.chosen:
@@ -89,6 +95,23 @@ class View:
             rule.path: rule.reason for rule in (*self.later.held, *self.held.values()) if rule.state == "skipped"
         }
         return refused | {path: scope for path, scope in self.scopes.items() if isinstance(scope, Reason)}
+
+    def witness(self, scope: Scope) -> str | None:
+        """A file that brings a scoped rule in. Most are found where a pattern starts, with no need of a listing."""
+        snapshot = self.snapshot
+
+        def below(path: str) -> Iterator[str]:
+            yield path
+            for name in () if snapshot.is_link(path) else sorted(snapshot.names(path)):
+                yield from below(os.path.join(path, name))
+
+        for pattern in scope.patterns:
+            start = paths.join(scope.base, re.sub(r"[^/]*[*?{\[(\\].*", "", pattern))
+            if start != scope.base and paths.inside(start, scope.base):
+                near = islice(below(start), _NEAR_ENTRIES)
+                if found := next((path for path in near if snapshot.is_file(path) and scope.covers(path)), None):
+                    return found
+        return next(discovery.matching(snapshot, scope.base, scope.glob), None)
 
     def scope_with(self, path: str, text: str) -> Scope | Reason:
         """What the agent would make of a file if it held this text."""
@@ -130,6 +153,7 @@ class View:
         return Finding(code, "error" if proven else "advisory", path, message, repair, agents=(self.about.id,), **rest)
 
     def _worth_delivering(self, path: str, scope: Scope) -> bool:
+        """Whether sending the file can show more than its scope does: a cut, or what becomes of an import."""
         text = self.snapshot.read(path).text
         shortened = len(text) > _SHORTEST_CUT and text.rstrip()[-80:] not in scope.text
         return shortened or bool(self.agent.imports(self.snapshot, path))
