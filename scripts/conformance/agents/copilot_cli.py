@@ -9,7 +9,7 @@ from scripts.conformance.mock import URL, Reply
 from scripts.conformance.scenario import Scenario
 
 _AT_LAUNCH = re.compile(r"^</tools>\n(.*?)^<system_notifications>", re.S | re.M)
-_TABLE_PREAMBLE = re.compile(r"^Here is a list of instruction files.*?(?=\n\|)", re.S | re.M)
+_TABLE_PREAMBLE = re.compile(r"^Here is a list of (?:instruction|nested AGENTS.md) files.*?(?=\n\|)", re.S | re.M)
 _TABLE_ROW = re.compile(r"^\|.*\| '(.+\.md)' \|", re.M)
 _WITH_A_READ = re.compile(r"<system_reminder>\nCustom instructions from .*</system_reminder>", re.S)
 
@@ -47,12 +47,27 @@ def _generate(draft: Draft) -> None:
     places = [(folder, *kind) for folder in (".", ".", *draft.folders) for kind in kinds]
     places += [("~", ".copilot/instructions", ".instructions.md", "applyTo")] * 2
     for folder, subfolder, suffix, key in draft.some(places, 3, 1):
-        for name in draft.some(("style", "api", "Zed", "team/web"), 3, 1):
+        for name in draft.some(("style", "api", "Zed", "team/web", "team", ".draft"), 3, 1):
             header = draft.header(key) if draft.chance(0.7) else ""
             if header and draft.chance(0.1):
                 excluded = draft.pick(("coding-agent", "code-review"))
                 header = header.replace("---\n", f"---\nexcludeAgent: {excluded}\n", 1)
             draft.rule(draft.join(folder, subfolder, name + suffix), header, imports=0.05)
+    if draft.chance(0.2):
+        draft.rule(draft.join(draft.pick(draft.folders), draft.pick(("agents.md", "Claude.md", "AGENTS.MD"))))
+    if draft.chance(0.15):
+        # A copy, with characters that it removes and a byte that is not UTF-8.
+        for _ in range(3):
+            path = draft.join(draft.pick((".", draft.cwd, *draft.folders)), draft.pick(list(names)))
+            draft.write(path, "MK900 soft\xadly\u200b \udce9\n")
+    if draft.chance(0.1):
+        added = draft.pick(("../more", *draft.folders[1:]))
+        draft.env["COPILOT_CUSTOM_INSTRUCTIONS_DIRS"] = draft.absolute(added)
+        for name in draft.some(("AGENTS.md", "a.instructions.md", "deep/b.instructions.md"), 3, 1):
+            draft.rule(draft.join(added, name), draft.header("applyTo") if draft.chance(0.4) else "")
+    if draft.chance(0.08):
+        draft.env["COPILOT_HOME"] = draft.absolute("~/other")
+        draft.rule(f"~/other/{draft.pick(('copilot-instructions.md', 'instructions/a.instructions.md'))}")
     draft.work(outside=0.2)
     # Without this it refuses files that are outside the folder where it started.
     draft.args.append("--allow-all-paths")

@@ -12,6 +12,8 @@ _LOADED = re.compile(
     r"(?P<preamble>^# Contextual Instructions.*?)?(?P<files>^<loaded_context>.*</loaded_context>)", re.S | re.M
 )
 _DISCOVERED = re.compile(r"--- Newly Discovered Project Context ---.*--- End Project Context ---", re.S)
+_AT_WORDS = ("Ask @alice, or `@bob`.", "Use @Override\n\n\n\nand @/lib.", "An odd ` tick, @docs and \udce9.", "@. @..")
+_IGNORED = ("*.ts", "*.py", "!a.ts", "/src", "src/*", "**/api/**", "GEMINI.md", "# A note", "Makefile", "!*/")
 _SETTINGS = {
     "security": {"auth": {"selectedType": "gemini-api-key"}},
     "privacy": {"usageStatisticsEnabled": False},
@@ -60,8 +62,32 @@ def _generate(draft: Draft) -> None:
         if draft.chance(0.15):
             context["memoryBoundaryMarkers"] = draft.some((".git", "package.json"), 2)
             draft.write(draft.join(draft.pick([*draft.folders, ".."]), "package.json"), "{}\n")
+        if draft.chance(0.1):
+            draft.rule("../other/GEMINI.md")
+            draft.write("../other/a.ts", "x\n")
+            context["includeDirectories"] = [draft.absolute("../other")]
+        if draft.chance(0.1):
+            context["fileFiltering"] = {draft.pick(("respectGitIgnore", "respectGeminiIgnore")): False}
         draft.write_json(draft.join(folder, ".gemini/settings.json"), {"context": context})
-    draft.work()
+    if draft.chance(0.2):
+        draft.write(draft.join(draft.pick(draft.folders), "GEMINI.md"), f"{{M}}\n\n{draft.pick(_AT_WORDS)}\n")
+    if draft.chance(0.1):
+        draft.folders.append(draft.join(draft.cwd, "node_modules/p"))
+        draft.rule(draft.join(draft.folders[-1], "GEMINI.md"))
+    for name in (".gitignore", ".geminiignore"):
+        if draft.chance(0.25):
+            patterns = (*_IGNORED, *(f"{folder.rpartition('/')[2]}/" for folder in draft.folders[1:]))
+            folder = draft.pick((".", draft.cwd, draft.cwd, draft.pick(draft.folders)))
+            draft.write(draft.join(folder, name), "\n".join(draft.some(patterns, 3, 1)))
+    if draft.chance(0.12) and draft.is_free(mentioned := draft.source()):
+        draft.write(mentioned, "x\n")
+        spelled = draft.path_from(draft.join(draft.cwd, "x"), mentioned).replace(" ", "\\ ")
+        draft.prompt = f"Look at @{spelled} first."
+    draft.work(outside=0.15)
+    # A file with a text of its own need not come back, so a read that Gemini CLI refuses is compared too.
+    for action, path in draft.steps:
+        if action == "read":
+            draft.write(path, "x\n")
 
 
 DRIVER = Driver(

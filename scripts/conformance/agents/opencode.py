@@ -57,15 +57,34 @@ def _generate(draft: Draft) -> None:
         "**/TEAM.md": "team/TEAM.md",
         "~/notes.md": "~/notes.md",
         "../shared.md": "../shared.md",
+        "./docs/*.md": "docs/b.md",
+        "{GUIDE,TEAM}.md": "TEAM.md",
+        "rules/**": "rules/deep/c.md",
+        "~/rules/*.md": "~/rules/a.md",
+        "{env:HOME}/mine.md": "~/mine.md",
+        "CLAUDE.md": "CLAUDE.md",
     }
     places = ("opencode.json", "opencode.jsonc", ".opencode/opencode.json", "~/.config/opencode/opencode.json")
-    for place in draft.some((*places, draft.join(draft.cwd, "opencode.json")), 2):
-        entries = draft.some(list(listed), 3, 1)
+    rarer = ("~/.config/opencode/opencode.jsonc", "~/.config/opencode/config.json", "~/.opencode/opencode.json")
+    nested = [draft.join(draft.cwd, name) for name in ("opencode.json", ".opencode/opencode.jsonc")]
+    for place in draft.some((*places, *places, *rarer, *nested, "../opencode.json"), 3):
+        # Outside git it would search the whole disk for a pattern that starts with `**`.
+        entries = draft.some([entry for entry in listed if draft.git or not entry.startswith("**")], 3, 1)
         draft.write_json(place, {"instructions": entries})
         for path in (listed[entry] for entry in entries):
             for folder in draft.some((".", draft.cwd), 2, 1):
                 draft.rule(path if path.startswith("~") else draft.join(folder, path), imports=0)
+    if draft.chance(0.15):
+        switch = draft.pick(("CLAUDE_CODE", "CLAUDE_CODE_PROMPT", "PROJECT_CONFIG"))
+        draft.env[f"OPENCODE_DISABLE_{switch}"] = draft.pick(("1", "true"))
+    if draft.chance(0.12):
+        draft.env[draft.pick(("XDG_CONFIG_HOME", "OPENCODE_CONFIG_DIR"))] = draft.absolute("~/other")
+        for path in draft.some(("~/other/AGENTS.md", "~/other/opencode/AGENTS.md"), 2, 1):
+            draft.rule(path, imports=0)
+        draft.write_json("~/other/opencode.json", {"instructions": ["GUIDE.md", "docs/*.md"]})
     draft.work(outside=0.2 if draft.git else 0)
+    # It asks before it reads a file that may hold secrets, and stops when nobody answers.
+    draft.steps = [step for step in draft.steps if ".env" not in step[1]]
 
 
 DRIVER = Driver(

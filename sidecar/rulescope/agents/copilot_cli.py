@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rulescope import paths
 from rulescope.agents.base import About, Agent, Place, Scope, find_place
 from rulescope.agents.copilot_cli_imports import Expansion, imports_of
 from rulescope.agents.helpers import EMPTY, USER, hidden, matched, nested, on_the_way, past_limit
+from rulescope.agents.inherited import Inherited
 from rulescope.agents.step import Step
 from rulescope.formats.copilot_cli import escaped, glob, read_header, table, visible
 from rulescope.formats.imports import Import
@@ -24,6 +26,7 @@ ADDED_FOLDERS = "COPILOT_CUSTOM_INSTRUCTIONS_DIRS"
 # The sentences before the table of scoped files, and before that of the added folders' AGENTS.md files.
 PATTERNS_PREAMBLE_TOKENS = 83
 FOLDERS_PREAMBLE_TOKENS = 86
+FOLDED_AWAY = Reason("duplicate", "A compaction dropped it, and Copilot CLI sends a file only once in a session.")
 
 
 class CopilotCli(Agent):
@@ -38,6 +41,7 @@ class CopilotCli(Agent):
         folders=tuple(MODULAR),
         signs=(OWN, INSTRUCTIONS),
         triggers=("read",),
+        compaction="keeps",
         system_tokens=4827,
         tool_tokens=5758,
     )
@@ -58,6 +62,8 @@ class CopilotCli(Agent):
         self.waiting: list[Place] = []
         # The real paths that came with a read. Launch files are not among them, so a link to one sends it again.
         self.arrived: set[str] = set()
+        self.folded_away: set[str] = set()
+        self.inherited = Inherited(step)
         self.find_outer(snapshot)
         blocks = [*self.main_blocks(step), *self.modular_blocks(step)]
         return "\n\n".join([*blocks, *self.folders_table(step), *self.patterns_table(step)])
@@ -72,6 +78,10 @@ class CopilotCli(Agent):
             if path.lower().endswith(MODULAR[INSTRUCTIONS]):
                 self.outer.setdefault(path, (Place(path, self.root, INSTRUCTIONS), added))
 
+    def is_outer(self, place: Place) -> bool:
+        """An added folder may lie in the project, so that one path is found in both ways."""
+        return place.path in self.outer and self.outer[place.path][0] is place
+
     def main_blocks(self, step: Step) -> Iterator[str]:
         snapshot = step.snapshot
         places = [place for place, _ in self.outer.values() if place.name == OWN]
@@ -83,9 +93,7 @@ class CopilotCli(Agent):
             if not (file := step.read(place.path)):
                 continue
             text, imported = self.expand(step, place, file)
-            if not text.strip() and place.owner not in self.ends:
-                step.skip(place.path, EMPTY)
-            elif text in senders:
+            if text in senders:
                 if senders[text].real != file.real:
                     same = f"{step.workspace.label(senders[text].path)} has the same text, which is sent once."
                     self.duplicates[place.path] = Reason("duplicate", same) if text.strip() else EMPTY
@@ -139,14 +147,15 @@ class CopilotCli(Agent):
         snapshot = step.snapshot
         if snapshot.is_folder(path):
             return ""
-        places = list(self.waiting)
+        self.folded_away = {real for real in self.arrived if not step.has(real)}
+        places, inherited = list(self.waiting), self.inherited.at(step)
         for folder in reversed(paths.between(self.root, os.path.dirname(snapshot.real(path)))):
             if folder not in self.searched:
                 self.searched.add(folder)
                 places += _places(snapshot, folder, (*MAIN, *MODULAR))
         self.waiting, blocks = [], []
         for place in places:
-            if not (due := self.due(step, place)) or due[0].real in self.arrived:
+            if not (due := self.due(step, place)) or due[0].real in self.arrived or due[0].real in inherited:
                 continue
             file, scope = due
             is_scoped = isinstance(scope, Scope) and scope.mode == "paths"
@@ -176,23 +185,28 @@ class CopilotCli(Agent):
     def expand(self, step: Step, place: Place, file: File) -> tuple[str, list[tuple[File, str]]]:
         if not _may_import(place):
             return visible(file.text), []
-        expansion = Expansion(step, self.home if place.path in self.outer else self.root)
-        return visible(expansion.text(file)), expansion.imported
+        expansion = Expansion(step, self.home if self.is_outer(place) else self.root)
+        return visible(expansion.text(file, self.import_base(place, file))), expansion.imported
+
+    def import_base(self, place: Place | None, file: File) -> str:
+        """A link imports from beside itself at launch, but from beside its target after a read."""
+        return file.path if place and place.owner in self.chain else file.real
 
     def why(self, step: Step, place: Place) -> Reason:
-        return self.outer[place.path][1] if place.path in self.outer else on_the_way(step, place.owner)
+        return self.outer[place.path][1] if self.is_outer(place) else on_the_way(step, place.owner)
 
     def printed(self, snapshot: Snapshot, place: Place) -> str:
         """The path that the model is given, which is that of a link's target."""
         real = snapshot.real(place.path)
         base = place.owner if place.owner in self.ends else self.root
-        return paths.relative(real, base) if paths.inside(real, base) else real
+        return real if self.is_outer(place) else paths.relative(real, base)
 
     def imports(self, snapshot: Snapshot, path: str) -> list[tuple[Import, str]]:
         place = self.place(snapshot, path)
         if place and not _may_import(place):
             return []
-        return [(found, target) for _, found, target in imports_of(snapshot, snapshot.read(path))]
+        file = snapshot.read(path)
+        return [(found, target) for _, found, target in imports_of(snapshot, file, self.import_base(place, file))]
 
     def place(self, snapshot: Snapshot, path: str) -> Place | None:
         if path in self.outer:
@@ -205,20 +219,27 @@ class CopilotCli(Agent):
     def scope(self, snapshot: Snapshot, place: Place) -> Scope | Reason:
         if refusal := self.duplicates.get(place.path) or self.refusal(snapshot, place):
             return refusal
-        text = snapshot.read(place.path).text
-        mode = "always" if place.owner in self.chain else "folder"
+        file = snapshot.read(place.path)
+        text = visible(file.text)
         try:
-            header = read_header(text if place.name in MODULAR else "")
+            header = read_header(file.text if place.name in MODULAR else "")
             matcher = glob(header.patterns)
         except LimitError as error:
             return past_limit(error)
         if header.excluded:
             return Reason("setting", "Its excludeAgent leaves Copilot CLI out.")
-        if not visible(text).strip():
+        if not text.strip():
             return EMPTY
-        if header.patterns:
-            return Scope("paths", self.root, visible(text), header.patterns, matcher, header.description)
-        return Scope(mode, place.owner, visible(text), description=header.description)  # type: ignore[arg-type]
+        if file.real in self.folded_away and (header.patterns or place.owner not in self.chain):
+            return FOLDED_AWAY
+        if not header.patterns:
+            scope = Scope("always", place.owner, text, description=header.description)
+            return scope if place.owner in self.chain else replace(scope, mode="folder")
+        if place.owner not in self.searched:
+            # Only a read in its folder finds the file. From then on its patterns reach the whole project.
+            folder, fits = paths.relative(place.owner, self.root) + "/", matcher.test
+            matcher = replace(matcher, test=lambda path: path.startswith(folder) and fits(path))
+        return Scope("paths", self.root, text, header.patterns, matcher, header.description)
 
     def refusal(self, snapshot: Snapshot, place: Place) -> Reason | None:
         """Why a file's name or place keeps it out."""
@@ -231,7 +252,7 @@ class CopilotCli(Agent):
             return Reason(
                 "elsewhere", "Copilot CLI passes over .claude/CLAUDE.md in the git root and the start folder."
             )
-        if place.name in MAIN and place.path not in self.outer:
+        if place.name in MAIN and not self.is_outer(place):
             winner = _spelling(snapshot, paths.join(place.owner, place.name))
             if winner and winner != place.path:
                 return hidden(f"Copilot CLI ignores letter case, and {snapshot.workspace.label(winner)}")
@@ -246,7 +267,7 @@ class CopilotCli(Agent):
             )
         if place.owner in self.chain[1:-1]:
             return Reason("elsewhere", "Copilot CLI skips the rules folders between the git root and the start folder.")
-        top = os.path.dirname(place.path) if place.path in self.outer else paths.join(place.owner, place.name)
+        top = os.path.dirname(place.path) if self.is_outer(place) else paths.join(place.owner, place.name)
         below = paths.between(top, place.path)[1:]
         if any(os.path.basename(part).startswith(".") for part in below):
             return Reason("misnamed", "In a rules folder, Copilot CLI skips names that start with a dot.")

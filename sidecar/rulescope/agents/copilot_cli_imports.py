@@ -1,7 +1,7 @@
 """Expands a file's imports as Copilot CLI does: each once, just after the word that names it."""
 
 import os
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from rulescope import paths
 from rulescope.agents.step import Step
@@ -16,11 +16,9 @@ HOPS = 8
 _TAG = "imported_custom_instruction"
 
 
-def imports_of(snapshot: Snapshot, file: File) -> list[tuple[int, Import, str]]:
-    """Each import, with the offset at which it ends and the path that it names."""
-    return [
-        (end, found, _target(snapshot, os.path.dirname(file.path), found.name)) for end, found in at_paths(file.text)
-    ]
+def imports_of(snapshot: Snapshot, file: File, base: str) -> list[tuple[int, Import, str]]:
+    """Each import, with the offset at which it ends and the path that it names from beside `base`."""
+    return [(end, found, _target(snapshot, os.path.dirname(base), found.name)) for end, found in at_paths(file.text)]
 
 
 def _target(snapshot: Snapshot, folder: str, name: str) -> str:
@@ -45,11 +43,10 @@ class Expansion:
     imported: list[tuple[File, str]] = field(default_factory=list)
     seen: set[str] = field(default_factory=set)
 
-    def text(self, file: File, hops: int = 0) -> str:
-        """A linked instruction file imports from beside the link, but an imported file from beside its target."""
+    def text(self, file: File, base: str, hops: int = 0) -> str:
         self.seen.add(file.real)
         pieces, start = [], 0
-        for end, found, path in imports_of(self.step.snapshot, file):
+        for end, found, path in imports_of(self.step.snapshot, file, base):
             if not (child := self.fetch(file, found, path, hops)):
                 continue
             opening = f'{file.text[start:end]}\n\n<{_TAG} source="{escaped(child.real)}"'
@@ -58,7 +55,7 @@ class Expansion:
                 pieces.append(f'{opening} skipped="already-loaded" />')
             else:
                 self.imported.append((child, file.path))
-                pieces.append(f"{opening}>\n{self.text(replace(child, path=child.real), hops + 1).rstrip()}\n</{_TAG}>")
+                pieces.append(f"{opening}>\n{self.text(child, child.real, hops + 1).rstrip()}\n</{_TAG}>")
         return "".join(pieces) + file.text[start:]
 
     def fetch(self, importer: File, found: Import, path: str, hops: int) -> File | None:

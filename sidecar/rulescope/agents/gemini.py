@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from rulescope import paths
 from rulescope.agents.base import About, Agent, Place, Scope, find_place
 from rulescope.agents.gemini_imports import Expansion, squeezed
-from rulescope.agents.gemini_settings import NAME, is_ignored, read_settings
+from rulescope.agents.gemini_settings import NAME, is_ignored, is_off_limits, read_settings
 from rulescope.agents.helpers import EMPTY, USER, nested, on_the_way
+from rulescope.agents.inherited import Inherited
 from rulescope.agents.step import Step
 from rulescope.formats.gemini import at_words
 from rulescope.formats.imports import Import
@@ -43,6 +44,7 @@ class Gemini(Agent):
         self.settings = settings = read_settings(step)
         # The real paths of the instruction files met so far. Imports are not among them, so one can come again.
         self.loaded: set[str] = set()
+        self.inherited = Inherited(step)
         self.chain = [folder for start in settings.folders for folder in self.down_to(snapshot, start, start)]
         self.own = dict.fromkeys(self.present(snapshot, [settings.home]), USER)
         user = self.contexts(step, self.own)
@@ -79,17 +81,30 @@ class Gemini(Agent):
 
     def discover(self, step: Step, path: str, action: Action) -> str:
         snapshot, real = step.snapshot, step.snapshot.real(path)
-        starts = [folder for folder in self.settings.folders if paths.inside(real, folder)]
-        if not starts or not self.settings.trusted or snapshot.is_folder(real) != (action == "list"):
+        self.loaded |= self.inherited.at(step)
+        start = self.start_of(real)
+        if not start or not self.settings.trusted or snapshot.is_folder(real) != (action == "list"):
             return ""
-        folders = self.down_to(snapshot, max(starts, key=len), real if action == "list" else os.path.dirname(real))
+        folders = self.down_to(snapshot, start, real if action == "list" else os.path.dirname(real))
         new = [found for found in self.present(snapshot, folders) if snapshot.real(found) not in self.loaded]
-        if new and action in ("read", "mention") and any(is_ignored(snapshot, self.settings, p) for p in {path, real}):
-            text = f"Gemini CLI refuses to read {step.trigger}, which an ignore file covers, so this does not arrive."
+        if new and (refusal := self.refusal(snapshot, start, path, action)):
+            text = f"It does not arrive, since Gemini CLI refuses {step.trigger}: {refusal}."
             for found in new:
                 step.note("not-read", found, None, text, target=path)
             return ""
         return self.contexts(step, dict.fromkeys(new, nested(step)))
+
+    def start_of(self, path: str) -> str | None:
+        """The innermost folder in its tools' reach that holds the path."""
+        return max((folder for folder in self.settings.folders if paths.inside(path, folder)), key=len, default=None)
+
+    def refusal(self, snapshot: Snapshot, start: str, path: str, action: Action) -> str:
+        spellings = {path, snapshot.real(path)}
+        if is_off_limits(snapshot.real(path), start):
+            return "its tools keep out of node_modules, .git and .env files"
+        if action in ("read", "mention") and any(is_ignored(snapshot, self.settings, name) for name in spellings):
+            return "an ignore file covers it"
+        return ""
 
     def down_to(self, snapshot: Snapshot, start: str, folder: str) -> list[str]:
         """The folders from the project root of `start` down to this one. Its own folder ends the way up."""
@@ -148,10 +163,12 @@ class Gemini(Agent):
             return UNTRUSTED
         if is_own or place.owner in self.chain:
             return Scope("always", place.owner, text) if text else EMPTY
-        if not any(paths.inside(place.owner, folder) for folder in self.settings.folders):
+        if not (start := self.start_of(place.owner)):
             if paths.inside(snapshot.workspace.cwd, place.owner):
                 return Reason("elsewhere", "It lies above the project root, where Gemini CLI does not look.")
             return Reason("elsewhere", "It lies beside the start folder, and Gemini CLI's tools do not leave that.")
+        if is_off_limits(place.owner, start):
+            return Reason("elsewhere", "Gemini CLI's tools keep out of this folder, so nothing brings it in.")
         ignored = is_ignored(snapshot, self.settings, place.owner, is_folder=True)
         doubt = "Gemini CLI refuses to read files in this ignored folder, so it may never come." if ignored else ""
         return Scope("folder", place.owner, text, doubt=doubt) if text else EMPTY

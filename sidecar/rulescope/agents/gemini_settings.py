@@ -1,6 +1,7 @@
 """What Gemini CLI's settings, its list of trusted folders and its ignore files decide."""
 
 import os
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,7 @@ from rulescope.limits import LimitError
 from rulescope.workspace.snapshot import Snapshot
 
 NAME = "GEMINI.md"
+_OFF_LIMITS = re.compile(r"node_modules|\.git|\.env|\.env\.(?!(?:example|sample|template|dist)$).*|gha-creds-.*\.json")
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,11 @@ def _is_trusted(step: Step, home: str, settings: Any) -> bool:
         if paths.inside(step.workspace.cwd, os.path.dirname(folder) if level == "TRUST_PARENT" else folder)
     }
     return not levels or levels[max(levels, key=len)] != "DO_NOT_TRUST"
+
+
+def is_off_limits(path: str, start: str) -> bool:
+    """Whether its tools refuse the path whatever the settings say: dependencies, git's own files and secrets."""
+    return any(map(_OFF_LIMITS.fullmatch, paths.relative(path, start).lower().split("/")))
 
 
 def is_ignored(snapshot: Snapshot, settings: Settings, path: str, *, is_folder: bool = False) -> bool:

@@ -5,6 +5,7 @@ import os
 from rulescope import paths
 from rulescope.agents.base import About, Agent, Place, Scope, find_place
 from rulescope.agents.helpers import EMPTY, USER, hidden, nested, on_the_way
+from rulescope.agents.inherited import Inherited
 from rulescope.agents.opencode_settings import CONFIGURATIONS, INLINE, files_of, read_settings
 from rulescope.agents.step import Step
 from rulescope.model import Action, Reason
@@ -24,6 +25,7 @@ class Opencode(Agent):
         files=NAMES,
         signs=(*CONFIGURATIONS, ".opencode"),
         triggers=("read",),
+        compaction="reloads",
         system_tokens=2041,
         tool_tokens=4707,
     )
@@ -35,6 +37,7 @@ class Opencode(Agent):
         self.own = [paths.join(settings.home, "AGENTS.md"), paths.join(workspace.home, ".claude", "CLAUDE.md")]
         # It tells files apart by path, so a file with two names is sent twice.
         self.attached: set[str] = set()
+        self.inherited = Inherited(step)
         self.users = [path for path in self.own[: 2 if settings.reads_claude else 1] if _leads_on(snapshot, path)][:1]
         by_name = (
             [path for folder in settings.chain if _leads_on(snapshot, path := paths.join(folder, name))]
@@ -48,23 +51,20 @@ class Opencode(Agent):
             reason = Reason("configured", f"{workspace.label(source) if source else INLINE} lists {entry}.")
             for path in files_of(step, settings, entry):
                 self.at_launch.setdefault(path, (reason, source))
-        for path in self.own:
-            if path not in self.at_launch:
-                verdict = snapshot.read(path).problem or self.scope(snapshot, Place(path, workspace.cwd, ""))
-                if isinstance(verdict, Reason):
-                    step.skip(path, verdict)
+        step.considered += filter(snapshot.exists, self.own)
         return "\n".join(filter(None, (self.block(step, path, *why) for path, why in self.at_launch.items())))
 
     def touch(self, step: Step, path: str, action: Action) -> str:
         if step.snapshot.is_folder(path):
             return ""
-        blocks = []
+        blocks, inherited = [], self.inherited.at(step)
         for folder in paths.upward(os.path.dirname(path)):
             if not _is_below(folder, step.workspace.cwd):
                 break
             found = self.first(step.snapshot, folder)
-            is_new = found != path and found not in self.at_launch and found not in self.attached
-            if found and is_new and (block := self.block(step, found, nested(step), None)):
+            if not found or found == path or found in self.at_launch or found in self.attached:
+                continue
+            if step.snapshot.real(found) not in inherited and (block := self.block(step, found, nested(step), None)):
                 self.attached.add(found)
                 blocks.append(block)
         return "\n\n<system-reminder>\n" + "\n\n".join(blocks) + "\n</system-reminder>" if blocks else ""
