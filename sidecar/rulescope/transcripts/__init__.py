@@ -1,0 +1,1 @@
+"""Real runs, read from the transcripts that agents write. Only paths, times, counts and hashes leave a reader."""

@@ -1,0 +1,54 @@
+"""Across runs: how often each rule was loaded, which scoped ones never were, and what each has cost."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rulescope import agents, discovery
+from rulescope.run import Run, rules_of
+from rulescope.transcripts.history import History
+from rulescope.transcripts.results import RuleUse, Transcript
+from rulescope.transcripts.view import rules_known
+from rulescope.workspace.snapshot import Snapshot
+
+
+def statistics(history: History, runs: Sequence[Transcript], snapshot: Snapshot) -> list[RuleUse]:
+    """The costliest first. Subagents count here, since a rule that only they load is still in use."""
+    uses = [
+        use
+        for agent in dict.fromkeys(run.agent for run in runs)
+        for use in _of_agent(history, [run for run in runs if run.agent == agent], snapshot)
+    ]
+    return sorted(uses, key=lambda use: (-use.spent_tokens, use.agent, use.label))
+
+
+def _of_agent(history: History, runs: Sequence[Transcript], snapshot: Snapshot) -> list[RuleUse]:
+    agent, label = runs[0].agent, snapshot.workspace.label
+    uses: dict[str, RuleUse] = {}
+    known = 0
+    for run in runs:
+        followers = [history.follow(run, subagent) for subagent in (None, *run.subagents)]
+        for follower in followers:
+            follower.poll(snapshot)
+        if not rules_known(followers[0].ledger):
+            continue
+        known += 1
+        counted = set()
+        for path, account in (item for follower in followers for item in follower.ledger.accounts.items()):
+            if path:
+                real = snapshot.real(path)
+                use = uses.get(real) or RuleUse(agent, label(path), path, False, 0, 0, 0, 0)
+                uses[real] = replace(
+                    use,
+                    scoped=use.scoped or not account.at_launch,
+                    runs=use.runs + (real not in counted),
+                    loads=use.loads + account.loads,
+                    spent_tokens=use.spent_tokens + account.spent_tokens,
+                )
+                counted.add(real)
+    model = agents.agent(agent)
+    for root in snapshot.workspace.roots if known and model.about.triggers else ():
+        start = snapshot.at(root.path)
+        for rule in rules_of(Run(model, start.fresh), start, discovery.everywhere(snapshot)):
+            if rule.state == "waiting":
+                uses.setdefault(rule.real_path, RuleUse(agent, rule.label, rule.path, True, 0, 0, 0, 0))
+    return [replace(use, of_runs=known) for use in uses.values()]
