@@ -62,8 +62,8 @@ def _sites(view: View) -> Iterator[_Site]:
         known: dict[tuple[int | None, str], list[tuple[Import, str]]] = {}
         for found, target in view.agent.imports(view.snapshot, path):
             known.setdefault((found.line, target.rstrip(_PUNCTUATION)), []).append((found, target))
-        for note in noted:
-            written = known.get((note.line, (note.target or "").rstrip(_PUNCTUATION)), [])
+        for key, note in {(note.line, (note.target or "").rstrip(_PUNCTUATION)): note for note in noted}.items():
+            written = known.get(key, [])
             for found, target in written:
                 line = "".join(lines[found.line - 1 : found.line]).rstrip("\r\n")
                 if (column := line.find(found.written, found.column)) >= 0:
@@ -148,18 +148,17 @@ def _is_meant_as_path(view: View, site: _Site) -> bool:
 
 def _broken(view: View, site: _Site) -> Iterator[Finding]:
     snapshot, target = view.snapshot, site.target
+    message = f"{view.about.name} imports nothing for {site.written}: there is no {view.label(target)}."
+    if not site.written:
+        message = f"{view.about.name} gets nothing from this line. {site.note.text}"
+    from_root = paths.join(snapshot.workspace.root.path, site.written[1:].lstrip("/"))
+    if snapshot.is_file(from_root):
+        right = paths.relative(from_root, os.path.dirname(site.file.real))
+        repair = f"A path starts from this file's folder: for {view.label(from_root)}, write @{right}."
+        yield _finding(view, site, "broken-import", message, repair)
     # A personal, generated or not yet checked-out file is missing from some checkouts by design.
-    optional = "~/" in site.note.text or is_ignored(snapshot, target) or in_submodule(snapshot, target)
-    if optional:
-        return
-    message, repair = f"{view.about.name}: {site.note.text}", "Correct the path, or remove it."
-    if site.written:
-        message = f"{view.about.name} imports nothing for {site.written}: there is no {view.label(target)}."
-        from_root = paths.join(snapshot.workspace.root.path, site.written[1:].lstrip("/"))
-        if snapshot.is_file(from_root):
-            right = paths.relative(from_root, os.path.dirname(site.file.real))
-            repair = f"A path starts from this file's folder: for {view.label(from_root)}, write @{right}."
-    yield _finding(view, site, "broken-import", message, repair)
+    elif not ("~/" in site.note.text or is_ignored(snapshot, target) or in_submodule(snapshot, target)):
+        yield _finding(view, site, "broken-import", message, "Correct the path, or remove it.")
 
 
 def _false(view: View, sites: Sequence[_Site]) -> Iterator[Finding]:

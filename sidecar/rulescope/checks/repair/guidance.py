@@ -48,32 +48,28 @@ def loss(before: View, after: View, repaired: Sequence[Finding]) -> str | None:
 
 
 def _parts(view: View) -> Iterator[_Part]:
-    def part(path: str, scope: Scope, text: str) -> _Part:
+    def part(path: str, scope: Scope, text: str, whole: bool = True) -> _Part:
         file = view.snapshot.read(path)
         when = replace(scope, text="", description="", doubt="")
-        return _Part(file.real, when, _guidance(file.text, text))
+        return _Part(file.real, when, _guidance(file.text, text, whole))
 
     for scope, delivery in ((_AT_LAUNCH, view.run.launch), *view.later.deliveries):
         for rule in delivery.rules:
             if scope is _AT_LAUNCH or rule.via:
-                yield part(rule.path, scope, rule.sent[0])
+                yield part(rule.path, scope, rule.sent[0], not rule.cut)
     for path, verdict in view.scopes.items():
         if isinstance(verdict, Scope) and verdict.mode != "always":
             yield part(path, verdict, verdict.text)
 
 
 @lru_cache(maxsize=2048)
-def _guidance(source: str, sent: str) -> tuple[str, ...]:
+def _guidance(source: str, sent: str, whole: bool) -> tuple[str, ...]:
     """The file's own lines that are sent. A header and a lone import are not guidance: they only bring it."""
     arrived = set(map(_words, sent.splitlines()))
     lines = (line for line in map(_words, intent.body(source).splitlines()) if re.search(r"[^\W_]", line))
-    # An agent may put something in an import's place, so a line with an `@` is known by how it starts.
-    heads = {line.partition("<!--")[0] for line in arrived}
-    return tuple(
-        line
-        for line in lines
-        if (line in arrived or ("@" in line and line.partition("@")[0] in heads)) and not re.fullmatch(r"@\S+", line)
-    )
+    # An agent may put something in the place of an `@`, so such a line counts unless a cut may have taken it.
+    kept = (line for line in lines if line in arrived or (whole and "@" in line))
+    return tuple(line for line in kept if not re.fullmatch(r"@\S+", line))
 
 
 def _words(line: str) -> str:
