@@ -150,7 +150,7 @@ def test_diff(repo, cli):
     write(repo, {"AGENTS.md": BIG[:31500], odd: "Be kind.\n", **rule(CLAUDE, "paths: src/**")})
     claude, codex = cli("diff", "HEAD", "--json").json()["agents"]
     changes = {rule["path"]: rule["change"] for rule in claude["rules"]}
-    assert changes == {"AGENTS.md": "edited", gone: "stops", odd: "starts", CLAUDE: "rescoped"}
+    assert changes == {"AGENTS.md": "changed", gone: "stops", odd: "starts", CLAUDE: "rescoped"}
     assert claude["tokens"]["lost"] == count("Be brief.")
     added = count(BIG[:31500]) - count(BIG[:27000])
     assert codex["launch_tokens"]["after"] - codex["launch_tokens"]["before"] == codex["tokens"]["gained"] == added

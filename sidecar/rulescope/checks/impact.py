@@ -38,7 +38,7 @@ class RuleChange:
     def change(self) -> str:
         if not self.before or not self.after:
             return "starts" if self.after else "stops"
-        return "edited" if (self.before.when, self.before.where) == (self.after.when, self.after.where) else "rescoped"
+        return "changed" if (self.before.when, self.before.where) == (self.after.when, self.after.where) else "rescoped"
 
     @property
     def delta(self) -> int:

@@ -14,7 +14,12 @@ from rulescope.cli.terminal import plain, print_json, print_line, print_rows
 from rulescope.model import SCHEMA
 from rulescope.workspace.revision import at_revision
 
-_CHANGES = {"starts": "starts loading", "stops": "stops loading", "rescoped": "changes scope", "edited": "is edited"}
+_CHANGES = {
+    "starts": "starts loading",
+    "stops": "stops loading",
+    "rescoped": "changes scope",
+    "changed": "changes text",
+}
 _WHEN = {
     "launch": "at launch",
     "folder": "with files in {}/",
@@ -79,7 +84,7 @@ def _markdown(found: Sequence[Impact], base: str) -> list[str]:
         lines.append(f"| {impact.about.name} | {counts} | {f'{before:,} → {after:,}' if impact.cuts else 0} |")
     for impact in found:
         lines += ["", f"#### {impact.about.name}"] * bool(impact.changed and (impact.rules or impact.cuts))
-        rules = sorted(impact.rules, key=lambda rule: (rule.change == "edited", -abs(rule.delta)))
+        rules = sorted(impact.rules, key=lambda rule: (rule.change == "changed", -abs(rule.delta)))
         lines += _table(
             "| Rule | Change | Tokens | Loads |\n|---|---|--:|---|",
             [[_code(r.path), _CHANGES[r.change], _signed(r.delta), _when(r, markdown=True)] for r in rules],

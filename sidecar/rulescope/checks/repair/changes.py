@@ -61,7 +61,7 @@ def changes_of(snapshot: Snapshot, edits: Iterable[Edit]) -> list[Change]:
                 raise RepairError(f"{snapshot.workspace.label(edit.path)} is missing")
             case "move":
                 put(edit.target, old.after, old.origin, free=True)
-                state[edit.path] = Change(edit.path, old.before, None)
+                state[edit.path] = Change(edit.path, old.before, None, old.origin)
     return [change for change in state.values() if change.before != change.after]
 
 
