@@ -180,8 +180,20 @@ def _match(text: str, rules: list[Rule], snapshot: Snapshot) -> list[Copy]:
         at, passed, folder = found + len(_BETWEEN + file.text), [], os.path.dirname(rule.path)
     if rest := padded[at + len(_BETWEEN) : -len(_BETWEEN)]:
         spent = len(text.encode(errors="replace")) - len(_BETWEEN) * len(copies)
-        copies.append(_beginning(rest, spent, passed, snapshot) or _guess(rest, passed, snapshot))
+        copies += _ending(rest, spent, passed, snapshot)
     return copies
+
+
+def _ending(text: str, spent: int, rules: list[Rule], snapshot: Snapshot) -> list[Copy]:
+    """The text after the last whole file: one that was cut, one that has changed, or the latter before the former."""
+    if copy := _beginning(text, spent, rules, snapshot):
+        return [copy]
+    for at, rule in enumerate(rules):
+        first_line = snapshot.read(rule.path).text.partition("\n")[0]
+        before, found, after = text.partition(_BETWEEN + first_line)
+        if before and found and (copy := _beginning(first_line + after, spent - len(_BETWEEN), [rule], snapshot)):
+            return [_guess(before, rules[:at], snapshot), copy]
+    return [_guess(text, rules, snapshot)]
 
 
 def _beginning(text: str, spent: int, rules: list[Rule], snapshot: Snapshot) -> Copy | None:
