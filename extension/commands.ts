@@ -1,0 +1,71 @@
+// The commands that choose what the panel is about, play the simulated run, and look after the sidecar.
+import { Range, Uri, WorkspaceEdit, commands, window, workspace } from "vscode";
+import type { Choice, Move, Place } from "./protocol";
+import type { Feature, Sidecar } from "./sidecar";
+
+export const registerCommands: Feature = (sidecar) =>
+  Object.entries({
+    selectAgent: (agent?: unknown) => selectAgent(sidecar, agent),
+    selectStartFolder: () => selectStartFolder(sidecar),
+    createRuleFile: () => createRuleFile(sidecar),
+    open,
+    play: (move: Move) => sidecar.notify("play", move),
+    compact: () => sidecar.notify("play", { action: "compact" }),
+    newRun: () => sidecar.notify("play", { action: "restart" }),
+    restart: () => sidecar.restart(),
+    showLog: () => sidecar.log.show(),
+    dismissMessage: () => sidecar.dismissMessage(),
+  }).map(([name, handler]) => commands.registerCommand(`rulescope.${name}`, handler));
+
+/** Shows the sidecar's choices in a quick pick. */
+export async function pick<C extends Choice>(choices: C[], placeHolder: string): Promise<C | undefined> {
+  const items = choices.map((choice) => ({
+    choice,
+    label: withoutIcons(choice.label),
+    description: withoutIcons(choice.description) + (choice.current ? " $(check)" : ""),
+    detail: choice.detail && withoutIcons(choice.detail),
+  }));
+  return (await window.showQuickPick(items, { placeHolder, matchOnDescription: true }))?.choice;
+}
+
+/** VS Code draws `$(name)` in a label as an icon, unless it is escaped. */
+export function withoutIcons(text: string): string {
+  return text.replace(/\$\([\w~-]+\)/g, "\\$&");
+}
+
+async function selectAgent(sidecar: Sidecar, given: unknown): Promise<void> {
+  const ask = async () => (await pick(await sidecar.request("agents", {}), "Whose rules should be shown?"))?.value;
+  const agent = typeof given === "string" ? given : await ask();
+  if (agent) sidecar.notify("selectAgent", { agent });
+}
+
+async function selectStartFolder(sidecar: Sidecar): Promise<void> {
+  const browse: Choice = { value: null, label: "Browse…", description: "" };
+  const choice = await pick([...(await sidecar.request("startFolders", {})), browse], "Where does the agent start?");
+  if (choice === browse) {
+    const defaultUri = workspace.workspaceFolders?.[0]?.uri;
+    const [folder] = (await window.showOpenDialog({ canSelectFiles: false, canSelectFolders: true, defaultUri })) ?? [];
+    if (folder) sidecar.notify("selectStartFolder", { uri: folder.toString() });
+  } else if (choice) {
+    sidecar.notify("selectStartFolder", { uri: choice.value });
+  }
+}
+
+async function createRuleFile(sidecar: Sidecar): Promise<void> {
+  const files = await sidecar.request("newRuleFiles", {});
+  if (files.length === 0) return void window.showInformationMessage("Open a folder first.");
+  const file = files.length === 1 ? files[0] : await pick(files, "In which folder?");
+  if (!file?.value) return;
+  const uri = Uri.parse(file.value);
+  if (file.text !== null) {
+    const edit = new WorkspaceEdit();
+    edit.createFile(uri, { ignoreIfExists: true, contents: Buffer.from(file.text) });
+    await workspace.applyEdit(edit);
+  }
+  await open({ uri: file.value, line: null });
+}
+
+async function open({ uri, line }: Place): Promise<void> {
+  const options = line === null ? {} : { selection: new Range(line, 0, line, 0) };
+  await commands.executeCommand("vscode.open", Uri.parse(uri), options);
+}

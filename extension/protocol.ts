@@ -1,0 +1,145 @@
+// What the extension and the sidecar say to each other, beyond standard LSP. Every string arrives ready to show.
+
+/** Requests to the sidecar, as `[parameters, result]`. On the wire each name follows `rulescope/`. */
+export interface Requests {
+  panel: [object, Panel | null];
+  agents: [object, Choice[]];
+  startFolders: [object, Choice[]];
+  newRuleFiles: [object, (Choice & { text: string | null })[]];
+  prompt: [object, { text: string; summary: string }];
+  stepText: [{ index: number }, string];
+}
+
+/** Notifications to the sidecar. After one that changes anything, it announces a `panel` or a `failure`. */
+export interface Notifications {
+  editorState: EditorState;
+  /** Files may have changed without an event, as those behind a link do. */
+  refresh: object;
+  selectAgent: { agent: string };
+  selectStartFolder: { uri: string | null };
+  play: Move;
+}
+
+export type Move = { action: "read" | "compact" | "restart" } | { action: "say"; text: string };
+
+export interface EditorState {
+  activeFile: string | null;
+  unsaved: string[];
+  trusted: boolean;
+}
+
+export interface Choice {
+  value: string | null;
+  label: string;
+  description: string;
+  detail?: string;
+  current?: boolean;
+}
+
+/** What `rulescope/panel` announces. The panel is null when no folder is open. */
+export interface Announcement {
+  panel: Panel | null;
+  /** The user's choices. The extension stores them unread, and hands them to the next sidecar. */
+  remembered: unknown;
+}
+
+export interface Panel {
+  /** The same as `rulescope show --json` gives for the active file. */
+  report: unknown;
+  strip: StripEntry[];
+  notes: Note[];
+  ring: Ring;
+  timeline: Timeline;
+  tree: { description: string; groups: TreeNode[] };
+  status: { text: string; tooltip: string[]; eighths: number; level: Level };
+  cuts: Cut[];
+}
+
+export type Level = "normal" | "warning" | "critical";
+
+export interface StripEntry {
+  agent: string;
+  title: string;
+  tokens: string;
+  tooltip: string;
+  selected: boolean;
+}
+
+/** One of the extension's own commands, offered as a link. */
+export interface Action {
+  title: string;
+  command: string;
+  arguments?: unknown[];
+}
+
+export interface Note {
+  icon: string;
+  text: string;
+  actions: Action[];
+}
+
+export interface Ring {
+  label: string;
+  level: Level;
+  summary: string;
+  heading: string;
+  spoken: string;
+  advice: string | null;
+  categories: Category[];
+  footnotes: string[];
+}
+
+export interface Category {
+  title: string;
+  tokens: string;
+  share: string;
+  /** How much of the ring it fills, from 0 to 100. */
+  size: number;
+  /** The name of a theme chart colour, or `free` or `unknown`. */
+  colour: string;
+}
+
+export interface Timeline {
+  label: string;
+  tooltip: string;
+  steps: Step[];
+  /** The title of the button that reads the active file again, if there is an active file. */
+  readAgain: string | null;
+}
+
+export interface Step {
+  kind: string;
+  icon: string;
+  title: string;
+  tokens: string;
+  rules: (Place & { label: string; tokens: string })[];
+  note: string | null;
+  /** Changes whenever the delivered text does, and is null when there is none. */
+  textVersion: string | null;
+}
+
+/** Lines and characters count from 0, as they do in LSP. */
+export interface Place {
+  uri: string;
+  line: number | null;
+}
+
+export interface TreeNode {
+  id: string;
+  label: string;
+  description: string;
+  tooltip: string[];
+  icon?: string;
+  colour?: string | null;
+  opens?: Place | null;
+  expanded?: boolean;
+  children?: TreeNode[];
+}
+
+export interface Cut {
+  uri: string;
+  line: number;
+  character: number;
+  label: string;
+  tooltip: string;
+}

@@ -1,0 +1,122 @@
+// Keeps a sidecar running, and holds the latest thing it said for the features to draw.
+import { EventEmitter, commands, window, workspace, type Disposable, type ExtensionContext } from "vscode";
+import { Connection } from "./connection";
+import { EditorWatcher } from "./editor-watcher";
+import type { Announcement, Notifications, Panel, Requests } from "./protocol";
+import type { Health } from "./webview/messages";
+
+export type Feature = (sidecar: Sidecar, context: ExtensionContext) => Disposable[];
+
+// A sidecar that dies this often within this time will die again, so it is left stopped.
+const CRASH_LIMIT = 4;
+const CRASH_MEMORY_MS = 60_000;
+const REMEMBERED = "remembered";
+
+export class Sidecar {
+  readonly log = window.createOutputChannel("Rulescope", { log: true });
+  panel: Panel | undefined;
+  health: Health = { status: "starting" };
+
+  private readonly changed = new EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+
+  private readonly editor = new EditorWatcher((method, params) => this.notify(method, params));
+  private connection: Connection | undefined;
+  private crashTimes: number[] = [];
+  private launches = Promise.resolve();
+  private launchIsQueued = false;
+
+  constructor(private readonly context: ExtensionContext) {
+    const settings = workspace.onDidChangeConfiguration((event) => {
+      if (event.affectsConfiguration("rulescope.serverPath")) void this.restart();
+    });
+    context.subscriptions.push(this.log, this.changed, this.editor, settings);
+  }
+
+  request<M extends keyof Requests>(method: M, params: Requests[M][0]): Promise<Requests[M][1]> {
+    if (!this.connection) return Promise.reject(new Error("Rulescope's sidecar is not running."));
+    return this.connection.sendRequest(`rulescope/${method}`, params);
+  }
+
+  notify<M extends keyof Notifications>(method: M, params: Notifications[M]): void {
+    // The client logs a failure to send, and the next sidecar is told the editor's state as it starts.
+    this.connection?.sendNotification(`rulescope/${method}`, params).catch(() => undefined);
+  }
+
+  restart(): Promise<void> {
+    this.crashTimes = [];
+    return this.queueLaunch();
+  }
+
+  async stop(): Promise<void> {
+    const connection = this.connection;
+    this.connection = undefined;
+    await connection?.close();
+  }
+
+  dismissMessage(): void {
+    this.show({ status: this.health.status }, this.panel);
+  }
+
+  /** Launches happen one at a time, with at most one waiting. */
+  private queueLaunch(message?: string): Promise<void> {
+    if (this.launchIsQueued) return this.launches;
+    this.launchIsQueued = true;
+    return (this.launches = this.launches.then(() => {
+      this.launchIsQueued = false;
+      return this.launch(message);
+    }));
+  }
+
+  private async launch(message?: string): Promise<void> {
+    await this.stop();
+    this.show({ status: "starting", message });
+    const options = () => ({ editorState: this.editor.state, remembered: this.context.workspaceState.get(REMEMBERED) });
+    try {
+      this.connection = await Connection.open(this.context, this.log, options);
+    } catch (error) {
+      return this.giveUp(`The sidecar could not be started: ${(error as Error).message}`);
+    }
+    const connection = this.connection;
+    connection.onNotification("rulescope/panel", (announcement: Announcement) => this.receive(announcement));
+    connection.onNotification("rulescope/failure", (failure: { message: string }) => {
+      this.show({ status: "failing", message: failure.message });
+    });
+    void connection.ended.then((cause) => connection === this.connection && this.recover(cause));
+    // A sidecar that never answers must not block the next launch, so this is not awaited.
+    connection.start().catch(() => connection.close());
+  }
+
+  private receive({ panel, remembered }: Announcement): void {
+    if (JSON.stringify(remembered) !== JSON.stringify(this.context.workspaceState.get(REMEMBERED))) {
+      void this.context.workspaceState.update(REMEMBERED, remembered);
+    }
+    this.show(
+      { status: "running", message: this.health.status === "failing" ? undefined : this.health.message },
+      panel ?? undefined,
+    );
+  }
+
+  private recover(cause: string): void {
+    this.crashTimes = [...this.crashTimes.filter((time) => Date.now() - time < CRASH_MEMORY_MS), Date.now()];
+    if (this.crashTimes.length >= CRASH_LIMIT) {
+      void this.stop();
+      return this.giveUp(`The sidecar ${cause}. It stopped ${CRASH_LIMIT} times in a minute, so it was not restarted.`);
+    }
+    this.log.error(`The sidecar ${cause}.`);
+    void this.queueLaunch(`The sidecar ${cause} and was restarted.`);
+  }
+
+  private giveUp(message: string): void {
+    this.log.error(message);
+    this.show({ status: "stopped", message });
+  }
+
+  private show(health: Health, panel?: Panel): void {
+    if (health.status !== this.health.status)
+      void commands.executeCommand("setContext", "rulescope.status", health.status);
+    this.health = health;
+    this.panel = panel;
+    this.changed.fire();
+  }
+}

@@ -1,0 +1,56 @@
+// The small controls that every page shares.
+import "@vscode/codicons/dist/codicon.css";
+import type { Action, Note } from "../protocol";
+import "./controls.css";
+import { runCommand } from "./host";
+import type { Health } from "./messages";
+
+export function Icon({ name }: { name: string }) {
+  return <span class={`codicon codicon-${name}`} aria-hidden="true" />;
+}
+
+export function IconButton({ icon, title, onClick }: { icon: string; title: string; onClick: () => void }) {
+  return (
+    <button type="button" class="icon-button" title={title} aria-label={title} onClick={onClick}>
+      <Icon name={icon} />
+    </button>
+  );
+}
+
+export function ActionButton({ action, look }: { action: Action; look: "link" | "button" }) {
+  return (
+    <button type="button" class={look} onClick={() => runCommand(action.command, ...(action.arguments ?? []))}>
+      {action.title}
+    </button>
+  );
+}
+
+export function NoteLine({ note }: { note: Note }) {
+  return (
+    <div class="note">
+      <Icon name={note.icon} />
+      <p>
+        {note.text}
+        {note.actions.map((action) => [" ", <ActionButton action={action} look="link" />])}
+      </p>
+    </div>
+  );
+}
+
+const SHOW_LOG = { title: "Show log", command: "rulescope.showLog" };
+const RESTART = { title: "Restart", command: "rulescope.restart" };
+const DISMISS = { title: "Dismiss", command: "rulescope.dismissMessage" };
+
+/** Says what happened to the sidecar, if anything did. */
+export function HealthBanner({ health: { status, message } }: { health: Health }) {
+  if (!message)
+    return status === "starting" ? <NoteLine note={{ icon: "watch", text: "Starting…", actions: [] }} /> : null;
+  const broken = status === "stopped" || status === "failing";
+  return (
+    <div class={`banner ${broken ? "critical" : "warning"}`} role="alert">
+      <NoteLine
+        note={{ icon: broken ? "error" : "warning", text: message, actions: [SHOW_LOG, broken ? RESTART : DISMISS] }}
+      />
+    </div>
+  );
+}

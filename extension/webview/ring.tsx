@@ -1,0 +1,91 @@
+// The ring that shows how full the context window is, and the breakdown that opens from it.
+import { useRef } from "preact/hooks";
+import type { Category, Ring } from "../protocol";
+import { ActionButton, IconButton } from "./controls";
+import "./ring.css";
+import { COMPACT, NEW_RUN } from "./timeline";
+
+export function Gauge({ ring }: { ring: Ring }) {
+  const card = useRef<HTMLDialogElement>(null);
+  const close = () => card.current?.close();
+  return (
+    <section class={`gauge ${ring.level}`}>
+      <button class="ring" title="Show the breakdown" aria-haspopup="dialog" onClick={() => card.current?.showModal()}>
+        <Arcs ring={ring} />
+        <span class="summary figure">{ring.summary}</span>
+      </button>
+      <Categories categories={ring.categories} />
+      <dialog ref={card} aria-label="Context window" onClick={(event) => event.target === card.current && close()}>
+        <div class="card">
+          <header>
+            <h2>Context window</h2>
+            <IconButton icon="close" title="Close" onClick={close} />
+          </header>
+          <p class="figure">{ring.heading}</p>
+          <div class="bar" aria-hidden="true">
+            {filled(ring).map(({ title, colour, size }) => (
+              <span key={title} class={colour} style={{ width: `${size}%` }} />
+            ))}
+          </div>
+          <Categories categories={ring.categories} withShares />
+          {ring.footnotes.map((text) => (
+            <p class="footnote">{text}</p>
+          ))}
+          <footer onClick={close}>
+            <ActionButton action={COMPACT} look="button" />
+            <ActionButton action={NEW_RUN} look="button" />
+          </footer>
+        </div>
+      </dialog>
+    </section>
+  );
+}
+
+function filled(ring: Ring): Category[] {
+  return ring.categories.filter(({ colour, size }) => colour !== "free" && size > 0);
+}
+
+function Arcs({ ring }: { ring: Ring }) {
+  const circle = { cx: 36, cy: 36, r: 31, pathLength: 100 };
+  let start = 0;
+  return (
+    <svg viewBox="0 0 72 72" role="img" aria-label={ring.spoken}>
+      <circle {...circle} class="track" />
+      {filled(ring).map(({ title, colour, size }) => {
+        const offset = -start;
+        start += size;
+        return (
+          <circle
+            {...circle}
+            key={title}
+            class={`arc ${colour}`}
+            stroke-dasharray={`${size} 100`}
+            stroke-dashoffset={offset}
+          />
+        );
+      })}
+      <text x="36" y="36">
+        {ring.label}
+      </text>
+    </svg>
+  );
+}
+
+function Categories({ categories, withShares }: { categories: Category[]; withShares?: boolean }) {
+  return (
+    <table class="categories">
+      <tbody>
+        {categories.map(({ title, colour, tokens, share }) => (
+          <tr key={title} class={colour}>
+            <th scope="row" title={title}>
+              <span class="swatch" />
+              {title}
+            </th>
+            <td class="figure">{tokens}</td>
+            {withShares && <td class="figure share">{share}</td>}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

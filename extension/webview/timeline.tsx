@@ -1,0 +1,111 @@
+// The simulated run: its steps, and the controls that play it.
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Move, Step, Timeline } from "../protocol";
+import { Icon, IconButton, NoteLine } from "./controls";
+import { runCommand, useAnswer } from "./host";
+import "./timeline.css";
+
+export const COMPACT = { title: "Compact", command: "rulescope.compact" };
+export const NEW_RUN = { title: "New run", command: "rulescope.newRun" };
+
+const play = (move: Move) => runCommand("rulescope.play", move);
+
+export function TimelineSection({ timeline, advice }: { timeline: Timeline; advice: string | null }) {
+  const list = useRef<HTMLOListElement>(null);
+  useLayoutEffect(() => list.current?.scrollTo({ top: list.current.scrollHeight }), [timeline.steps.length]);
+  return (
+    <section class="timeline" aria-label="Timeline">
+      <header>
+        <h2>Timeline</h2>
+        <span class="label" title={timeline.tooltip}>
+          {timeline.label}
+        </span>
+        {timeline.readAgain && (
+          <IconButton icon="go-to-file" title={timeline.readAgain} onClick={() => play({ action: "read" })} />
+        )}
+        <IconButton icon="fold" title={COMPACT.title} onClick={() => runCommand(COMPACT.command)} />
+        <IconButton icon="debug-restart" title={NEW_RUN.title} onClick={() => runCommand(NEW_RUN.command)} />
+      </header>
+      <ol ref={list}>
+        {timeline.steps.map((step, index) => (
+          <StepRow key={`${index} ${step.kind}`} step={step} index={index} />
+        ))}
+      </ol>
+      {advice && (
+        <div class="banner warning" role="status">
+          <NoteLine note={{ icon: "warning", text: advice, actions: [NEW_RUN] }} />
+        </div>
+      )}
+      <Composer />
+    </section>
+  );
+}
+
+function StepRow({ step, index }: { step: Step; index: number }) {
+  const [wanted, setWanted] = useState(false);
+  const open = wanted && step.textVersion !== null;
+  const heading = (
+    <>
+      <span class="title">{step.title}</span>
+      <span class="figure">{step.tokens}</span>
+    </>
+  );
+  return (
+    <li class={`step ${step.kind}`}>
+      <span class="marker">
+        <Icon name={step.icon} />
+      </span>
+      <div class="body">
+        {step.textVersion === null ? (
+          <div class="heading">{heading}</div>
+        ) : (
+          <button class="heading" title="Show the text delivered" aria-expanded={open} onClick={() => setWanted(!open)}>
+            {heading}
+            <Icon name={open ? "chevron-down" : "chevron-right"} />
+          </button>
+        )}
+        {step.rules.map(({ label, tokens, uri, line }) => (
+          <div class="arrival">
+            <button class="link" onClick={() => runCommand("rulescope.open", { uri, line })}>
+              + {label}
+            </button>
+            <span class="figure">{tokens}</span>
+          </div>
+        ))}
+        {step.note && <p class="footnote">{step.note}</p>}
+        {open && <DeliveredText index={index} version={step.textVersion} />}
+      </div>
+    </li>
+  );
+}
+
+function DeliveredText({ index, version }: { index: number; version: string | null }) {
+  const text = useAnswer("stepText", { index }, version);
+  const box = useRef<HTMLPreElement>(null);
+  useLayoutEffect(() => box.current?.parentElement?.scrollIntoView({ block: "nearest" }), [text === undefined]);
+  return (
+    <pre ref={box} tabIndex={0} aria-label="Text delivered">
+      {text}
+    </pre>
+  );
+}
+
+function Composer() {
+  const [text, setText] = useState("");
+  const send = () => {
+    if (text.trim()) play({ action: "say", text });
+    setText("");
+  };
+  return (
+    <div class="composer">
+      <input
+        aria-label="Message"
+        placeholder="Try a message with @mentions"
+        value={text}
+        onInput={(event) => setText(event.currentTarget.value)}
+        onKeyDown={(event) => event.key === "Enter" && !event.isComposing && send()}
+      />
+      <IconButton icon="send" title="Add to the run" onClick={send} />
+    </div>
+  );
+}

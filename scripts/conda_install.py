@@ -1,0 +1,15 @@
+"""Installs a conda-forge package into a folder, on a machine that has nothing but pip: `conda_install.py SPEC DIR`."""
+
+import asyncio
+import sys
+
+from rattler import VirtualPackage, install, solve
+
+
+async def main(spec: str, prefix: str) -> None:
+    records = await solve(["conda-forge"], [spec], virtual_packages=VirtualPackage.detect())
+    await install(records, prefix, show_progress=False)
+
+
+if __name__ == "__main__":
+    asyncio.run(main(*sys.argv[1:]))

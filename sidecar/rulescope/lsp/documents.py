@@ -1,0 +1,50 @@
+"""Tells the client which documents are rule files, and keeps their unsaved text."""
+
+from typing import Any
+
+from lsprotocol import types
+
+from rulescope.agents.base import find_place
+from rulescope.discovery import known_places
+from rulescope.lsp.editor import Editor
+from rulescope.lsp.server import Server
+from rulescope.lsp.uris import as_pattern, path_of
+
+
+def register(server: Server) -> None:
+    server.on(types.TEXT_DOCUMENT_DID_OPEN, lambda editor, params: _keep(editor, params, params.text_document.text))
+    server.on(
+        types.TEXT_DOCUMENT_DID_CHANGE, lambda editor, params: _keep(editor, params, params.content_changes[-1].text)
+    )
+    server.on(types.TEXT_DOCUMENT_DID_CLOSE, lambda editor, params: _keep(editor, params, None))
+    server.document_methods |= {
+        types.TEXT_DOCUMENT_DID_OPEN: {},
+        types.TEXT_DOCUMENT_DID_CHANGE: {"syncKind": types.TextDocumentSyncKind.Full.value},
+        types.TEXT_DOCUMENT_DID_CLOSE: {},
+    }
+    considered: set[str] = set()
+    selected: set[str] = set()
+
+    def select(editor: Editor) -> None:
+        """Rule files have many language ids, so they are chosen by path: the known places, and all else that is read."""
+        if not editor.roots or not server.client_can("text_document.synchronization.dynamic_registration"):
+            return
+        files, folders = known_places()
+        fresh = editor.disk.files_read - considered
+        considered.update(fresh)
+        others = (editor.files.workspace.as_opened(path) for path in fresh if not find_place(path, files, folders))
+        patterns = {*(f"**/{name}" for name in files), *(f"**/{name}/**" for name in folders), *map(as_pattern, others)}
+        if selector := [{"scheme": "file", "pattern": pattern} for pattern in sorted(patterns - selected)]:
+            selected.update(patterns)
+            methods = server.document_methods.items()
+            server.ask_for({method: {"documentSelector": selector, **options} for method, options in methods})
+
+    server.publishers.append(select)
+
+
+def _keep(editor: Editor, params: Any, text: str | None) -> None:
+    if path := path_of(params.text_document.uri):
+        editor.documents.pop(path, None)
+        if text is not None:
+            editor.documents[path] = text
+        editor.update_buffers()

@@ -1,0 +1,135 @@
+"""All that the server knows of the editor, and the snapshot that follows from it. Nothing here knows the protocol."""
+
+import codecs
+import os
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import cached_property
+from typing import TypeVar
+
+from rulescope import agents
+from rulescope.agents.base import Agent
+from rulescope.lsp.disk import WatchedDisk
+from rulescope.lsp.simulation import Move, Simulation, moves_after
+from rulescope.run import Run
+from rulescope.workspace.readers import DiskReader, MemoryReader
+from rulescope.workspace.roots import Root
+from rulescope.workspace.snapshot import Snapshot, open_workspace
+
+T = TypeVar("T")
+
+
+class Editor:
+    """Results live in the snapshot's `memo`. So they last until a file changes, and no longer."""
+
+    def __init__(self, home: str, env: Mapping[str, str]) -> None:
+        self.home, self.env = home, env
+        self.disk = WatchedDisk()
+        # Grows with every change that could alter what is shown.
+        self.revision = 0
+        # False until the folders and their settings are known.
+        self.ready = False
+        self.roots: list[Root] = []
+        self.windows: Mapping[str, object] = {}
+        self.trusted = True
+        # The text of each open document, and which are unsaved. A client that does not say has all taken as unsaved.
+        self.documents: dict[str, str] = {}
+        self.unsaved: set[str] | None = None
+        self.active_file: str | None = None
+        self.agent = agents.agent(agents.DEFAULT)
+        self.start_folder: str | None = None
+        self.moves: tuple[Move, ...] = ()
+        self._last_folder = ""
+        self._buffers: dict[str, str] = {}
+
+    def changed(self) -> None:
+        """Notes a change that leaves the files as they were."""
+        self.revision += 1
+
+    def reread(self) -> None:
+        """Forgets what was read, but not the list of the workspace's files."""
+        vars(self).pop("files", None)
+        self.changed()
+
+    def relist(self) -> None:
+        self.disk.listings.clear()
+        self.reread()
+
+    def set_folders(self, roots: list[Root], windows: Mapping[str, object]) -> None:
+        self.roots, self.windows, self.ready = roots, windows, True
+        self.disk.set_roots([root.path for root in roots])
+        self.relist()
+
+    def update_buffers(self) -> None:
+        """A saved document is read from the disk, because the editor's decoding of it hides what agents would see."""
+        buffers = {path: text for path, text in self.documents.items() if self.unsaved is None or path in self.unsaved}
+        if buffers != self._buffers:
+            self._buffers = buffers
+            self.reread()
+
+    def activate(self, path: str | None) -> None:
+        if path != self.active_file:
+            self.active_file = path
+            self.changed()
+            if path:
+                self.play(Move("open", path))
+
+    def play(self, move: Move) -> None:
+        self.moves = moves_after(self.moves, move)
+        self.changed()
+
+    @cached_property
+    def files(self) -> Snapshot:
+        """The workspace with its unsaved edits, started at the first folder. There must be a folder."""
+        edits = {(real := os.path.realpath(path)): _as_saved(real, text) for path, text in self._buffers.items()}
+        reader = MemoryReader(edits, base=self.disk) if edits else self.disk
+        return open_workspace(self.roots, home=self.home, env=self.env, reader=reader, trusted=self.trusted)
+
+    @property
+    def chosen_start(self) -> str | None:
+        """The start folder that the user chose, for as long as it is a folder of this workspace."""
+        workspace = self.files.workspace
+        folder = self.start_folder and workspace.locate(self.start_folder)
+        return folder if folder and workspace.root_of(folder) and self.files.is_folder(folder) else None
+
+    @property
+    def active_root(self) -> Root | None:
+        workspace = self.files.workspace
+        return workspace.root_of(workspace.locate(self.active_file)) if self.active_file else None
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """`files`, started where the user chose, else in the workspace folder of the last active file."""
+        workspace = self.files.workspace
+        self._last_folder = (self.active_root or workspace.root_of(self._last_folder) or workspace.root).path
+        return self.files.at(self.chosen_start or self._last_folder)
+
+    def for_agent(self, name: str, model: type[Agent], compute: Callable[[Snapshot], T]) -> T:
+        """A value worked out once for these files, this agent and this start folder."""
+        snapshot = self.snapshot
+        return snapshot.memo((name, model, snapshot.workspace.cwd), lambda: compute(snapshot))
+
+    def launched(self, model: type[Agent]) -> Run:
+        """A run that has done nothing yet. It is shared, so leave it that way."""
+        return self.for_agent("launched", model, lambda snapshot: Run(model, lambda: snapshot))
+
+    def at_active_file(self) -> Simulation:
+        """A run of the selected agent that has read the active file and no other."""
+        simulation = Simulation(self.agent, self.snapshot)
+        simulation.catch_up((Move("read", self.active_file),) if self.active_file else ())
+        return simulation
+
+    def simulation(self) -> Simulation:
+        """The run on the timeline. A new move costs one step; a changed file replays them all."""
+        simulation = self.for_agent("simulation", self.agent, lambda snapshot: Simulation(self.agent, snapshot))
+        simulation.catch_up(self.moves)
+        return simulation
+
+
+def _as_saved(path: str, text: str) -> str:
+    """The editor hides a byte-order mark, and writes it back on saving."""
+    disk = DiskReader()
+    with suppress(OSError):
+        if disk.kind(path) == "file" and disk.read(path, len(codecs.BOM_UTF8)) == codecs.BOM_UTF8:
+            return "\ufeff" + text.removeprefix("\ufeff")
+    return text

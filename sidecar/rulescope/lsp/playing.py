@@ -1,0 +1,41 @@
+"""Plays the simulated run, and hands out the texts that are too long to send with every panel."""
+
+from rulescope.lsp.editor import Editor
+from rulescope.lsp.server import Server
+from rulescope.lsp.simulation import Move
+from rulescope.lsp.views.words import Json, cost
+from rulescope.model import whole_text
+
+
+def register(server: Server) -> None:
+    server.on("rulescope/play", _play)
+    server.answer("rulescope/stepText", _step_text)
+    server.answer("rulescope/prompt", _prompt)
+
+
+def _play(editor: Editor, params: Json) -> None:
+    action = params["action"]
+    subject = editor.active_file if action == "read" else params.get("text")
+    if action in ("compact", "restart") or (action in ("read", "say") and subject):
+        editor.play(Move(action, subject or ""))
+
+
+def _step_text(editor: Editor, params: Json) -> str:
+    # The step may have gone since it was drawn.
+    steps = editor.simulation().steps if editor.roots else []
+    return steps[params["index"]][1].text if params["index"] < len(steps) else ""
+
+
+def _prompt(editor: Editor, params: object) -> Json:
+    """What `rulescope prompt` gives for the active file."""
+    if not editor.roots:
+        return {"text": "", "summary": "No folder is open."}
+    about = editor.agent.about
+    deliveries = [delivery for _, delivery in editor.at_active_file().steps]
+    text, tokens = whole_text(deliveries), sum(delivery.tokens for delivery in deliveries)
+    return {
+        "text": text,
+        "summary": f"{about.name}: {cost(about, tokens)} tokens."
+        if text
+        else f"{about.name}: no instructions are sent here.",
+    }

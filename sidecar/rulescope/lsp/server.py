@@ -1,0 +1,111 @@
+"""Runs every handler on one worker thread, in order, and publishes once a burst of changes is over."""
+
+import asyncio
+import logging
+import os
+import uuid
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from cattrs import Converter
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import JsonRPCNotification, JsonRPCRequestMessage, default_converter
+
+from rulescope import __version__
+from rulescope.lsp.editor import Editor
+
+Handler = Callable[[Editor, Any], Any]
+Task = Callable[[Editor], object]
+
+log = logging.getLogger("rulescope")
+
+
+class Server(LanguageServer):
+    """Only the worker touches `editor`, so it needs no locks, and the event loop is always free to read."""
+
+    loop: asyncio.AbstractEventLoop
+
+    def __init__(self) -> None:
+        # Rule files are small, and whole texts spare us pygls's own idea of where a line ends.
+        super().__init__("rulescope", __version__, types.TextDocumentSyncKind.Full, converter_factory=_plain_converter)
+        self.editor = Editor(os.path.expanduser("~"), dict(os.environ))
+        # Each is called after the editor's state has changed.
+        self.publishers: list[Task] = []
+        # The methods that the client is to use on rule files, each with its registration options.
+        self.document_methods: dict[str, dict[str, Any]] = {}
+        self._worker = ThreadPoolExecutor(max_workers=1)
+        self._changes = 0
+        self._published = -1
+        self._postponed: set[Task] = set()
+
+    def on(self, method: str, handler: Handler) -> None:
+        """Lets a notification change the editor's state."""
+        self.feature(method)(lambda params: self.change(lambda editor: handler(editor, params)))
+
+    def answer(self, method: str, handler: Handler, options: Any = None) -> None:
+        """Answers a request from the editor's state, as all earlier notifications have left it."""
+
+        async def respond(params: Any) -> Any:
+            return await asyncio.wrap_future(self._worker.submit(handler, self.editor, params))
+
+        self.feature(method, options)(respond)
+
+    def change(self, task: Task) -> None:
+        """Queues a change to the editor's state. Call it on the event loop."""
+        self.loop = asyncio.get_running_loop()
+        self._changes += 1
+        self._worker.submit(self._apply, task, self._changes)
+
+    def change_later(self, seconds: float, task: Task) -> None:
+        """Queues a change after a pause. Asking again during the pause adds nothing."""
+
+        def due() -> None:
+            self._postponed.discard(task)
+            self.change(task)
+
+        if task not in self._postponed:
+            self._postponed.add(task)
+            self.loop.call_soon_threadsafe(self.loop.call_later, seconds, due)
+
+    def send(self, method: str, params: Any) -> None:
+        """Sends a notification from the worker."""
+        self.loop.call_soon_threadsafe(self.protocol.notify, method, params)
+
+    def ask_for(self, methods: dict[str, dict[str, Any]]) -> None:
+        """Asks the client to start using these methods, with these options."""
+        wanted = [types.Registration(str(uuid.uuid4()), method, options) for method, options in methods.items()]
+        self.loop.call_soon_threadsafe(self.client_register_capability, types.RegistrationParams(wanted))
+
+    def client_can(self, capability: str) -> bool:
+        """Whether the client has a capability, such as `workspace.configuration`."""
+        found: Any = self.client_capabilities
+        for name in capability.split("."):
+            found = getattr(found, name, None)
+        return bool(found)
+
+    def _apply(self, task: Task, number: int) -> None:
+        self._attempt(task)
+        if not self.editor.ready or self._published == self.editor.revision:
+            return
+        for publish in self.publishers:
+            if number != self._changes:
+                # A newer change is waiting, and will publish in this one's place.
+                return
+            self._attempt(publish)
+        self._published = self.editor.revision
+
+    def _attempt(self, task: Task) -> None:
+        try:
+            task(self.editor)
+        except Exception:
+            log.exception("Rulescope failed")
+
+
+def _plain_converter() -> Converter:
+    """Leaves our own methods' parameters as dictionaries, where pygls would make named tuples and rename keys."""
+    converter: Converter = default_converter()  # type: ignore[no-untyped-call]
+    for message in (JsonRPCNotification, JsonRPCRequestMessage):
+        converter.register_structure_hook(message, lambda fields, kind: kind(**{"params": {}, **fields}))
+    return converter

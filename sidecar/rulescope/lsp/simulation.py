@@ -1,0 +1,55 @@
+"""The run that the user plays on the timeline: their moves, and what each delivers from the files as they are now."""
+
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Literal
+
+from rulescope.agents.base import Agent
+from rulescope.model import Delivery
+from rulescope.run import Run
+from rulescope.workspace.snapshot import Snapshot
+
+# Every edit to a rule file replays the run, so a day of opening files must not make one endless run.
+MOST_MOVES = 200
+
+
+@dataclass(frozen=True)
+class Move:
+    """`subject` is a path or a message. `open` is a read, unless the run has read that file since it last compacted."""
+
+    action: Literal["launch", "open", "read", "say", "compact", "restart"]
+    subject: str = ""
+
+
+def moves_after(moves: tuple[Move, ...], move: Move) -> tuple[Move, ...]:
+    if move.action == "restart":
+        return ()
+    if move.action == "open":
+        move = Move("read", move.subject)
+        if move in takewhile(lambda earlier: earlier.action != "compact", reversed(moves)):
+            return moves
+    return (*moves, move) if len(moves) < MOST_MOVES else (move,)
+
+
+class Simulation:
+    def __init__(self, model: type[Agent], snapshot: Snapshot) -> None:
+        self.model, self.snapshot = model, snapshot
+        self._launch()
+
+    def catch_up(self, moves: tuple[Move, ...]) -> None:
+        """Makes these the run's moves, playing only those that it has not played."""
+        played = tuple(move for move, _ in self.steps[1:])
+        if moves[: len(played)] != played:
+            self._launch()
+        for move in moves[len(self.steps) - 1 :]:
+            self.steps.append((move, self._play(move)))
+
+    def _launch(self) -> None:
+        snapshot = self.snapshot
+        self.run = Run(self.model, lambda: snapshot)
+        self.steps = [(Move("launch"), self.run.launch)]
+
+    def _play(self, move: Move) -> Delivery:
+        if move.action == "compact":
+            return self.run.compact()
+        return self.run.say(move.subject) if move.action == "say" else self.run.read(move.subject)

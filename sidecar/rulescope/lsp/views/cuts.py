@@ -1,0 +1,38 @@
+"""Where in each file the agent stops sending, to the character."""
+
+from collections.abc import Iterable
+
+from rulescope.agents.base import About
+from rulescope.formats import javascript
+from rulescope.lsp.uris import place
+from rulescope.lsp.views.words import Json
+from rulescope.model import Cut, Rule
+from rulescope.workspace.snapshot import Snapshot
+
+
+def cuts(snapshot: Snapshot, about: About, rules: Iterable[Rule]) -> list[Json]:
+    # A linked file may be open under either name.
+    found = {path: (rule, rule.cut) for rule in rules if rule.cut for path in (rule.path, rule.real_path)}
+    return [
+        {
+            **place(snapshot.workspace, path, cut.line),
+            "character": _character(snapshot.read(rule.path).text, rule, cut),
+            "label": f"{about.name} cuts here: {cut.lost_bytes:,} bytes lost",
+            "tooltip": f"{about.name} does not receive this text. {rule.reason.text}",
+        }
+        for path, (rule, cut) in found.items()
+    ]
+
+
+def _character(text: str, rule: Rule, cut: Cut) -> int:
+    """The UTF-16 length of the part of the cut line that is sent, which is the last line of the sent text."""
+    rest = text.removeprefix("\ufeff").split("\n", cut.line - 1)[-1]
+    tail = "".join(rule.sent[:1]).rpartition("\n")[2].removeprefix("\ufeff")
+    # A cut can split a character, and the half that is sent is not in the file.
+    for sent in (tail, tail[:-1]):
+        if (start := rest.partition("\n")[0].find(sent)) >= 0:
+            end = start + len(sent)
+            # After a cut between lines, the last line sent is the one above, and only happens to resemble this one.
+            is_this_line = len(rest[end:].encode()) >= cut.lost_bytes
+            return javascript.length(rest[:end]) if sent and is_this_line else 0
+    return 0

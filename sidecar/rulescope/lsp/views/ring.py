@@ -1,0 +1,97 @@
+"""How full the context window is: the ring, its breakdown, and the status bar."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import cycle
+
+from rulescope.agents.base import About
+from rulescope.lsp.views.words import Json, cost
+from rulescope.model import Report, Share
+from rulescope.tokens import short
+
+# Percentages of the window. Advice comes first, while there is still room to act on it.
+ADVICE_FROM, WARNING_FROM, CRITICAL_FROM = 75, 80, 92
+# The status bar's font has a ring for each eighth.
+EIGHTHS = 8
+# Rules are blue for every agent, as the chip is. The other categories take the remaining chart colours in turn.
+RULES_COLOUR, OTHER_COLOURS = "blue", ("purple", "green", "yellow", "red", "foreground")
+
+
+@dataclass(frozen=True)
+class Usage:
+    about: About
+    shares: Sequence[Share]
+    window: int
+
+    @property
+    def used(self) -> int:
+        return sum(share.tokens or 0 for share in self.shares)
+
+    @property
+    def percent(self) -> int:
+        return min(100, math.floor(100 * self.used / self.window + 0.5))
+
+    @property
+    def level(self) -> str:
+        return "critical" if self.percent >= CRITICAL_FROM else "warning" if self.percent >= WARNING_FROM else "normal"
+
+    @property
+    def unknown(self) -> list[str]:
+        return [share.label for share in self.shares if share.tokens is None]
+
+    @property
+    def spoken(self) -> str:
+        amount = f"{'at least ' if self.unknown else ''}{cost(self.about, self.used)} of {short(self.window)} tokens"
+        return f"The simulated run fills {self.percent}% of the context window: {amount}."
+
+
+def window_of(about: About, setting: Mapping[str, object]) -> int:
+    chosen = setting.get(about.id)
+    return chosen if type(chosen) is int and chosen > 0 else about.window
+
+
+def ring(usage: Usage) -> Json:
+    used, window = cost(usage.about, usage.used), short(usage.window)
+    footnotes = ["Messages and the content of files are not simulated."]
+    if usage.unknown:
+        footnotes.append("What is not known is left out, so less is free than shown.")
+    if not usage.about.exact:
+        footnotes.append("≈ marks a count in o200k_base, which this agent's model may not use.")
+    advice = f"The window is {usage.percent}% full. Trim the largest rules, or start afresh."
+    return {
+        "label": window if not usage.used else f"{usage.percent}%" if usage.percent else "<1%",
+        "level": usage.level,
+        "summary": f"{used} of {window}",
+        "heading": f"{used} / {window} ({usage.percent}%)",
+        "spoken": usage.spoken,
+        "advice": advice if usage.percent >= ADVICE_FROM else None,
+        "categories": _categories(usage),
+        "footnotes": footnotes,
+    }
+
+
+def status(usage: Usage, report: Report) -> Json:
+    """The figure is for the active file, as the tree is. The little ring is the large one's twin."""
+    about, tokens = usage.about, report.tokens
+    with_file = f", and {cost(about, tokens.touch)} with this file" if tokens.touch else ""
+    return {
+        "text": f"{cost(about, tokens.launch + tokens.touch)} rules",
+        "tooltip": [f"{about.name}: {cost(about, tokens.launch)} tokens of rules at launch{with_file}.", usage.spoken],
+        "eighths": min(EIGHTHS, math.ceil(EIGHTHS * usage.used / usage.window)),
+        "level": usage.level,
+    }
+
+
+def _categories(usage: Usage) -> list[Json]:
+    def row(title: str, tokens: int, colour: str) -> Json:
+        share, size = f"{100 * tokens / usage.window:.1f}%", 100 * tokens / max(usage.window, usage.used)
+        return {"title": title, "tokens": cost(usage.about, tokens), "share": share, "size": size, "colour": colour}
+
+    rows, colours = [], cycle(OTHER_COLOURS)
+    for share in usage.shares:
+        if share.tokens is None:
+            rows.append({"title": share.label, "tokens": "not known", "share": "", "size": 0, "colour": "unknown"})
+        else:
+            rows.append(row(share.label, share.tokens, RULES_COLOUR if share.key == "rules" else next(colours)))
+    return [*rows, row("Free space", max(0, usage.window - usage.used), "free")]

@@ -1,0 +1,54 @@
+"""The simulated run's steps, as the timeline draws them."""
+
+from rulescope.agents.base import About
+from rulescope.lsp.editor import Editor
+from rulescope.lsp.simulation import Move, Simulation
+from rulescope.lsp.uris import place
+from rulescope.lsp.views.words import Json, cost
+from rulescope.model import Delivery
+from rulescope.workspace.roots import Workspace
+
+_ICONS = {"launch": "debug-start", "read": "indent", "say": "comment", "compact": "fold"}
+_TOOLTIP = "No agent is running. This is what one would be sent if it opened the files that you open."
+
+
+def timeline(editor: Editor, simulation: Simulation) -> Json:
+    about, workspace = simulation.model.about, simulation.snapshot.workspace
+    active = editor.active_file and workspace.label(workspace.locate(editor.active_file))
+    return {
+        "label": "Simulation",
+        "tooltip": _TOOLTIP,
+        "steps": [_step(about, workspace, move, delivery) for move, delivery in simulation.steps],
+        "readAgain": active and f"Read {active}",
+    }
+
+
+def _step(about: About, workspace: Workspace, move: Move, delivery: Delivery) -> Json:
+    # The chip names the launch files, and a compaction brings the same ones.
+    arrivals = () if move.action in ("launch", "compact") else delivery.rules
+    return {
+        "kind": move.action,
+        "icon": _ICONS[move.action],
+        "title": _title(workspace, move, delivery),
+        "tokens": cost(about, delivery.tokens) if delivery.text else "",
+        "rules": [
+            {"label": rule.label, "tokens": cost(about, rule.tokens), **place(workspace, rule.path)}
+            for rule in arrivals
+        ],
+        "note": _note(about, move),
+        "textVersion": str(hash(delivery.text)) if delivery.text else None,
+    }
+
+
+def _title(workspace: Workspace, move: Move, delivery: Delivery) -> str:
+    if move.action == "launch":
+        return delivery.chip or "No rules at launch"
+    if move.action == "read":
+        return workspace.label(workspace.locate(move.subject))
+    return move.subject if move.action == "say" else "Compacted"
+
+
+def _note(about: About, move: Move) -> str | None:
+    if move.action == "compact" and about.compaction == "unknown":
+        return f"What {about.name} sends after a compaction is not known. This assumes a fresh start."
+    return None

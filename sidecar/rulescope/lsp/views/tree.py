@@ -1,0 +1,107 @@
+"""The Rules tree: every instruction file in the workspace, by what becomes of it once the active file is read."""
+
+from rulescope.agents.base import About
+from rulescope.lsp.editor import Editor
+from rulescope.lsp.uris import place
+from rulescope.lsp.views.words import Json, cost
+from rulescope.model import Note, Report, Rule, State
+from rulescope.workspace.roots import Workspace
+
+# Each group's title, the icon of its rows, and its tooltip.
+_GROUPS: dict[State, tuple[str, str, str]] = {
+    "launch": ("At launch", "pass", "Sent in the first request. The total includes the agent's wrapping."),
+    "touch": ("With this file", "pass", "Sent when the active file is read. The total includes the agent's wrapping."),
+    "offered": ("Offered", "comment-discussion", "Named to the model, which decides whether to read them."),
+    "waiting": ("Waiting", "watch", "Sent with a matching file, or when a message names them."),
+    "skipped": ("Not loaded", "circle-slash", "Never sent, from this start folder."),
+}
+# These mean that something is wrong with the file, not that the agent has no use for it.
+_FAULTS = {"broken-link", "link-loop", "folder", "special", "unreadable", "limit", "encoding", "binary"}
+_WARNING, _SENT = "list.warningForeground", "charts.green"
+
+
+def tree(editor: Editor, report: Report) -> Json:
+    about, workspace = editor.agent.about, editor.files.workspace
+    rows = [(rule, _row(about, workspace, rule)) for rule in report.rules]
+    named = {rule.path for rule in report.rules}
+    sent = {rule.real_path for rule in report.rules if rule.sent}
+    rows += [
+        (rule, row)
+        for rule, row in _whole_workspace(editor)
+        if rule.path not in named and (rule.state == "skipped" or rule.real_path not in sent)
+    ]
+    totals = {"launch": report.tokens.launch, "touch": report.tokens.touch}
+    groups = []
+    for state, (title, _, tooltip) in _GROUPS.items():
+        if children := [row for rule, row in rows if rule.state == state]:
+            total = cost(about, totals[state]) if state in totals else f"({len(children)})"
+            groups.append(_group(state, title, total, tooltip, children))
+    if report.notes:
+        children = [_note(workspace, number, note) for number, note in enumerate(report.notes)]
+        groups.insert(0, _group("notes", "Notes", f"({len(children)})", "What was amiss while loading.", children))
+    active = editor.active_file and workspace.label(workspace.locate(editor.active_file))
+    return {"description": f"for {active}" if active else "", "groups": groups}
+
+
+def _whole_workspace(editor: Editor) -> list[tuple[Rule, Json]]:
+    """The rows of files that lie off the active file's way do not depend on it, so they are drawn up once."""
+    model = editor.agent
+    return editor.for_agent(
+        "rows",
+        model,
+        lambda snapshot: [
+            (rule, _row(model.about, snapshot.workspace, rule))
+            for rule in editor.launched(model).report(whole_workspace=True).rules
+        ],
+    )
+
+
+def _group(key: str, title: str, description: str, tooltip: str, children: list[Json]) -> Json:
+    node = {"id": key, "label": title, "description": description, "tooltip": [tooltip]}
+    return {**node, "expanded": key != "waiting", "children": children}
+
+
+def _row(about: About, workspace: Workspace, rule: Rule) -> Json:
+    remarks = [cost(about, rule.tokens) if rule.sent else ""]
+    tooltip = [rule.label, rule.reason.text]
+    if rule.cut:
+        lost = f"{rule.cut.lost_bytes:,} bytes"
+        remarks += [f"cut at line {rule.cut.line}" if rule.sent else "cut off", f"{lost} lost"]
+        tooltip += [f"{lost} are lost."] * (lost not in rule.reason.text)
+    elif not rule.sent or rule.reason.code in _FAULTS:
+        remarks.append(rule.reason.text)
+    if rule.copies > 1:
+        remarks.append(f"sent {rule.copies} times")
+    if rule.via:
+        remarks.append(f"via {rule.via}")
+    if not rule.reason.certain:
+        remarks.insert(1, "not certain")
+        tooltip.append("The evidence does not settle this.")
+    if rule.cut or rule.reason.code in _FAULTS:
+        icon, colour = "warning", _WARNING
+    else:
+        icon, colour = _GROUPS[rule.state][1] if rule.reason.certain else "question", _SENT if rule.sent else ""
+    # Opening a pipe would hang the editor.
+    opens = rule.reason.code not in ("special", "folder")
+    return {
+        "id": f"{rule.state} {rule.path}",
+        "label": rule.label,
+        "description": " · ".join(filter(None, remarks)),
+        "tooltip": tooltip,
+        "icon": icon,
+        "colour": colour,
+        "opens": place(workspace, rule.path, rule.cut.line if rule.cut else None) if opens else None,
+    }
+
+
+def _note(workspace: Workspace, number: int, note: Note) -> Json:
+    label = workspace.label(note.path) + (f":{note.line}" if note.line else "")
+    return {
+        "id": f"note {number}",
+        "label": label,
+        "description": note.text,
+        "tooltip": [label, note.text],
+        "icon": "warning",
+        "colour": _WARNING,
+        "opens": place(workspace, note.path, note.line),
+    }

@@ -1,0 +1,30 @@
+"""The phrases that several parts of the panel share."""
+
+from typing import Any
+
+from rulescope.agents.base import About
+from rulescope.model import Evidence
+from rulescope.tokens import short
+from rulescope.workspace.roots import Workspace
+
+Json = dict[str, Any]
+
+_EVIDENCE: dict[Evidence, str] = {
+    "recorded": "checked against recordings of the real agent",
+    "source": "modelled on its source code",
+    "documented": "modelled on its documentation alone",
+}
+
+
+def cost(about: About, tokens: int) -> str:
+    """A short count, marked as near if the agent's model has another vocabulary."""
+    return short(tokens) if about.exact or not tokens else f"≈{short(tokens)}"
+
+
+def provenance(about: About) -> str:
+    return f"Version {about.version}, {_EVIDENCE[about.evidence]}."
+
+
+def folder_name(workspace: Workspace, folder: str) -> str:
+    label = workspace.label(folder)
+    return workspace.root.label if label == "." else label

@@ -1,0 +1,64 @@
+"""Has the client watch the workspace and whatever was consulted outside it, and acts on what changes."""
+
+import os
+from typing import Any
+
+from lsprotocol import types
+
+from rulescope.lsp.disk import ANY_NAME
+from rulescope.lsp.editor import Editor
+from rulescope.lsp.server import Server
+from rulescope.lsp.uris import as_pattern, path_of, uri_of
+
+# A build creates files for minutes on end. The tree is listed again at most this often on their account.
+RELIST_PAUSE_SECONDS = 1.0
+# A new watcher takes a moment to start, and misses what happens before then. One more look closes the gap.
+WATCHER_START_SECONDS = 1.5
+
+
+def register(server: Server) -> None:
+    watched: set[tuple[str, str]] = set()
+    everything = ("", "**/*")
+
+    def watch(editor: Editor) -> None:
+        if not editor.roots or not server.client_can("workspace.did_change_watched_files.dynamic_registration"):
+            return
+        patterns: list[Any] = [] if everything in watched else [everything[1]]
+        watched.add(everything)
+        if server.client_can("workspace.did_change_watched_files.relative_pattern_support"):
+            # A missing folder is watched from its parent, and what is wanted in it is watched once it exists.
+            fresh = {entry for entry in editor.disk.outside - watched if editor.files.is_folder(entry[0])}
+            watched.update(fresh)
+            patterns += _by_folder(fresh)
+        if patterns:
+            watchers = [{"globPattern": pattern} for pattern in patterns]
+            server.ask_for({types.WORKSPACE_DID_CHANGE_WATCHED_FILES: {"watchers": watchers}})
+            server.change_later(WATCHER_START_SECONDS, Editor.reread)
+
+    def files_changed(editor: Editor, params: types.DidChangeWatchedFilesParams) -> None:
+        if not editor.roots:
+            return
+        workspace, consulted, listed = editor.files.workspace, editor.files.consulted, editor.files.listed
+        for event in params.changes:
+            path = workspace.locate(path_of(event.uri) or os.sep)
+            folder, name = os.path.split(path)
+            came_or_went = event.type != types.FileChangeType.Changed
+            if path in editor.disk.files_read or (came_or_went and (path in consulted or folder in listed)):
+                editor.reread()
+            if (
+                (came_or_went or name == ".gitignore")
+                and workspace.root_of(path)
+                and ".git" not in folder.split(os.sep)
+            ):
+                server.change_later(RELIST_PAUSE_SECONDS, Editor.relist)
+
+    server.on(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, files_changed)
+    server.on("rulescope/refresh", lambda editor, params: editor.reread())
+    server.publishers.append(watch)
+
+
+def _by_folder(entries: set[tuple[str, str]]) -> list[dict[str, str]]:
+    names: dict[str, list[str]] = {}
+    for folder, name in sorted(entries):
+        names.setdefault(folder, []).append(name if name == ANY_NAME else as_pattern(name))
+    return [{"baseUri": uri_of(folder), "pattern": "{" + ",".join(group) + "}"} for folder, group in names.items()]
