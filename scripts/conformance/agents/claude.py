@@ -10,7 +10,10 @@ from scripts.conformance.scenario import Scenario
 
 _REMINDER = re.compile(r"<system-reminder>\n(?:(?P<preamble>[^\n]+)\n\n)?Contents of /.*</system-reminder>", re.S)
 _HOOK = re.compile(r"(?:<system-reminder>\n)?[a-z.]+ hook additional context: Contents of /.*", re.S)
-_MEMORY_NOTE = re.compile(r"(?<=conversations\):\n\n)[^>\n][^\n]*|(?<=\n> \n> )WARNING: MEMORY.md[^\n]*")
+# A note above the auto-memory, a warning below one that is cut, and the end of a reference to an earlier file.
+_ASIDES = re.compile(
+    r"(?<=conversations\):\n\n)[^>\n].*|(?<=\n> \n> )WARNING: MEMORY.md.*|(?<= )shown above, because a link.*"
+)
 
 
 def _launch(scenario: Scenario) -> Launch:
@@ -28,7 +31,7 @@ def _instructions(body: dict[str, Any]) -> list[str]:
     for text in texts(body):
         if found := _REMINDER.match(text):
             block = found[0].replace(found["preamble"], prose(found["preamble"]), 1) if found["preamble"] else found[0]
-            blocks.append(_MEMORY_NOTE.sub(lambda note: prose(note[0]), block))
+            blocks.append(_ASIDES.sub(lambda aside: prose(aside[0]), block))
         elif found := _HOOK.search(text):
             blocks.append(found[0])
     return blocks

@@ -23,6 +23,8 @@ CHECKED_IN, LOCAL, RULES = ("CLAUDE.md", ".claude/CLAUDE.md"), "CLAUDE.local.md"
 OWN = (*CHECKED_IN, LOCAL)
 # The sentences that open the launch block.
 PREAMBLE_TOKENS = 35
+# The sentences that close a reference to a file that was sent before.
+REFERENCE_TOKENS = 20
 KINDS = {
     "user": "user's private global instructions for all projects",
     "project": "project instructions, checked into the codebase",
@@ -55,6 +57,7 @@ class Claude(Agent):
         self.given: dict[str, str] = {}
         self.given_by_plugin: dict[str, str] = {}
         self.at_launch = self.launch_files(step)
+        self.first_names = {_identity(step.snapshot, loaded): loaded.file.path for loaded in self.at_launch}
         parts = []
         for loaded in self.at_launch:
             folder = max((up for up in self.chain if paths.inside(loaded.head, up)), key=len)
@@ -108,7 +111,20 @@ class Claude(Agent):
             return []
         files = self.new(step, self.nested_files(step, below, path), self.given, path)
         self.given[path] = step.snapshot.real(path)
-        return [_reminder(self.contents(step, loaded, escape_reminders(loaded.memory.text))) for loaded in files]
+        return [
+            _reminder(self.reference(step, loaded) or self.contents(step, loaded, escape_reminders(loaded.memory.text)))
+            for loaded in files
+        ]
+
+    def reference(self, step: Step, loaded: Loaded) -> str | None:
+        """What stands in for a file that was sent under another name of its folder."""
+        path = loaded.file.path
+        first = self.first_names.setdefault(_identity(step.snapshot, loaded), path)
+        if first == path:
+            return None
+        step.skip(path, Reason("same-file", f"It is the same file as {step.workspace.label(first)}."))
+        step.prose_tokens += REFERENCE_TOKENS
+        return f"Contents of {path}: the same text as the contents of {first}"
 
     def hook(self, step: Step, path: str, event: str) -> list[str]:
         """What the AGENTS.md plugin attaches."""
@@ -259,6 +275,12 @@ class Claude(Agent):
             return None
         winner = self.own_file(snapshot, place.owner) if self.settings.mode == FALLBACK else None
         return hidden(winner) if winner and self.settings.plugin else self.plugin_refusal()
+
+
+def _identity(snapshot: Snapshot, loaded: Loaded) -> tuple[str, ...]:
+    """Links are resolved in the folder only: a link to the file itself counts as another file."""
+    folder, name = os.path.split(loaded.file.path)
+    return snapshot.real(folder), name, loaded.memory.text
 
 
 def _is_scoped(loaded: Loaded) -> bool:

@@ -15,6 +15,8 @@ from rulescope.formats.settings import dig
 # PyYAML accepts these and Claude Code's parser does not: a bracketed list or a quoted text that goes on in an
 # unindented line, and a tag such as `!**/*.py`.
 _REFUSED = re.compile(r"""^[\w-]+:[ \t]+(?:\[[^\]]*\n[^\s\]#]|"[^"]*\n\S)|^(?:[ \t]*-|[\w-]+:)[ \t]+![^\w\s!<]""", re.M)
+# In a line that ends in CRLF, Claude Code gives up on the header rather than quote a value that may be meant as YAML.
+_AMBIGUOUS = re.compile(r"\s#|^[!>|&]|^\*\w|^\[.*[^\]]$")
 
 
 @dataclass(frozen=True)
@@ -71,26 +73,33 @@ def mentions(message: str) -> list[str]:
 
 def _values(header: str) -> Any:
     """A header that is not YAML is tried again with its top-level values quoted and its tabs as spaces."""
-
-    def quoted(line: re.Match[str]) -> str:
-        key, value = line[1], line[2]
-        is_whole = (value[0] in "\"'" and value[-1] == value[0]) or (
-            value[0] + value[-1] == "[]" and isinstance(_parse(value).value, list)
-        )
-        if is_whole or not re.search(r"[{}\[\]*&#!|>%@`]|: ", value):
-            return line[0]
-        return '{}: "{}"'.format(key, value.replace("\\", "\\\\").replace('"', '\\"'))
-
     parsed = _parse(header)
-    if parsed.error:
-        mended = re.sub(r"(?m)^([a-zA-Z_-]+):[ \t]+([^\r\n]+)", quoted, header)
-        parsed = _parse(re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), mended))
-    return parsed.value
+    if not parsed.error:
+        return parsed.value
+    mended = []
+    for line in header.split("\n"):
+        entry = re.fullmatch(r"([a-zA-Z_-]+):[ \t]+([^\r]+)(\r?)", line)
+        if entry and _needs_quotes(entry[2]):
+            if entry[3] and _AMBIGUOUS.search(entry[2]):
+                return None
+            line = '{}: "{}"'.format(entry[1], entry[2].replace("\\", "\\\\").replace('"', '\\"'))
+        mended.append(re.sub(r"^\t+", lambda tabs: "  " * len(tabs[0]), line))
+    return _parse("\n".join(mended)).value
+
+
+def _needs_quotes(value: str) -> bool:
+    if value[0] in "\"'" and value[-1] == value[0]:
+        return False
+    if value[0] in "\"'[" and isinstance(dig(_parse(f"key: {value}").value, "key"), str | list):
+        return False
+    return bool(re.search(r"[{}\[\]*&#!|>%@`]|: ", value))
 
 
 def _parse(header: str) -> Yaml:
-    parsed = parse_yaml(re.sub(r"(?m)^( *-)\t", r"\1 ", header))
-    return Yaml(error="not valid YAML") if _REFUSED.search(header) else parsed
+    if _REFUSED.search(header):
+        return Yaml(error="not valid YAML")
+    # It accepts a tab after a dash, which PyYAML does not.
+    return parse_yaml(re.sub(r"(?m)^( *-)\t", r"\1 ", header))
 
 
 def _patterns(value: Any) -> list[str]:
@@ -100,10 +109,11 @@ def _patterns(value: Any) -> list[str]:
 
 
 def _as_git_reads(line: str) -> str:
-    """Claude Code's matcher has no negated or named classes, keeps `//`, and takes `x/**/` to include `x`."""
+    """Claude Code's matcher has no negated or named classes, keeps `//`, and has its own ideas of `**`."""
     if "//" in line or "[[:" in line:
         return ""
     line = re.sub(r"(?<!\\)\[([!^])", r"[\\\1", line)
+    line = re.sub(r"^(!?)/?\*\*/\*\*/(?=.)", r"\1**/*/", line)
     return re.sub(r"^(!?)/?(.+)/\*\*/$", r"\1/\2/", line)
 
 

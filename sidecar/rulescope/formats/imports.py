@@ -36,7 +36,10 @@ def markdown_imports(text: str) -> tuple[Import, ...]:
             runs = [token.content] if enclosing[-2:] == ["list_item_open", "paragraph_open"] else []
             runs += runs_of_text(token.content)
         for match in (match for run in runs for match in re.finditer(r"(?:^|[\s\ufeff])(@(?:[^\s\\]|\\ )+)", run)):
-            written = match[1].partition("#")[0].rstrip(".,;:!?)]}")
+            written = match[1].partition("#")[0]
+            # The punctuation of a sentence is let go only after a Markdown file's name.
+            if (bare := written.rstrip(".,;:!?)]}")).lower().endswith(".md"):
+                written = bare
             name = written[1:].replace("\\ ", " ")
             if re.match(r"~/|/.|[\w.-]", name, re.ASCII):
                 line = next((at for at in range(*token.map) if written in lines[at]), token.map[0])
