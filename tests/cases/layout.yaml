@@ -187,3 +187,8 @@
     web/docs/a.md: "[a](../../README.md)"
   expect: []
 - {case: a link that is no inversion, files: {AGENTS.md: "$LONG- Hooks are listed [here](CLAUDE.md).\n"}, expect: ["narrowing-ref AGENTS.md:2"]}
+- {case: a CLAUDE.md that points at itself cannot be flipped, files: {AGENTS.md: "[a](CLAUDE.md)\n", CLAUDE.md: "[a](CLAUDE.md)\n"}, expect: ["inverted AGENTS.md:1"], fix: {}}
+- case: an accent is the same in either form
+  files: {a.py: "", AGENTS.md: "See caf\u00E9.md for what the people of the caf\u00E9 want.", CLAUDE.md: "@AGENTS.md\nSee cafe\u0301.md for what the people of the cafe\u0301 want."}
+  rules: {"cafe\u0301.md": *python}
+  expect: ["duplicated CLAUDE.md:2"]

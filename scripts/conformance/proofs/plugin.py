@@ -70,7 +70,7 @@ def _run(agent: Installed, scenario: Scenario, replies: list[Reply]) -> tuple[li
         before=[
             Command([claude, "plugin", "validate", _CLONE]),
             Command([claude, "plugin", "validate", f"{_CLONE}/plugin"]),
-            Command([claude, "plugin", "marketplace", "add", _CLONE]),
+            Command([claude, "plugin", "marketplace", "add", "./"], cwd=_CLONE),
             Command([claude, "plugin", "install", "rulescope@rulescope"]),
         ],
         after=[Command(["cat", "CLAUDE.md"])],

@@ -1,6 +1,7 @@
 """A Markdown file as the layout checks compare it: its lines by kind, normalised."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
@@ -21,7 +22,7 @@ _FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
 _HEADING = re.compile(r"#{1,6}(?: |$)")
 _WORD = re.compile(r"[^\W_]")
 # Whatever could be the target of an inline link or of a link's definition. The parser has the last word.
-_TARGETS = re.compile(r"\](?:\(\s*|:[ \t]*)(?:<([^<>\n]+)>|((?:[^\s()]|\([^\s()]*\))+))")
+LINK_TARGET = re.compile(r"\](?:\(\s*|:[ \t]*)(?:<([^<>\n]+)>|((?:[^\s()]|\([^\s()]*\))+))")
 
 
 class Line(NamedTuple):
@@ -68,7 +69,7 @@ class Document:
     def scan(self) -> list[Line]:
         """The lines below the header. A scan is many times quicker than a parse, and these kinds need no more."""
         found, fence, start = [], "", self.header_lines
-        for number, line in enumerate(self.text.lower().split("\n")[start:], start + 1):
+        for number, line in enumerate(composed(self.text).lower().split("\n")[start:], start + 1):
             if not (text := " ".join(line.split())):
                 continue
             if fence:
@@ -89,12 +90,17 @@ class Document:
     @cached_property
     def link_targets(self) -> frozenset[str]:
         """What may be the targets of links, leaving out those that plainly lead to no file of the repository."""
-        targets = (enclosed or bare for enclosed, bare in _TARGETS.findall(self.text)) if b"]" in self.data else ()
+        targets = (enclosed or bare for enclosed, bare in LINK_TARGET.findall(self.text)) if b"]" in self.data else ()
         return frozenset(target for target in targets if not re.match(r"[#/?]|[a-zA-Z][\w+.-]*:", target))
 
     def written(self, number: int) -> str:
         """One line as its author wrote it."""
         return self.text.split("\n", number)[number - 1]
+
+
+def composed(text: str) -> str:
+    """The text with each accent in one form. macOS writes the other in file names, from where it gets pasted."""
+    return unicodedata.normalize("NFC", text)
 
 
 def content(lines: Iterable[Line]) -> list[Line]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from rulescope import paths
 from rulescope.checks.finding import Finding
 from rulescope.checks.layout import topics
-from rulescope.checks.layout.document import AGENTS, counted, quoted, read
+from rulescope.checks.layout.document import AGENTS, composed, counted, quoted, read
 from rulescope.checks.layout.tiers import RULES
 from rulescope.checks.layout.topics import Topic
 from rulescope.workspace.snapshot import Snapshot
@@ -110,7 +110,7 @@ def _naming_lines(snapshot: Snapshot, owner: str, rules: list[Topic]) -> dict[st
     """The lines of AGENTS.md that name each rule: by its path, or by as much of the end of it as is written."""
     by_base: dict[str, list[Topic]] = {}
     for rule in rules:
-        by_base.setdefault(os.path.basename(rule.path), []).append(rule)
+        by_base.setdefault(composed(os.path.basename(rule.path)), []).append(rule)
     # A glob in the index may end in the name of some rule.
     globs = {_code(pattern) for rule in rules for pattern in rule.patterns if pattern.endswith(".md")}
     named: dict[str, list[int]] = {}
@@ -121,7 +121,7 @@ def _naming_lines(snapshot: Snapshot, owner: str, rules: list[Topic]) -> dict[st
         if is_row and (cells := re.match(r"\| (.*?) \|(.*)", line)):
             line = ", ".join(cell for cell in cells[1].split(", ") if cell not in globs or ".md" not in cells[2])
             line += f" |{cells[2]}"
-        line = line.replace("\\|", "|")
+        line = composed(line.replace("\\|", "|"))
         for base in (base for base in by_base if base in line):
             for found in re.finditer(rf"(?<![\w.-]){re.escape(base)}(?![\w-]|\.\w)", line):
                 for rule in _meant(by_base[base], line[: found.end()]):
@@ -135,11 +135,11 @@ def _naming_lines(snapshot: Snapshot, owner: str, rules: list[Topic]) -> dict[st
 def _meant(namesakes: list[Topic], text: str) -> list[Topic]:
     """Of the rules with one file name, those that the path at the end of the text stands for."""
     for rule in sorted(namesakes, key=lambda rule: -len(rule.name)):
-        before = text.removesuffix(rule.name)
+        before = text.removesuffix(composed(rule.name))
         if before != text and re.search(r"(?:^|[^\w./-]|(?<![\w.-])\./|(?<![\w-])rules/)\Z", before[-8:]):
             return [rule]
     # With no folder written, any rule of that name may be meant. With another folder, another file is.
-    base = os.path.basename(namesakes[0].path)
+    base = composed(os.path.basename(namesakes[0].path))
     return [] if text.removesuffix(base).endswith("/") else namesakes
 
 

@@ -2,14 +2,14 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from urllib.parse import unquote
 
 from rulescope import paths
 from rulescope.checks.finding import Finding
 from rulescope.checks.layout import refs, tiers
-from rulescope.checks.layout.document import AGENTS, CLAUDE, Document, read
+from rulescope.checks.layout.document import AGENTS, CLAUDE, LINK_TARGET, Document, read
 from rulescope.checks.layout.tiers import Tier, tier_of
 from rulescope.formats import markdown
 from rulescope.workspace.snapshot import Snapshot
@@ -58,30 +58,28 @@ def _narrowing(name: str, written: frozenset[str]) -> frozenset[str]:
 
 
 @lru_cache(maxsize=256)
-def _links(name: str, document: Document, suspects: frozenset[str]) -> dict[str, tuple[int, tuple[int, int] | None]]:
+def _links(name: str, document: Document, suspects: frozenset[str]) -> dict[str, tuple[int, tuple[int, int]]]:
     """The suspects that a real link leads to, outside code and comments, each with the place of its first link."""
-    spellings = {written: target for written in document.link_targets if (target := _resolved(name, written))}
-    spellings = {written: target for written, target in spellings.items() if target in suspects}
     lines = document.text.split("\n")
     lines[: document.header_lines] = [""] * document.header_lines
-    found: dict[str, tuple[int, tuple[int, int] | None]] = {}
+    found: dict[str, tuple[int, tuple[int, int]]] = {}
     # A link's definition is the one thing that the parser takes and leaves no token for.
     definitions = set(range(len(lines)))
 
-    def note(target: str | None, within: range) -> None:
-        for at in within if target in suspects else ():
-            for written in spellings:
-                if spellings[written] == target and (link := re.search(rf"[(:<\s]{re.escape(written)}", lines[at])):
-                    found.setdefault(spellings[written], (at + 1, (link.start() + 1, link.end())))
+    def written_on(numbers: Iterable[int]) -> dict[str, tuple[int, tuple[int, int]]]:
+        places: dict[str, tuple[int, tuple[int, int]]] = {}
+        for at in numbers:
+            for link in LINK_TARGET.finditer(lines[at]):
+                if (target := _resolved(name, link[1] or link[2])) and target in suspects and target not in found:
+                    places.setdefault(target, (at + 1, link.span(1 if link[1] else 2)))
+        return places
 
     for token in markdown.blocks("\n".join(lines)):
         if token.map and token.nesting == 0:
             definitions.difference_update(range(*token.map))
-        if token.map and token.type == "inline" and any(written in token.content for written in spellings):
-            for span in markdown.spans(token.content):
-                if span.type in ("link_open", "image"):
-                    note(_resolved(name, str(span.attrGet("href") or span.attrGet("src") or "")), range(*token.map))
-    for at in sorted(definitions):
-        for target in suspects if "]:" in lines[at] else ():
-            note(target, range(at, at + 1))
-    return dict(sorted(found.items(), key=lambda item: item[1][0]))
+        if token.map and token.type == "inline" and (places := written_on(range(*token.map))):
+            links = (span for span in markdown.spans(token.content) if span.type in ("link_open", "image"))
+            real = {_resolved(name, str(link.attrGet("href") or link.attrGet("src") or "")) for link in links}
+            found |= {target: place for target, place in places.items() if target in real}
+    found |= written_on(sorted(definitions))
+    return dict(sorted(found.items(), key=lambda item: item[1]))

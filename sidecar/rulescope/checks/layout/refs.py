@@ -17,9 +17,9 @@ _POINTING = re.compile(r"(?:^|\s)@(?:\.\.?/)?agents\.md\b|\]\((?:\./)?agents\.md
 _MENTION = re.compile(r"(?<![\w./-])(?:\.?/)?claude\.md\b(?!\.\w)")
 _DIRECTING = re.compile(
     r"\]\((?:\./)?claude\.md|^\W*claude\.md\W*$|source of truth|canonical"
-    r"|\b(?:see|read|refer|follow|consult|check|use|load|moved|lives?|(?:are|is|found|kept) in)\b.*claude\.md"
+    r"|\b(?:see|read|refer|follow|consult|check|use|load|moved|lives?|(?:are|is|found|kept) in)\b.{0,200}claude\.md"
 )
-_ASIDE = re.compile(r"claude[- ](?:code[- ])?(?:specific|only)|\b(?:never|not|don't)\b[^.;]*claude\.md")
+_ASIDE = re.compile(r"claude[- ](?:code[- ])?(?:specific|only)|\b(?:never|not|don't)\b[^.;]{0,200}claude\.md")
 LIST_ITEM = re.compile(r"(?:[-*+]|\d+[.)]) ")
 
 

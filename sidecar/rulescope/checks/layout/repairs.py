@@ -87,7 +87,9 @@ def flip(snapshot: Snapshot, directory: str, at: int) -> tuple[Fix, ...]:
         data = mark + b"".join(moved if is_stub else [*lines[: at - 1], *stays, *moved, *lines[at:]])
         # What a stub says round its signpost may stop making sense, so that too is left to a person.
         fixes = _hand_over(snapshot, directory, f"Move the guidance to {AGENTS}", data, automatic=is_import or is_stub)
-    return () if refs.import_line(Document(data), CLAUDE) else fixes
+    # CLAUDE.md may itself point at CLAUDE.md.
+    after = Document(data)
+    return () if refs.import_line(after, CLAUDE) or all(map(refs.mentions_claude, content(after.lines))) else fixes
 
 
 def drop_duplicates(snapshot: Snapshot, directory: str, repeated: Collection[int]) -> tuple[Fix, ...]:

@@ -10,6 +10,8 @@ from rulescope.checks.layout import refs, repairs, tiers
 from rulescope.checks.layout.document import AGENTS, CLAUDE, read
 from rulescope.workspace.snapshot import Snapshot
 
+_CLAUDE_FILES = (CLAUDE, f".claude/{CLAUDE}", "CLAUDE.local.md")
+
 
 def findings(snapshot: Snapshot, directory: str) -> Iterator[Finding]:
     for name, path in tiers.markdown_files(snapshot, directory).items():
@@ -42,7 +44,8 @@ def claude_files(snapshot: Snapshot, folder: str) -> list[str]:
     """The files in a folder that make Claude Code pass over every AGENTS.md there and below."""
 
     def find() -> list[str]:
-        found = (paths.join(folder, name) for name in (CLAUDE, f".claude/{CLAUDE}", "CLAUDE.local.md"))
+        names = snapshot.names(folder)
+        found = (paths.join(folder, name) for name in _CLAUDE_FILES if name.partition("/")[0] in names)
         return [path for path in found if _says_something(snapshot, path) and not tiers.is_users(snapshot, path)]
 
     return snapshot.memo(("layout Claude files", folder), find)

@@ -24,6 +24,7 @@ _FOR_ONE_TOOL = re.compile(
     rf"(?:^|/)(?:CLAUDE\.md|CLAUDE\.local\.md|SKILL\.md|\.claude(?!/rules(?:/|$))|{'|'.join(map(re.escape, FOREIGN))})"
     r"(?:/|$)"
 )
+_ATTRIBUTE = re.compile(r'(?m)^[ \t]*("[^"\n]+"|[^\s#]\S*+).*?[ \t]([-!]?)linguist-generated(=\S*)?(?!\S)')
 
 
 class Tier(IntEnum):
@@ -88,30 +89,25 @@ def documentation(snapshot: Snapshot, directory: str) -> dict[str, Document]:
 def is_generated(snapshot: Snapshot, path: str) -> bool:
     """Whether git's attributes mark the file `linguist-generated`. They are read from the snapshot, like all else."""
 
-    def decide() -> bool:
-        folder = os.path.dirname(path)
-        top = snapshot.nearest(folder)
-        if top is None:
-            return False
-        sources = [(up, ".gitattributes") for up in paths.between(top, folder)] + [(top, ".git/info/attributes")]
-        verdicts = (
-            marked
-            for base, source in reversed(sources)
-            for pattern, marked in reversed(_marks(snapshot, paths.join(base, source)))
-            if _fits(pattern, paths.relative(path, base))
-        )
-        return next(verdicts, False)
-
-    return snapshot.memo(("layout generated", path), decide)
+    in_force = _marks_in_force(snapshot, os.path.dirname(path))
+    return next((marked for base, pattern, marked in in_force if _fits(pattern, paths.relative(path, base))), False)
 
 
-def _marks(snapshot: Snapshot, path: str) -> list[tuple[str, bool]]:
-    def parse() -> list[tuple[str, bool]]:
-        line = r'(?m)^[ \t]*("[^"\n]+"|[^\s#]\S*).*?[ \t]([-!]?)linguist-generated(=\S*)?(?!\S)'
-        found = re.findall(line, read(snapshot, path).text)
-        return [(pattern.strip('"'), not unset and value in ("", "=true")) for pattern, unset, value in found]
+def _marks_in_force(snapshot: Snapshot, folder: str) -> list[tuple[str, str, bool]]:
+    """The attribute lines that speak of generated files, strongest first: each one's folder, pattern and verdict."""
 
-    return snapshot.memo(("layout attributes", path), parse)
+    def written_in(name: str) -> list[tuple[str, str, bool]]:
+        path = os.path.join(folder, name)
+        found = _ATTRIBUTE.findall(read(snapshot, path).text) if snapshot.exists(path) else []
+        return [(folder, glob.strip('"'), not unset and value in ("", "=true")) for glob, unset, value in found[::-1]]
+
+    def gather() -> list[tuple[str, str, bool]]:
+        parent = os.path.dirname(folder)
+        if parent == folder or snapshot.exists(os.path.join(folder, ".git")):
+            return written_in(os.path.join(".git", "info", "attributes")) + written_in(".gitattributes")
+        return written_in(".gitattributes") + _marks_in_force(snapshot, parent)
+
+    return snapshot.memo(("layout attributes", folder), gather)
 
 
 def _fits(pattern: str, name: str) -> bool:
