@@ -170,6 +170,7 @@ CASES = {
         {"a/CLAUDE.md": "@docs/x.md\n", "docs/x.md": TEXT, ".gitignore": "docs/\n"},
         ["broken-import a/CLAUDE.md:1 error ~ write @../docs/x.md"],
     ),
+    "data from the root": ({"a/CLAUDE.md": "@x.toml\n", "x.toml": ""}, ["broken-import a/CLAUDE.md:1 error ~ @../x"]),
     "an import of code": ({"CLAUDE.md": "@src/gone.ts\n", "src/a.ts": ""}, ["broken-import CLAUDE.md:1 error"]),
     "one import, two agents": (
         {"AGENTS.md": "@gone.md\n", "CLAUDE.md": "->AGENTS.md", **named("claude", "copilot-cli")},

@@ -143,7 +143,8 @@ def _is_meant_as_path(view: View, site: _Site) -> bool:
     if _DOCUMENT.search(name) or name.startswith(("./", "../", "~/")):
         return True
     has_extension = bool(re.search(r"\.[A-Za-z]\w{0,5}$", name))
-    return has_extension and "/" in name[1:] and view.snapshot.is_folder(os.path.dirname(site.target))
+    in_a_folder = "/" in name[1:] and view.snapshot.is_folder(os.path.dirname(site.target))
+    return has_extension and (in_a_folder or view.snapshot.is_file(paths.join(view.snapshot.workspace.root.path, name)))
 
 
 def _broken(view: View, site: _Site) -> Iterator[Finding]:
