@@ -20,14 +20,14 @@ def register(server: Server) -> None:
     server.on("rulescope/editorState", _take_state)
 
     @server.feature(types.INITIALIZED)
-    async def initialized(params: object) -> None:
+    async def initialized(params: types.InitializedParams) -> None:
         if server.client_can("workspace.did_change_configuration.dynamic_registration"):
             server.ask_for({types.WORKSPACE_DID_CHANGE_CONFIGURATION: {}})
         await _learn_folders(server, server.workspace.folders.values())
 
     @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
-    async def reconfigured(params: object) -> None:
+    async def reconfigured(params: Any) -> None:
         if server.client_can("workspace.workspace_folders"):
             # An event does not say where in the list a new folder stands, and agents read them in order.
             await _learn_folders(server, await server.workspace_workspace_folders_async(None) or ())
