@@ -52,6 +52,7 @@ class Run:
         """Folds the conversation away, so that scoped rules can come again, and returns the new launch text."""
         about = self._model.about
         self._later.clear()
+        self._doubt = about.compaction_doubt
         if about.compaction == "unknown":
             self._doubt = f"What {about.name} sends after a compaction is not known; this assumes a fresh start."
         return self.launch if about.compaction == "keeps" else self.reload()
@@ -99,7 +100,7 @@ class Run:
         return delivery
 
     def _deliver(self, step: Step, text: str) -> Delivery:
-        if self._doubt:
+        if self._doubt and (step.state == "touch" or self._model.about.compaction == "unknown"):
             step.sent = [
                 replace(rule, reason=Reason(rule.reason.code, f"{rule.reason.text} {self._doubt}", certain=False))
                 for rule in step.sent

@@ -33,6 +33,8 @@ class About:
     triggers: tuple[Action, ...] = ()
     # Whether a compaction reads the launch files again or keeps their text. Later rules can come again either way.
     compaction: Literal["reloads", "keeps", "unknown"] = "unknown"
+    # A sentence on what stays open about the rules that come after a compaction, where the launch text is known.
+    compaction_doubt: str = ""
     # The size of its own system prompt and tool definitions, where we have measured them.
     system_tokens: int | None = None
     tool_tokens: int | None = None
