@@ -156,6 +156,8 @@ FORMATS = [
     ("claude-agents", {'"instructions"': '"other"', "2.1.358": "3.0.0"}, ["unknown-format", "newer-version"], False),
     ("claude-agents", {'"files"': '"other"'}, ["unknown-format"], False),
     ("claude-agents", {'"type"': '"kind"', '"cwd"': '"folder"'}, ["unknown-format"], False),
+    ("claude-agents", {'"input_tokens"': '"other"'}, ["unknown-usage"], True),
+    ("codex-parent", {'"input_tokens"': '"other"'}, ["unknown-usage"], True),
     ("codex-parent", {"world_state": "other"}, ["unknown-format"], False),
     ("codex-parent", {'"text":"MK': '"files":"MK'}, ["unknown-format"], False),
 ]

@@ -27,7 +27,7 @@ _SLUG_CHARACTERS = 200
 _HEAD_RECORDS = 64
 _PRELUDE = ("queue-operation", "api-request-route", "tools-used", "mode", "summary", "file-history-snapshot")
 # The transcript does not give the window. These are what Claude Code itself reports for each model.
-_WINDOWS = {"claude-opus-5-6": 1_000_000}
+_WINDOWS = dict.fromkeys(("claude-opus-5-6", "claude-sonnet-5-6", "claude-haiku-5-5"), 1_000_000)
 _ACTIONS: dict[str, Action] = {"Read": "read", "Write": "write"}
 # A command that prints a file names it early, and one turn opens a few dozen files at most.
 _COMMAND_CHARACTERS, _OPENED_KEPT = 500, 256
@@ -116,6 +116,7 @@ class ClaudeReader(Reader):
             self._message, self._opened, self._counted = name, [], False
         cached = number_of(dig(usage, "cache_read_input_tokens"))
         tokens = cached + sum(number_of(dig(usage, key)) for key in ("input_tokens", "cache_creation_input_tokens"))
+        ledger.usage_misshapen = not isinstance(dig(usage, "input_tokens"), int)
         # An error is written as an answer with no usage.
         if tokens and not self._counted:
             if ledger.launch is None and not ledger.requests and ledger.version == _about_version():

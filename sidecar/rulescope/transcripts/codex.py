@@ -90,6 +90,8 @@ class CodexReader(Reader):
 
     def _request(self, usage: Any) -> None:
         """Here, unlike in Anthropic's usage, the cached tokens are part of `input_tokens`."""
+        if usage is not None or self._logs_requests:
+            self.ledger.usage_misshapen = not isinstance(dig(usage, "input_tokens"), int)
         if tokens := number_of(dig(usage, "input_tokens")):
             self.ledger.requested(tokens, number_of(dig(usage, "cached_input_tokens")))
 

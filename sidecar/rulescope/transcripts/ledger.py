@@ -90,6 +90,8 @@ class Ledger:
     requests: int = 0
     last_request: Request | None = None
     compacted_since: bool = False
+    # Whether the latest answer's usage had a shape that we do not know.
+    usage_misshapen: bool = False
 
     def launched(self, time: str | None, copies: Sequence[Copy]) -> None:
         """The whole set of launch files, at the start or after a compaction."""

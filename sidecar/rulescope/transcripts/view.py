@@ -112,6 +112,9 @@ def notices(ledger: Ledger, about: About, skipped_lines: int) -> Iterator[Reason
         yield Reason("unknown-format", text, certain=False)
     elif not ledger.launch:
         yield Reason("not-started", "No request has been logged yet, so the rules are not known.", certain=False)
+    if ledger.usage_misshapen:
+        text = "The last request's usage is in a format that Rulescope does not know, so it is not counted."
+        yield Reason("unknown-usage", text, certain=False)
     if ledger.version and _numbers(ledger.version) > _numbers(about.version):
         text = f"This run is of {about.name} {ledger.version}, newer than the {about.version} that Rulescope models."
         yield Reason("newer-version", text)
