@@ -84,6 +84,8 @@ def _generate(draft: Draft) -> None:
         spelled = draft.path_from(draft.join(draft.cwd, "x"), mentioned).replace(" ", "\\ ")
         draft.prompt = f"Look at @{spelled} first."
     draft.work(outside=0.15)
+    # It writes a build file only once a person has agreed.
+    draft.steps = [step for step in draft.steps if step[0] == "read" or not step[1].endswith("Makefile")]
     # A file with a text of its own need not come back, so a read that Gemini CLI refuses is compared too.
     for action, path in draft.steps:
         if action == "read":

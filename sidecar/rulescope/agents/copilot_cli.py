@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from rulescope import paths
 from rulescope.agents.base import About, Agent, Place, Scope, find_place
-from rulescope.agents.copilot_cli_imports import Expansion, imports_of
+from rulescope.agents.copilot_cli_imports import Expansion, imports_of, note_unfollowed
 from rulescope.agents.helpers import EMPTY, USER, hidden, matched, nested, on_the_way, past_limit
 from rulescope.agents.inherited import Inherited
 from rulescope.agents.step import Step
@@ -75,8 +75,12 @@ class CopilotCli(Agent):
             self.outer[path] = (Place(path, self.root, INSTRUCTIONS), USER)
         added = Reason("configured", f"{ADDED_FOLDERS} names its folder.")
         for path in (path for folder in self.added for path in snapshot.walk(folder, follow_links=False)):
-            if path.lower().endswith(MODULAR[INSTRUCTIONS]):
+            # One in the project's own rules folders is found there first.
+            if path.lower().endswith(MODULAR[INSTRUCTIONS]) and not self.is_in_rules_folder(path):
                 self.outer.setdefault(path, (Place(path, self.root, INSTRUCTIONS), added))
+
+    def is_in_rules_folder(self, path: str) -> bool:
+        return any(paths.inside(path, paths.join(folder, name)) for folder in self.ends for name in MODULAR)
 
     def is_outer(self, place: Place) -> bool:
         """An added folder may lie in the project, so that one path is found in both ways."""
@@ -116,8 +120,9 @@ class CopilotCli(Agent):
             if isinstance(scope, Scope) and scope.mode == "paths":
                 self.waiting.append(place)
             else:
-                _record(step, file, self.why(step, place), [])
-                yield visible(file.text)
+                text, imported = self.expand(step, place, file)
+                _record(step, file, self.why(step, place), imported)
+                yield text
 
     def folders_table(self, step: Step) -> Iterator[str]:
         rows = []
@@ -184,6 +189,7 @@ class CopilotCli(Agent):
 
     def expand(self, step: Step, place: Place, file: File) -> tuple[str, list[tuple[File, str]]]:
         if not _may_import(place):
+            note_unfollowed(step, file)
             return visible(file.text), []
         expansion = Expansion(step, self.home if self.is_outer(place) else self.root)
         return visible(expansion.text(file, self.import_base(place, file))), expansion.imported
@@ -267,8 +273,11 @@ class CopilotCli(Agent):
             )
         if place.owner in self.chain[1:-1]:
             return Reason("elsewhere", "Copilot CLI skips the rules folders between the git root and the start folder.")
-        top = os.path.dirname(place.path) if self.is_outer(place) else paths.join(place.owner, place.name)
-        below = paths.between(top, place.path)[1:]
+        tops = [paths.join(self.home, "instructions")]
+        tops += [top for folder in self.added for top in (folder, paths.join(folder, INSTRUCTIONS))]
+        if not self.is_outer(place):
+            tops = [paths.join(place.owner, place.name)]
+        below = min(filter(None, (paths.between(top, place.path) for top in tops)), key=len)[1:]
         if any(os.path.basename(part).startswith(".") for part in below):
             return Reason("misnamed", "In a rules folder, Copilot CLI skips names that start with a dot.")
         if any(map(snapshot.is_link, below[:-1])):

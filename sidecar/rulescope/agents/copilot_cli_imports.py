@@ -13,12 +13,23 @@ from rulescope.workspace.file import File
 from rulescope.workspace.snapshot import Snapshot
 
 HOPS = 8
+# For each instruction file, with all that its imports import.
+MOST_FILES = 64
+MOST_BYTES = 512 * 1024
 _TAG = "imported_custom_instruction"
 
 
 def imports_of(snapshot: Snapshot, file: File, base: str) -> list[tuple[int, Import, str]]:
     """Each import, with the offset at which it ends and the path that it names from beside `base`."""
     return [(end, found, _target(snapshot, os.path.dirname(base), found.name)) for end, found in at_paths(file.text)]
+
+
+def note_unfollowed(step: Step, file: File) -> None:
+    """Notes each file that is named where Copilot CLI follows no imports."""
+    for _, found, path in imports_of(step.snapshot, file, file.path):
+        if step.snapshot.is_file(path):
+            text = f"{found.written} is not imported: Copilot CLI follows no imports in GEMINI.md or a rules folder."
+            step.note("not-followed", file.path, found.line, text, target=path)
 
 
 def _target(snapshot: Snapshot, folder: str, name: str) -> str:
@@ -69,7 +80,7 @@ class Expansion:
             return None
         if not (reason := self.refusal(found, path, hops)):
             file = step.snapshot.read(path, via=importer.path)
-            if not (reason := file.problem or _not_text(file)):
+            if not (reason := file.problem or self.unfit(file)):
                 return file
         text = f"{found.written} is not imported. {reason.text}"
         step.note("not-followed", importer.path, found.line, text, target=path, certain=reason.certain)
@@ -86,8 +97,18 @@ class Expansion:
             return Reason("not-followed", f"It lies outside {where}, which Copilot CLI's imports cannot leave.")
         if hops == HOPS:
             return Reason("not-followed", f"Copilot CLI follows imports {HOPS} deep, and this is one deeper.")
+        if len(self.imported) == MOST_FILES:
+            return Reason("not-followed", f"Copilot CLI stops after {MOST_FILES} imports for one instruction file.")
         return None
 
-
-def _not_text(file: File) -> Reason | None:
-    return Reason("not-followed", "Copilot CLI imports only valid UTF-8.") if file.text.encode() != file.data else None
+    def unfit(self, file: File) -> Reason | None:
+        if file.text.encode() != file.data:
+            return Reason("not-followed", "Copilot CLI imports only valid UTF-8.")
+        if (
+            file.real not in self.seen
+            and len(file.data) + sum(len(done.data) for done, _ in self.imported) > MOST_BYTES
+        ):
+            return Reason(
+                "not-followed", f"One file's imports may come to {MOST_BYTES // 1024} KiB, and it does not fit."
+            )
+        return None

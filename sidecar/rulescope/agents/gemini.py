@@ -69,14 +69,13 @@ class Gemini(Agent):
         return _discovered([self.discover(step, path, action)])
 
     def say(self, step: Step, message: str) -> str:
-        """The files that a message names are read in one go, the last first."""
+        """The files that a message names are read in one go, by falling path. A folder brings nothing."""
+        names = re.findall(r"(?<!\\)@((?:\\.|[^\s,;!?()\[\]{}])+)", message)
+        named = {step.workspace.locate(re.sub(r"\\(.)", r"\1", name).rstrip(".")) for name in names}
         texts = []
-        for name in reversed(re.findall(r"(?<!\\)@((?:\\.|[^\s,;!?()\[\]{}])+)", message)):
-            path = step.workspace.locate(re.sub(r"\\(.)", r"\1", name).rstrip("."))
+        for path in sorted(filter(step.snapshot.is_file, named), reverse=True):
             step.trigger = step.workspace.label(path)
-            files = step.snapshot.walk(path, follow_links=False) if step.snapshot.is_folder(path) else [path]
-            by_folder = {os.path.dirname(file): file for file in files if step.snapshot.is_file(file)}
-            texts += [self.discover(step, file, "mention") for file in by_folder.values()]
+            texts.append(self.discover(step, path, "mention"))
         return _discovered(texts)
 
     def discover(self, step: Step, path: str, action: Action) -> str:

@@ -1,6 +1,7 @@
 """opencode: one name from the start folder up to the git root, configured files, and one a folder with a read."""
 
 import os
+import re
 
 from rulescope import paths
 from rulescope.agents.base import About, Agent, Place, Scope, find_place
@@ -12,6 +13,11 @@ from rulescope.model import Action, Reason
 from rulescope.workspace.snapshot import Snapshot
 
 NAMES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
+_MEDIA = re.compile(r"\.(?:png|jpe?g|gif|webp|pdf)$", re.IGNORECASE)
+_BINARY = re.compile(
+    r"\.(?:zip|tar|gz|7z|jar|war|exe|dll|so|class|docx?|xlsx?|pptx?|od[tsp]|bin|dat|obj|o|a|lib|wasm|py[co])$",
+    re.IGNORECASE,
+)
 
 
 class Opencode(Agent):
@@ -48,14 +54,17 @@ class Opencode(Agent):
         for path in self.winners:
             self.at_launch.setdefault(path, (on_the_way(step, os.path.dirname(path)), None))
         for entry, source in settings.entries.items():
-            reason = Reason("configured", f"{workspace.label(source) if source else INLINE} lists {entry}.")
-            for path in files_of(step, settings, entry):
-                self.at_launch.setdefault(path, (reason, source))
+            found = files_of(step, settings, entry)
+            text = f"{workspace.label(source) if source else INLINE} lists {entry}."
+            if "*" in entry and len(found) > 1:
+                text += " The order of what a pattern finds can differ between machines and between runs."
+            for path in found:
+                self.at_launch.setdefault(path, (Reason("configured", text), source))
         step.considered += filter(snapshot.exists, self.own)
         return "\n".join(filter(None, (self.block(step, path, *why) for path, why in self.at_launch.items())))
 
     def touch(self, step: Step, path: str, action: Action) -> str:
-        if step.snapshot.is_folder(path):
+        if step.snapshot.is_folder(path) or _BINARY.search(path):
             return ""
         blocks, inherited = [], self.inherited.at(step)
         for folder in paths.upward(os.path.dirname(path)):
@@ -64,7 +73,11 @@ class Opencode(Agent):
             found = self.first(step.snapshot, folder)
             if not found or found == path or found in self.at_launch or found in self.attached:
                 continue
-            if step.snapshot.real(found) not in inherited and (block := self.block(step, found, nested(step), None)):
+            if _MEDIA.search(path):
+                lost = f"opencode marked it as sent with {step.trigger}, but attaches no rules to an image or a PDF."
+                step.skip(found, Reason("not-followed", lost))
+                self.attached.add(found)
+            elif step.snapshot.real(found) not in inherited and (block := self.block(step, found, nested(step), None)):
                 self.attached.add(found)
                 blocks.append(block)
         return "\n\n<system-reminder>\n" + "\n\n".join(blocks) + "\n</system-reminder>" if blocks else ""

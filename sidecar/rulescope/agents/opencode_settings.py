@@ -4,6 +4,7 @@ import os
 import re
 from collections import deque
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from rulescope import limits, paths
@@ -80,13 +81,18 @@ def files_of(step: Step, settings: Settings, entry: str) -> list[str]:
         folders = [folder for folder in folders if workspace.root_of(folder)]
         text = f"Outside git, opencode searches the whole disk for {entry}. Rulescope searched only the workspace."
         step.note("not-read", source, None, text, certain=False)
+    pattern = re.sub(r"@\(([^()]*)\)", lambda group: "{" + group[1].replace("|", ",") + "}", pattern)
+    if re.search(r"[?*+!@]\(", pattern):
+        text = f"Rulescope does not read the extended pattern {entry}, so what it finds is not known."
+        step.note("not-read", source, None, text, certain=False)
+        return []
     try:
         found = [
             path
             for folder in folders
             for path in step.snapshot.memo(
                 ("opencode glob", folder, pattern, absolute),
-                lambda folder=folder: _search(step.snapshot, folder, pattern, dots=not absolute),  # type: ignore[misc]
+                partial(_search, step.snapshot, folder, pattern, dots=not absolute),
             )
         ]
     except LimitError as error:
@@ -102,7 +108,7 @@ def files_of(step: Step, settings: Settings, entry: str) -> list[str]:
 
 
 def _is_pattern(text: str) -> bool:
-    return bool(re.search(r"[*?\[{\\]|[@+!]\(", text))
+    return bool(re.search(r"[*?\[{\\]", text))
 
 
 def _search(snapshot: Snapshot, top: str, pattern: str, *, dots: bool) -> list[str]:

@@ -37,11 +37,11 @@ def visible(text: str) -> str:
 @lru_cache(maxsize=4096)
 def read_header(text: str) -> Header:
     """Where the YAML does not parse, it reads only the line of patterns. May raise `LimitError`."""
-    found = re.match(r"\ufeff?---[ \t\r]*\n(.*?)\n---", text, re.DOTALL)
+    found = re.match(r"\ufeff?---[ \t\r]*\n(.*?)\n---([^\n]*)", text, re.DOTALL)
     if not found:
         return Header()
     parsed = parse_yaml(found[1])
-    if parsed.error or parsed.repeated:
+    if parsed.error or parsed.repeated or found[2].strip():
         return Header(_narrowing(split_commas(next(_line_values(found[1]), ""), brackets=True)))
     values = parsed.value if isinstance(parsed.value, dict) else {}
     value = next((values[key] for key in _KEYS if key in values), None)
