@@ -45,7 +45,7 @@ class _ScenarioReader(rulescope.MemoryReader):
     def kind(self, path: str) -> Kind | None:
         if self._scenario.relative(path) in self._scenario.fifos:
             return "special"
-        return "folder" if path == self._scenario.absolute(self._scenario.cwd) else super().kind(path)
+        return super().kind(path) or ("folder" if path == self._scenario.absolute(self._scenario.cwd) else None)
 
     def read(self, path: str, most: int) -> bytes:
         if self._scenario.relative(path) in self._scenario.unreadable:

@@ -9,7 +9,10 @@ from scripts.conformance.mock import URL, Reply
 from scripts.conformance.scenario import Scenario
 
 _REMINDER = re.compile(r"<system-reminder>\n(?:(?P<preamble>[^\n]+)\n\n)?Contents of /.*</system-reminder>", re.S)
-_HOOK = re.compile(r"(?:<system-reminder>\n)?[a-z.]+ hook additional context: Contents of /.*", re.S)
+# After several steps, a nudge to report progress can follow in the same message.
+_HOOK = re.compile(
+    r"(?:<system-reminder>\n)?[a-z.]+ hook additional context: Contents of /.*?(?=\n\nThe user hasn't|\Z)", re.S
+)
 # A note above the auto-memory, a warning below one that is cut, and the end of a reference to an earlier file.
 _ASIDES = re.compile(
     r"(?<=conversations\):\n\n)[^>\n].*|(?<=\n> \n> )WARNING: MEMORY.md.*|(?<= )shown above, because a link.*"

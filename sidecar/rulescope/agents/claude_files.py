@@ -76,7 +76,9 @@ class Loader:
             return None
         if self.settings.is_excluded(rule.path) or self.settings.is_excluded(rule.real):
             return EXCLUDED
-        return _not_text(rule.real) or self._outside(kind, rule.real)
+        folder = os.path.dirname(rule.path)
+        targets = {rule.real, self.step.snapshot.real(folder)} - {folder}
+        return _not_text(rule.real) or self._outside(kind, *targets)
 
     def _outside(self, kind: Kind, *spellings: str) -> Reason | None:
         if kind == "user" or all(paths.inside(path, self.step.workspace.cwd) for path in spellings):

@@ -1,7 +1,7 @@
 """The few of Codex's settings that decide which instruction files it loads, and how much of them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from rulescope import paths
@@ -58,7 +58,10 @@ def read_settings(step: Step) -> Settings:
 
 def _layer(step: Step, path: str) -> dict[str, Any]:
     """The keys that we need of one config.toml. With a wrong value Codex stops, so we show what it would do without."""
+    noted = len(step.notes)
     values = step.settings(path, parse_toml) or {}
+    stops = "Codex does not start with settings that it cannot read."
+    step.notes[noted:] = [replace(note, text=f"{note.text} {stops}") for note in step.notes[noted:]]
     wrong = [key for key, is_valid in VALID.items() if key in values and not is_valid(values[key])]
     for key in wrong:
         step.note("settings", path, None, f"Codex will not start: {key} has a value of the wrong type.")
