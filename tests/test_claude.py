@@ -82,6 +82,12 @@ def test_a_cut_in_the_memory_is_at_the_files_own_line():
     assert (rule.cut.line, rule.cut.lost_bytes) == (204, len("lost\nlost"))
 
 
+def test_after_a_compaction_only_what_comes_again_later_is_in_doubt():
+    run = start("claude", {"CLAUDE.md": "x", "a/CLAUDE.md": "y"})
+    run.read("a/a.py")
+    assert [rule.reason.certain for rule in (*run.compact().rules, *run.read("a/b.py").rules)] == [True, False]
+
+
 def test_a_rule_that_the_model_opens_has_a_row_and_is_not_attached():
     delivery = start("claude", {"a/CLAUDE.md": "x"}).read("a/CLAUDE.md")
     assert (delivery.text, [rule.reason.code for rule in delivery.rules]) == ("", ["opened"])

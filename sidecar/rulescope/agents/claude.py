@@ -45,6 +45,7 @@ class Claude(Agent):
         signs=("CLAUDE.md", LOCAL, ".claude"),
         triggers=("read", "write", "shell", "mention"),
         compaction="reloads",
+        compaction_doubt="If it was among the last five files read, it came back with the compaction instead.",
         system_tokens=4100,
         tool_tokens=7333,
     )
