@@ -173,6 +173,15 @@ def test_versions_and_formats(cli, repo, home, name, replacements, notices, know
     assert known or ("not known" in cli("runs").out and "No instruction" not in cli("runs", "latest").out)
 
 
+def test_a_launch_file_reached_again_through_a_link_is_not_sent_again(cli, repo, home):
+    path = lay_out("claude-agents", repo, home)
+    before = only_run(cli)["rules"]
+    again = {"path": f"{repo}/link/a.md", "realPath": f"{repo}/docs/a.md", "content": {"content": "MK002\n"}}
+    record = {"type": "attachment", "attachment": {"type": "nested_memory"} | again}
+    path.write_bytes(path.read_bytes() + json.dumps(record).encode())
+    assert only_run(cli)["rules"] == before
+
+
 def test_a_transcript_that_cannot_be_placed_is_reported(cli, repo, home):
     file_away("codex", repo, home, content='{"format": 2}\n')
     file_away("codex", repo, home, run="empty", content="")

@@ -31,6 +31,13 @@ _CASES = {
         Scenario("rules", files=_RULES, home={".claude/CLAUDE.md": "{M}\n", _MEMORY: "{M}\n"}, read=["a/b.ts"]),
         Scenario("nested-agents", files={"AGENTS.md": "{M}\n", "a/AGENTS.md": "{M}\n"}, read=["a/b.ts"]),
         Scenario("compaction", files=_RULES, read=["a/b.ts"], steps=[["compact"], ["read", "c.ts"]]),
+        Scenario(
+            "reached-again",
+            files={"CLAUDE.md": "{M}\n", "a/CLAUDE.md": "{M}\n", "c/CLAUDE.md": "{M}\n"}
+            | dict.fromkeys(("b.ts", "a/d.ts", "c/d.ts"), "x\n"),
+            symlinks={"top": ".", "to-a": "a", "to-c": "c", "also-c": "c"},
+            read=["top/b.ts", "a/b.ts", "to-a/d.ts", "to-c/d.ts", "also-c/b.ts", "c/b.ts"],
+        ),
         Scenario("subagent", files=_RULES | {"a/b.ts": "x\n"}),
         Scenario("nothing"),
     ],

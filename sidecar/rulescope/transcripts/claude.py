@@ -177,6 +177,11 @@ class ClaudeReader(Reader):
         if not isinstance(memory, dict) or not (copy := _copy({"path": body.get("path")} | memory)):
             self.ledger.misshapen = True
             return False
+        # A file that is reached again through a link is logged, but left out of the request.
+        copy = replace(copy, real=path_of(body.get("realPath")))
+        held = (account.last for account in self.ledger.accounts.values() if account.in_context)
+        if any((twin.real or twin.path, twin.digest) == (copy.real or copy.path, copy.digest) for twin in held):
+            return False
         via = path_of(memory.get("parent"))
         importer = self.ledger.accounts.get(via) if via else None
         trigger = importer.last.trigger if importer else None

@@ -28,6 +28,8 @@ class Copy:
     path: str | None
     digest: bytes
     tokens: int
+    # Where the path led, if the transcript says that it went through a link.
+    real: str | None = None
     trigger: str | None = None
     via: str | None = None
     cut: Cut | None = None
