@@ -15,13 +15,15 @@ async def connect(folder):
     client = make_test_lsp_client()
     client.registered, client.announced = [], asyncio.Queue()
     client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda params: client.registered.extend(params.registrations))
+    folders = [types.WorkspaceFolder(folder.as_uri(), folder.name)]
+    client.feature(types.WORKSPACE_WORKSPACE_FOLDERS)(lambda params: folders)
     client.feature("rulescope/panel")(lambda params: client.announced.put_nowait(params.panel))
     # Started as the extension starts it, but in the workspace, whose modules must still not be imported.
     await client.start_io(os.path.join(os.path.dirname(sys.executable), "rulescope"), "serve", "--stdio", cwd=folder)
     await client.initialize_session(
         types.InitializeParams(
             capabilities=client_capabilities("visual-studio-code"),
-            workspace_folders=[types.WorkspaceFolder(folder.as_uri(), folder.name)],
+            workspace_folders=folders,
         )
     )
     return client
@@ -37,7 +39,9 @@ async def shown(client, wanted):
 
 @pytest.fixture
 async def client(repo):
-    write(repo, {"AGENTS.md": "one", "CLAUDE.md": "@docs/extra.md", "docs/extra.md": "x", "json.py": "raise SystemExit"})
+    write(
+        repo, {"AGENTS.md": "one", "CLAUDE.md": "@docs/extra.md", "docs/extra.md": "x", "json.py": "raise SystemExit"}
+    )
     client = await connect(repo)
     yield client
     await client.shutdown_session()
@@ -63,3 +67,7 @@ async def test_edits_and_file_events_reach_the_panel(client, repo):
     opened = [entry.register_options for entry in client.registered if entry.method == types.TEXT_DOCUMENT_DID_OPEN]
     patterns = {selector["pattern"] for options in opened for selector in options["documentSelector"]}
     assert {"**/AGENTS.md", str(repo / "docs/extra.md")} <= patterns
+
+    client.set_configuration({"rulescope": {"projectRules": {"enabled": False}}}, scope_uri=repo.as_uri())
+    client.workspace_did_change_configuration(types.DidChangeConfigurationParams(None))
+    await shown(client, lambda panel: panel.report.chip is None)

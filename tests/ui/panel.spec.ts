@@ -66,6 +66,7 @@ test("several roots: labels, settings, a change of agent, its start folder and i
       "api/src/AGENTS.md": "Source rules\n",
       "web/CLAUDE.md": "Web rules\n",
       "web/index.txt": "",
+      "web/.vscode/settings.json": "{}",
       "docs/AGENTS.md": "Docs rules\n",
     },
     "all.code-workspace",
@@ -76,9 +77,10 @@ test("several roots: labels, settings, a change of agent, its start folder and i
   await test.step("folders and their settings change", async () => {
     code.write({ "all.code-workspace": workspaceFile(["api", "docs", "web"]) });
     await expect(code.chip).toHaveText(`${CHIP}api/AGENTS.md, docs/AGENTS.md, web/CLAUDE.md`);
-    code.write({ "all.code-workspace": workspaceFile(["api", "web"], { "rulescope.projectRules.enabled": false }) });
-    await expect(code.chip).toHaveText("No rules at launch");
-    await expect(code.row("docs/AGENTS.md")).toHaveCount(0);
+    code.write({ "all.code-workspace": workspaceFile(["api", "web"]) });
+    await expect(code.chip).toHaveText(`${CHIP}api/AGENTS.md, web/CLAUDE.md`);
+    code.write({ "web/.vscode/settings.json": '{ "rulescope.projectRules.enabled": false }' });
+    await expect(code.chip).toHaveText(`${CHIP}api/AGENTS.md`);
   });
 
   await test.step("an agent with one working directory is shown for the active file's folder", async () => {

@@ -26,7 +26,7 @@ def register(server: Server) -> None:
     selected: set[str] = set()
 
     def select(editor: Editor) -> None:
-        """Rule files have many language ids, so they are chosen by path: the known places, and all else that is read."""
+        """Rule files have many language ids, so they go by path: the known places, and all else that is read."""
         if not editor.roots or not server.client_can("text_document.synchronization.dynamic_registration"):
             return
         files, folders = known_places()
