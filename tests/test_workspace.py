@@ -36,7 +36,7 @@ def test_changes_lie_over_the_files_without_touching_them(repo):
 
 def test_the_index_finds_ignored_files_beside_listed_ones(repo):
     git(repo, "init", "-q")
-    names = ["CLAUDE.local.md", "é #%/AGENTS.md", "é #%/CLAUDE.local.md", "pkg/.cursor/rules/a/b.mdc"]
+    names = ["CLAUDE.local.md", "é #%\n/AGENTS.md", "é #%\n/CLAUDE.local.md", "pkg/.cursor/rules/a/b.mdc"]
     noise = ["build/AGENTS.md", "pkg/.cursor/rules/.gitkeep", "docs/design.md", "myAGENTS.md"]
     write(repo, {".gitignore": "*.local.md\nbuild/\n", **dict.fromkeys(names + noise, "x")})
     snapshot = on_disk(repo)

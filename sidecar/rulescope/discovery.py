@@ -51,7 +51,7 @@ def everywhere(snapshot: Snapshot) -> list[str]:
     def find() -> list[str]:
         found: dict[str, None] = {}
         for root in snapshot.workspace.roots:
-            owners = {"", *(match[1] for match in _owners().finditer(_candidates(snapshot, root.path)))}
+            owners = {"", *(match[1] for match in map(_owners().match, _candidates(snapshot, root.path)) if match)}
             for owner in sorted(owners):
                 found |= dict.fromkeys(in_folder(snapshot, paths.join(root.path, owner)))
         return list(found)[: limits.RULE_FILES]
@@ -111,10 +111,10 @@ def _holding(snapshot: Snapshot, root: str, needle: str) -> Iterator[str]:
         number, start = number + 1, folded.index("\0", at) + 1
 
 
-def _candidates(snapshot: Snapshot, root: str) -> str:
+def _candidates(snapshot: Snapshot, root: str) -> set[str]:
     files, folders = known_places()
     needles = {os.path.basename(name).lower() for name in files} | {name.split("/")[0].lower() for name in folders}
-    return "\n".join(name for needle in needles for name in _holding(snapshot, root, needle))
+    return {name for needle in needles for name in _holding(snapshot, root, needle)}
 
 
 @cache
@@ -123,7 +123,7 @@ def _owners() -> re.Pattern[str]:
     # A rules folder, or the dot folder round it, may be listed as one link.
     folders += tuple(name.split("/")[0] for name in folders)
     places = [f"{re.escape(name)}$" for name in files] + [f"{re.escape(name)}(?:/|$)" for name in folders]
-    return re.compile(rf"^((?:[^/\n]+/)*?)(?:{'|'.join(places)})", re.MULTILINE | re.IGNORECASE)
+    return re.compile(rf"((?:[^/]+/)*?)(?:{'|'.join(places)})", re.IGNORECASE)
 
 
 @cache
