@@ -1,0 +1,62 @@
+// What the sidecar says of rule files beyond standard LSP. Every string arrives ready to show.
+import type { Choice, Place } from "../protocol";
+
+declare module "../protocol" {
+  interface Requests {
+    /** Null when no folder is open. */
+    audience: [{ uri: string }, Audience | null];
+    /** Null when no folder is open, or when a later request has taken this one's place. */
+    compare: [{ inUse: boolean }, Matrix | null];
+  }
+}
+
+export interface Audience {
+  question: string;
+  /** The value of a file is its address. */
+  agents: (Choice & { question: string; files: Choice[] })[];
+}
+
+/** One way to make a quick fix that leaves something to the user. */
+export interface FixChoice extends Choice {
+  command: string;
+  arguments: unknown[];
+}
+
+export interface Matrix {
+  subject: string;
+  summary: string;
+  columns: Column[];
+  rows: Row[];
+}
+
+export interface Column {
+  title: string;
+  evidence: string;
+  tooltip: string;
+  launch: string;
+  touch: string;
+}
+
+export interface Row {
+  label: string;
+  opens: Place | null;
+  differs: boolean;
+  cells: Cell[];
+}
+
+export interface Cell {
+  state: "launch" | "touch" | "offered" | "waiting" | "skipped";
+  title: string;
+  figure: string;
+  warns: boolean;
+  certain: boolean;
+  reason: string;
+  /** Where the agent cuts the file, if it does. */
+  line: number | null;
+}
+
+/** Tells the matrix whether its tab is in view, which a page cannot see for itself. */
+export interface Visibility {
+  type: "visibility";
+  visible: boolean;
+}

@@ -1,0 +1,57 @@
+// The page of the tab "Compare agents".
+import { useEffect, useRef, useState } from "preact/hooks";
+import { Grid } from "../language/matrix";
+import "../language/matrix.css";
+import type { Visibility } from "../language/protocol";
+import type { Panel } from "../protocol";
+import { HealthBanner } from "./controls";
+import { mount, useAnswer } from "./host";
+
+function Comparison({ panel }: { panel: Panel }) {
+  const [inUse, setInUse] = useState(false);
+  const [onlyDifferences, setOnlyDifferences] = useState(false);
+  // A new panel means that something has changed. A hidden tab asks once, when it is shown again.
+  const shown = useRef(panel);
+  if (useVisibility()) shown.current = panel;
+  const matrix = useAnswer("compare", { inUse }, shown.current);
+  if (!matrix) return <p class="footnote waiting-note">Comparing…</p>;
+  return (
+    <>
+      <header>
+        <p>
+          <strong>{matrix.summary}</strong> <span class="subject">{matrix.subject}</span>
+        </p>
+        <Toggle title="Only agents in use" on={inUse} set={setInUse} />
+        <Toggle title="Only differences" on={onlyDifferences} set={setOnlyDifferences} />
+      </header>
+      <Grid columns={matrix.columns} rows={matrix.rows.filter((row) => row.differs || !onlyDifferences)} />
+    </>
+  );
+}
+
+function Toggle({ title, on, set }: { title: string; on: boolean; set: (on: boolean) => void }) {
+  return (
+    <button type="button" class="toggle" role="checkbox" aria-checked={on} onClick={() => set(!on)}>
+      <span class="codicon codicon-check" aria-hidden="true" />
+      {title}
+    </button>
+  );
+}
+
+function useVisibility(): boolean {
+  const [visible, setVisible] = useState(true);
+  useEffect(() => {
+    const listen = ({ data }: MessageEvent<Visibility>) => data.type === "visibility" && setVisible(data.visible);
+    window.addEventListener("message", listen);
+    return () => window.removeEventListener("message", listen);
+  }, []);
+  return visible;
+}
+
+mount(({ health, panel }) => (
+  <main>
+    <HealthBanner health={health} />
+    {panel && <Comparison panel={panel} />}
+    {!panel && health.status === "running" && <p class="waiting-note">Open a folder to compare agents on it.</p>}
+  </main>
+));

@@ -1,0 +1,105 @@
+"""The CodeLens at the top of a rule file: who receives it, when and at what cost, and who never does."""
+
+from collections.abc import Sequence
+
+from lsprotocol import types
+
+from rulescope import discovery
+from rulescope.agents.base import find_place
+from rulescope.audience import Reception
+from rulescope.lsp.editor import Editor
+from rulescope.lsp.language import readers
+from rulescope.lsp.language.background import Background, Moment
+from rulescope.lsp.server import Server
+from rulescope.lsp.views.words import Json, cost
+from rulescope.tokens import short
+
+# A lens does not wrap, and several share a line.
+NAMES_SHOWN = 2
+# A picker with more rows than this is slow to open.
+FILES_LISTED = 2000
+_SHOW = "rulescope.showAudience"
+_TOP = types.Range(types.Position(0, 0), types.Position(0, 0))
+
+
+def register(server: Server, background: Background) -> None:
+    seen: object = None
+    has_lenses = False
+
+    def lenses(moment: Moment, params: types.CodeLensParams) -> list[types.CodeLens]:
+        nonlocal has_lenses
+        has_lenses = True
+        return _lenses(moment, params.text_document.uri)
+
+    background.answer(types.TEXT_DOCUMENT_CODE_LENS, lenses)
+    background.answer("rulescope/audience", _audience)
+    server.document_methods[types.TEXT_DOCUMENT_CODE_LENS] = {}
+
+    def refresh(editor: Editor) -> None:
+        """A lens depends on other files than its own, and on the start folder."""
+        nonlocal seen
+        previous, seen = seen, editor.roots and (editor.files, editor.chosen_start)
+        if previous != seen and has_lenses and server.client_can("workspace.code_lens.refresh_support"):
+            server.loop.call_soon_threadsafe(server.workspace_code_lens_refresh, None)
+
+    server.publishers.append(refresh)
+
+
+def _lenses(moment: Moment, uri: str) -> list[types.CodeLens]:
+    snapshot, path = moment.document(uri)
+    groups: dict[str, list[Reception]] = {}
+    for reception in _ordered(readers.receptions(snapshot, path)):
+        groups.setdefault(_when(reception), []).append(reception)
+    # Settings are documents of ours too, but they are no rules.
+    is_rule = find_place(path, *discovery.known_places(), fold=True) or readers.looking_at(snapshot, path)
+    if set(groups) == {"Never"} and not is_rule:
+        return []
+    return [
+        types.CodeLens(_TOP, types.Command(_title(when, group, len(groups) == 1), _SHOW, arguments=[uri]))
+        for when, group in groups.items()
+    ]
+
+
+def _title(when: str, group: Sequence[Reception], is_everyone: bool) -> str:
+    if is_everyone and when == "Never":
+        return "No agent receives this file" + "?" * any(not each.reason.certain for each in group)
+    names = [each.about.name + "?" * (not each.reason.certain) for each in group]
+    who = ", ".join(names if len(names) <= NAMES_SHOWN + 1 else names[:NAMES_SHOWN])
+    who += f" +{len(names) - NAMES_SHOWN}" * (len(names) > NAMES_SHOWN + 1)
+    if when == "Never":
+        return f"{when}: {who}"
+    amounts = "–".join(dict.fromkeys(short(end(each.tokens for each in group)) for end in (min, max)))
+    return f"{when}: {who} · {'≈' * any(not each.about.exact for each in group)}{amounts} tokens"
+
+
+def _audience(moment: Moment, params: Json) -> Json:
+    """The `Audience` of extension/language/protocol.ts."""
+    snapshot, path = moment.document(params["uri"])
+    label = snapshot.workspace.label
+
+    def entry(reception: Reception) -> Json:
+        about, files = reception.about, reception.files
+        remarks = [_when(reception), f"{cost(about, reception.tokens)} tokens" * (reception.when != "never")]
+        first = f" (the first {FILES_LISTED:,})" * (len(files) > FILES_LISTED)
+        return {
+            "value": None,
+            "label": about.name,
+            "description": " · ".join(filter(None, [*remarks, "not certain" * (not reception.reason.certain)])),
+            "detail": reception.reason.text,
+            "question": f"{about.name} receives {label(path)} {reception.summary}{first}",
+            "files": [{"value": moment.uri(f), "label": label(f), "description": ""} for f in files[:FILES_LISTED]],
+        }
+
+    return {
+        "question": f"Who receives {label(path)}? Choose an agent to see its files",
+        "agents": [entry(reception) for reception in _ordered(readers.receptions(snapshot, path))],
+    }
+
+
+def _ordered(receptions: Sequence[Reception]) -> list[Reception]:
+    return sorted(receptions, key=lambda each: ("always", "files", "mention", "model", "never").index(each.when))
+
+
+def _when(reception: Reception) -> str:
+    cut = f", cut at line {reception.cut.line}" if reception.cut and reception.when != "never" else ""
+    return reception.summary.capitalize() + cut

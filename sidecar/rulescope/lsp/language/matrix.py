@@ -1,0 +1,85 @@
+"""The matrix of instruction files against agents, worded for the tab "Compare agents"."""
+
+from rulescope import agents
+from rulescope.agents.base import About
+from rulescope.comparison import Column, Row, compare
+from rulescope.lsp.language import readers
+from rulescope.lsp.language.background import Background, Moment
+from rulescope.lsp.server import Server
+from rulescope.lsp.uris import place
+from rulescope.lsp.views.words import Json, cost, folder_name, provenance
+from rulescope.model import Rule, State
+from rulescope.workspace.snapshot import Snapshot
+
+_STATES: dict[State, str] = {
+    "launch": "At launch",
+    "touch": "On touch",
+    "offered": "Offered",
+    "waiting": "Waiting",
+    "skipped": "Not loaded",
+}
+
+
+def register(server: Server, background: Background) -> None:
+    newest = 0
+
+    @server.feature("rulescope/compare")
+    async def answer(params: Json) -> Json | None:
+        """The tab asks after every change and draws only the last answer, so each request ends the one before."""
+        nonlocal newest
+        number = newest = newest + 1
+        return await background.result(lambda moment: _matrix(moment, params), lambda: number == newest)
+
+
+def _matrix(moment: Moment, params: Json) -> Json:
+    """The `Matrix` of extension/language/protocol.ts."""
+    snapshot, workspace = moment.snapshot, moment.snapshot.workspace
+    active = [workspace.locate(moment.active_file)] if moment.active_file else []
+    used = readers.in_use(snapshot) if params.get("inUse") else ()
+    comparison = compare(snapshot, [agents.agent(name) for name in used] or agents.every_agent(), active)
+    rows, abouts = comparison.rows, [column.about for column in comparison.columns]
+    reading = f", after reading {workspace.label(active[0])}" if active else ". Open a file to see what it brings"
+    differing = sum(row.differs for row in rows)
+    return {
+        "subject": f"Started in {folder_name(workspace, workspace.cwd)}{reading}.",
+        "summary": f"The agents differ on {differing:,} of {readers.counted(len(rows), 'file')}."
+        if rows
+        else "This workspace has no instructions for coding agents yet.",
+        "columns": [_column(column) for column in comparison.columns],
+        "rows": [_row(snapshot, abouts, row) for row in rows],
+    }
+
+
+def _column(column: Column) -> Json:
+    about = column.about
+    return {
+        "title": about.name,
+        "evidence": about.evidence,
+        "tooltip": provenance(about),
+        "launch": cost(about, column.tokens.launch),
+        "touch": cost(about, column.tokens.touch),
+    }
+
+
+def _row(snapshot: Snapshot, abouts: list[About], row: Row) -> Json:
+    # Opening a pipe would hang the editor.
+    opens = place(snapshot.workspace, row.path) if snapshot.is_file(row.path) else None
+    cells = [_cell(about, rule) for about, rule in zip(abouts, row.cells, strict=True)]
+    return {"label": row.label, "opens": opens, "differs": row.differs, "cells": cells}
+
+
+def _cell(about: About, rule: Rule) -> Json:
+    marks = ["cut"] * bool(rule.cut) + [f"×{rule.copies}"] * (rule.copies > 1)
+    sentences = [rule.reason.text]
+    sentences += [f"It costs {cost(about, rule.tokens)} tokens."] if rule.sent else []
+    sentences += [f"It is sent {rule.copies} times."] * (rule.copies > 1)
+    sentences += ["The evidence does not settle this."] * (not rule.reason.certain)
+    return {
+        "state": rule.state,
+        "title": _STATES[rule.state],
+        "figure": " ".join([cost(about, rule.tokens)] * bool(rule.sent) + marks),
+        "warns": bool(marks),
+        "certain": rule.reason.certain,
+        "reason": " ".join(sentences),
+        "line": rule.cut.line - 1 if rule.cut else None,
+    }

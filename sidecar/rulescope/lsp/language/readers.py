@@ -1,0 +1,55 @@
+"""Which agents have to do with a file, and what they would make of another text in its place."""
+
+from collections.abc import Sequence
+
+from rulescope import agents
+from rulescope.agents.base import Agent, Scope
+from rulescope.audience import Reception, audience
+from rulescope.checks.config import Config, ConfigError, read_config
+from rulescope.model import Reason
+from rulescope.run import Run, agent_of
+from rulescope.verdicts import scope_of
+from rulescope.workspace.snapshot import Snapshot
+
+
+def in_use(snapshot: Snapshot) -> tuple[str, ...]:
+    """The ids of the agents that the checks are for."""
+    from rulescope.checks.delivery.views import agents_in_use
+
+    root = snapshot.workspace.root.path
+    try:
+        config = read_config(snapshot, root)
+    except ConfigError as error:
+        config = Config(error.path)
+    return agents_in_use(snapshot, root, config)
+
+
+def launched(snapshot: Snapshot) -> list[Agent]:
+    """Every agent, with those in use first, since a short list of names must hold them."""
+
+    def launch() -> list[Agent]:
+        used = in_use(snapshot)
+        models = sorted(agents.every_agent(), key=lambda model: model.about.id not in used)
+        return [agent_of(Run(model, lambda: snapshot)) for model in models]
+
+    return snapshot.memo(("launched agents", snapshot.workspace.cwd), launch)
+
+
+def looking_at(snapshot: Snapshot, path: str) -> list[Agent]:
+    """The agents that have the path among their places."""
+    return [agent for agent in launched(snapshot) if agent.place(snapshot, path)]
+
+
+def receptions(snapshot: Snapshot, path: str) -> list[Reception]:
+    key = ("audience", path, snapshot.workspace.cwd)
+    return snapshot.memo(key, lambda: audience(snapshot, [type(agent) for agent in launched(snapshot)], path))
+
+
+def scopes_with(snapshot: Snapshot, readers: Sequence[Agent], path: str, text: str) -> list[Scope | Reason]:
+    """Each agent's own reading of the file, if it held this text."""
+    changed = snapshot.changed({snapshot.real(path): text})
+    return [scope_of(agent, changed, path) for agent in readers]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
