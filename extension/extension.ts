@@ -1,6 +1,7 @@
 // Starts the sidecar and connects each feature to it.
 import type { ExtensionContext } from "vscode";
 import { registerCommands } from "./commands";
+import { registerLanguage } from "./language";
 import { Sidecar, type Feature } from "./sidecar";
 import { registerContextView } from "./views/context";
 import { registerCuts } from "./views/cuts";
@@ -12,6 +13,7 @@ const FEATURES: Feature[] = [
   registerCommands,
   registerContextView,
   registerCuts,
+  registerLanguage,
   registerPrompt,
   registerRulesTree,
   registerStatusBar,

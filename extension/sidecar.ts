@@ -1,5 +1,5 @@
 // Keeps a sidecar running, and holds the latest thing it said for the features to draw.
-import { EventEmitter, commands, window, workspace, type Disposable, type ExtensionContext } from "vscode";
+import { EventEmitter, Uri, commands, window, workspace, type Disposable, type ExtensionContext } from "vscode";
 import { Connection } from "./connection";
 import { EditorWatcher } from "./editor-watcher";
 import type { Announcement, Notifications, Panel, Requests } from "./protocol";
@@ -71,7 +71,11 @@ export class Sidecar {
   private async launch(message?: string): Promise<void> {
     await this.stop();
     this.show({ status: "starting", message });
-    const options = () => ({ editorState: this.editor.state, remembered: this.context.workspaceState.get(REMEMBERED) });
+    const options = () => ({
+      editorState: this.editor.state,
+      remembered: this.context.workspaceState.get(REMEMBERED),
+      checksPage: Uri.joinPath(this.context.extensionUri, "docs", "checks.md").toString(),
+    });
     try {
       this.connection = await Connection.open(this.context, this.log, options);
     } catch (error) {

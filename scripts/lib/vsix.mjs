@@ -6,7 +6,7 @@ import { ROOT, run } from "./processes.mjs";
 import { PYTHON_LOCK, installNodePackages, installPythonPackages, nodeTool, pythonTool } from "./setup.mjs";
 
 const THIS_FILE = "scripts/lib/vsix.mjs";
-const SHIPPED_AS_THEY_ARE = ["README.md", "LICENSE", "media"];
+const SHIPPED_AS_THEY_ARE = ["README.md", "LICENSE", "docs/checks.md", "media"];
 // Optional imports of our dependencies, which PyInstaller would carry along because the tools share one environment.
 const NOT_FROZEN = ["tkinter", "setuptools", "pytest", "hypothesis", "mypy", "requests", "numpy", "readline"];
 

@@ -2,7 +2,7 @@
 
 from typing import BinaryIO
 
-from rulescope.lsp import choices, documents, lifecycle, panel, playing, watching
+from rulescope.lsp import choices, documents, language, lifecycle, panel, playing, watching
 from rulescope.lsp.server import Server
 
 # What they publish goes out in this order, so the panel is never kept waiting, and `watching` sees all that was read.
@@ -11,6 +11,7 @@ FEATURES = (
     choices,
     playing,
     panel,
+    language,
     documents,
     watching,
 )

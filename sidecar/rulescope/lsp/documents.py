@@ -40,11 +40,16 @@ def register(server: Server) -> None:
             server.ask_for({method: {"documentSelector": selector, **options} for method, options in methods})
 
     server.publishers.append(select)
+    server.followers.append(select)
 
 
 def _keep(editor: Editor, params: Any, text: str | None) -> None:
     if path := path_of(params.text_document.uri):
         editor.documents.pop(path, None)
+        was_open = editor.versions.pop(path, None) is not None
         if text is not None:
-            editor.documents[path] = text
+            editor.documents[path], editor.versions[path] = text, params.text_document.version
+            if was_open:
+                # Every version gets its diagnostics, even one that leaves the files as they were.
+                editor.changed()
         editor.update_buffers()

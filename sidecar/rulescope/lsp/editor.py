@@ -35,6 +35,9 @@ class Editor:
         # The text of each open document, and which are unsaved. A client that does not say has all taken as unsaved.
         self.documents: dict[str, str] = {}
         self.unsaved: set[str] | None = None
+        self.versions: dict[str, int] = {}
+        # The client's copy of docs/checks.md, to which findings link.
+        self.checks_page: str | None = None
         self.active_file: str | None = None
         self.agent = agents.agent(agents.DEFAULT)
         self.start_folder: str | None = None

@@ -5,8 +5,8 @@ import logging
 import os
 import uuid
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
 
 from cattrs import Converter
 from lsprotocol import types
@@ -16,6 +16,7 @@ from pygls.protocol import JsonRPCNotification, JsonRPCRequestMessage, default_c
 from rulescope import __version__
 from rulescope.lsp.editor import Editor
 
+T = TypeVar("T")
 Handler = Callable[[Editor, Any], Any]
 Task = Callable[[Editor], object]
 
@@ -33,6 +34,8 @@ class Server(LanguageServer):
         self.editor = Editor(os.path.expanduser("~"), dict(os.environ))
         # Each is called after the editor's state has changed.
         self.publishers: list[Task] = []
+        # The publishers that follow what has been read, and so are also called after a check has read more.
+        self.followers: list[Task] = []
         # The methods that the client is to use on rule files, each with its registration options.
         self.document_methods: dict[str, dict[str, Any]] = {}
         self._worker = ThreadPoolExecutor(max_workers=1)
@@ -51,6 +54,10 @@ class Server(LanguageServer):
             return await asyncio.wrap_future(self._worker.submit(handler, self.editor, params))
 
         self.feature(method, options)(respond)
+
+    def submit(self, task: Callable[[Editor], T]) -> Future[T]:
+        """Queues a look at the editor's state, from any thread."""
+        return self._worker.submit(task, self.editor)
 
     def change(self, task: Task) -> None:
         """Queues a change to the editor's state. Call it on the event loop."""

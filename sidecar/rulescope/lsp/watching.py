@@ -55,6 +55,7 @@ def register(server: Server) -> None:
     server.on(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, files_changed)
     server.on("rulescope/refresh", lambda editor, params: editor.reread())
     server.publishers.append(watch)
+    server.followers.append(watch)
 
 
 def _by_folder(entries: set[tuple[str, str]]) -> list[dict[str, str]]:
