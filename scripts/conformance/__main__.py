@@ -1,8 +1,8 @@
 """The command line of the conformance suite."""
 
 import argparse
+import json
 import random
-import subprocess
 import sys
 from pathlib import Path
 
@@ -64,7 +64,7 @@ def main() -> int:
         problems = [
             f"{agent}: {line}" for agent in arguments.agent or drivers() for line in _problems(agent, arguments)
         ]
-    except (OSError, subprocess.CalledProcessError) as error:
+    except (OSError, json.JSONDecodeError) as error:
         print(error, file=sys.stderr)
         return 2
     print(f"\nProblems: {len(problems)}" if problems else "\nNo problems.", *problems, sep="\n  ")

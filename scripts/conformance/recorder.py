@@ -46,7 +46,7 @@ def install(driver: Driver, version: str | None = None) -> Installed:
     """`version` is a number or an npm tag such as `latest`; by default, the one that Rulescope models."""
     wanted = version or driver.version
     if not wanted[0].isdigit():
-        wanted = subprocess.check_output(["npm", "view", f"{driver.package}@{wanted}", "version"], text=True).strip()
+        wanted = _npm("view", f"{driver.package}@{wanted}", "version")
     packages = STORE / "pkgs"
     for manifest in packages.glob(f"{driver.id}*/node_modules/{driver.package}/package.json"):
         if json.loads(manifest.read_text())["version"] == wanted:
@@ -56,8 +56,15 @@ def install(driver: Driver, version: str | None = None) -> Installed:
     with tempfile.TemporaryDirectory(dir=packages) as aside:
         prefix = Path(aside, "agent")
         package = f"{driver.package}@{wanted}"
-        subprocess.run(["npm", "install", "--prefix", prefix, "--ignore-scripts", "--no-audit", package], check=True)
+        _npm("install", package, "--prefix", str(prefix), "--ignore-scripts", "--no-audit")
         return Installed(driver, wanted, prefix.rename(packages / f"{driver.id}@{wanted}"))
+
+
+def _npm(*arguments: str) -> str:
+    done = subprocess.run(["npm", *arguments], capture_output=True, text=True)
+    if done.returncode or not done.stdout.strip():
+        raise OSError(f"`npm {' '.join(arguments[:2])}` failed. {done.stderr.strip()}")
+    return done.stdout.strip()
 
 
 def rulescope_binds() -> list[Bind]:

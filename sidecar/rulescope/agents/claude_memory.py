@@ -39,7 +39,8 @@ def memory_block(step: Step, settings: Settings) -> str:
     if javascript.length(kept) > MOST_CHARACTERS:
         kept = javascript.head(kept, MOST_CHARACTERS + 1).rpartition("\n")[0] or javascript.head(kept, MOST_CHARACTERS)
     text = "\n".join(
-        re.sub(r"^(?:> )*", "> ", line, count=1) for line in re.split(r"\r\n?|[\n\u2028\u2029]", escape_reminders(kept.removesuffix("\r")))
+        re.sub(r"^(?:> )*", "> ", line, count=1)
+        for line in re.split(r"\r\n?|[\n\u2028\u2029]", escape_reminders(kept.removesuffix("\r")))
     )
     reason, cut = Reason("memory", "It is Claude Code's own memory of this project."), None
     step.prose_tokens += PROSE_TOKENS
