@@ -10,6 +10,9 @@ export const NEW_RUN = { title: "New run", command: "rulescope.newRun" };
 
 const play = (move: Move) => runCommand("rulescope.play", move);
 
+/** Lets a long path wrap after a slash, rather than in the middle of a name. */
+const breakable = (text: string) => text.split(/(?<=\/)/).map((part) => [part, <wbr />]);
+
 export function TimelineSection({ timeline, advice }: { timeline: Timeline; advice: string | null }) {
   const list = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => list.current?.scrollTo({ top: list.current.scrollHeight }), [timeline.steps.length]);
@@ -46,7 +49,7 @@ function StepRow({ step, index }: { step: Step; index: number }) {
   const open = wanted && step.textVersion !== null;
   const heading = (
     <>
-      <span class="title">{step.title}</span>
+      <span class="title">{breakable(step.title)}</span>
       <span class="figure">{step.tokens}</span>
     </>
   );
@@ -67,7 +70,7 @@ function StepRow({ step, index }: { step: Step; index: number }) {
         {step.rules.map(({ label, tokens, uri, line }) => (
           <div class="arrival">
             <button class="link" onClick={() => runCommand("rulescope.open", { uri, line })}>
-              + {label}
+              + {breakable(label)}
             </button>
             <span class="figure">{tokens}</span>
           </div>

@@ -82,6 +82,13 @@ def test_a_cut_is_placed_to_the_character(name, text, line, character, editor, r
     assert [(cut["line"], cut["character"]) for cut in panel(editor)["cuts"]] == [(line, character)]
 
 
+def test_all_that_is_cut_is_added_up_under_the_ring(editor, repo):
+    write(repo, {".git/HEAD": "", "AGENTS.md": "a " * 17_000, "api/AGENTS.md": "lost"})
+    editor.agent, editor.start_folder = agent("codex"), str(repo / "api")
+    texts = [note["text"] for note in panel(editor)["notes"]]
+    assert texts == ["1,236 bytes of 2 files are cut off.", "Codex starts in api."]
+
+
 @pytest.mark.parametrize(
     ("used", "label", "level", "advised"),
     [

@@ -32,7 +32,7 @@ def panel(editor: Editor) -> Json | None:
     return {
         "report": report.to_json(),
         "strip": strip.strip(editor),
-        "notes": notes.notes(editor),
+        "notes": notes.notes(editor, report),
         "ring": ring.ring(usage),
         "timeline": timeline.timeline(editor, simulation),
         "tree": tree.tree(editor, report),

@@ -1,18 +1,27 @@
-"""The lines under the ring, which say what the figures assume."""
+"""The lines under the ring, which say what is cut and what the figures assume."""
 
 from rulescope.lsp.editor import Editor
+from rulescope.lsp.uris import place
 from rulescope.lsp.views.words import Json, folder_name
+from rulescope.model import Report
 
 _CHANGE_START = {"title": "Change", "command": "rulescope.selectStartFolder"}
 
 
-def notes(editor: Editor) -> list[Json]:
+def notes(editor: Editor, report: Report) -> list[Json]:
     about, workspace = editor.agent.about, editor.snapshot.workspace
     found = [
         _note("warning", f"The folder {root.label} does not exist.")
         for root in workspace.roots
         if not editor.files.is_folder(root.path)
     ]
+    # A narrow tree has no room for this after a long name, and it is the last thing that should go unseen.
+    if cuts := [(rule, rule.cut) for rule in report.rules if rule.cut]:
+        first, cut = cuts[0]
+        lost = sum(each.lost_bytes for _, each in cuts)
+        show = {"title": "Show", "command": "rulescope.open", "arguments": [place(workspace, first.path, cut.line)]}
+        where = first.label if len(cuts) == 1 else f"{len(cuts)} files"
+        found.append(_note("warning", f"{lost:,} bytes of {where} are cut off.", show))
     start = folder_name(workspace, workspace.cwd)
     if not about.one_folder:
         if editor.chosen_start:
