@@ -1,18 +1,19 @@
 """Completes a header's keys with those that the file's agents read, which is learned by trying each on them."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lsprotocol import types
 
+from rulescope import paths
 from rulescope.agents.base import Agent, Scope
 from rulescope.lsp.language import readers
 from rulescope.lsp.language.background import Background, Moment
 from rulescope.lsp.language.text import lines_of, span, units
 from rulescope.lsp.server import Server
-from rulescope.model import Reason
-from rulescope.run import Run
+from rulescope.run import Run, agent_of
+from rulescope.verdicts import scope_of
+from rulescope.workspace.readers import MemoryReader
 from rulescope.workspace.snapshot import Snapshot
 
 # No agent reads this key, so a text that holds it was sent with its header unread.
@@ -75,29 +76,22 @@ def _complete(moment: Moment, params: types.CompletionParams) -> list[types.Comp
             ),
         )
         for order, key in enumerate(_KEYS)
-        if key.name not in present and (names := _who_reads(snapshot, agents, path, key))
+        if key.name not in present
+        and (names := [agent.about.name for agent in agents if _reads(snapshot, type(agent), path, key)])
     ]
 
 
-def _who_reads(snapshot: Snapshot, agents: Sequence[Agent], path: str, key: _Key) -> list[str]:
+def _reads(snapshot: Snapshot, model: type[Agent], path: str, key: _Key) -> bool:
     """An agent reads a key if it changes when the rule is sent, or if the model is shown its value."""
 
-    def rule(line: str) -> str:
-        return f"---\n{_NEUTRAL}: x\n{line}\n---\nText\n"
+    def outcome(lines: str) -> object:
+        # A launch costs as much as the workspace has rules, so the rule is tried in an otherwise empty one.
+        git = paths.join(snapshot.workspace.root.path, ".git", "HEAD")
+        alone = Snapshot(snapshot.workspace, MemoryReader({git: "", path: f"---\n{_NEUTRAL}: x\n{lines}\n---\nText\n"}))
+        run = Run(model, lambda: alone)
+        scope, is_shown = scope_of(agent_of(run), alone, path), _MARKER in run.launch.text
+        when = (scope.mode, scope.patterns) if isinstance(scope, Scope) else scope.code
+        return when, is_shown and _NEUTRAL not in run.launch.text
 
-    def shows(agent: Agent, text: str) -> bool:
-        sent = Run(type(agent), lambda: snapshot.changed({snapshot.real(path): text})).launch.text
-        return _MARKER in sent and _NEUTRAL not in sent
-
-    reading: set[Agent] = set()
-    for trial in key.trials:
-        text = rule(f"{key.name}: {trial}")
-        without = readers.scopes_with(snapshot, agents, path, rule(trial.partition("\n")[2]))
-        for agent, old, new in zip(agents, without, readers.scopes_with(snapshot, agents, path, text), strict=True):
-            if _outcome(old) != _outcome(new) or (_MARKER in trial and agent not in reading and shows(agent, text)):
-                reading.add(agent)
-    return [agent.about.name for agent in agents if agent in reading]
-
-
-def _outcome(scope: Scope | Reason) -> object:
-    return (scope.mode, scope.patterns) if isinstance(scope, Scope) else scope.code
+    # A trial's further lines are on both sides.
+    return any(outcome(f"{key.name}: {trial}") != outcome(trial.partition("\n")[2]) for trial in key.trials)

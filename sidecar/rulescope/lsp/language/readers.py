@@ -48,7 +48,8 @@ def receptions(snapshot: Snapshot, path: str) -> list[Reception]:
 def scopes_with(snapshot: Snapshot, readers: Sequence[Agent], path: str, text: str) -> list[Scope | Reason]:
     """Each agent's own reading of the file, if it held this text."""
     changed = snapshot.changed({snapshot.real(path): text})
-    return [scope_of(agent, changed, path) for agent in readers]
+    # Some agents read their rules once, at launch, so each is launched again.
+    return [scope_of(agent_of(Run(type(agent), lambda: changed)), changed, path) for agent in readers]
 
 
 def counted(number: int, noun: str) -> str:

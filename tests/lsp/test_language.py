@@ -1,0 +1,283 @@
+"""Findings, quick fixes, lenses, hovers, links, completion and the matrix, through the protocol."""
+
+import threading
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from lsprotocol.converters import get_converter
+from pygls.uris import to_fs_path
+
+from rulescope.checks import codes, engine
+from rulescope.checks.repair import prover
+from rulescope.lsp.language import diagnostics
+from rulescope.lsp.language.text import edits_between
+from rulescope.workspace.readers import DiskReader
+from tests.lsp.language_client import PATIENCE_SECONDS, Client, edited
+from tests.support import write
+
+RULE = ".claude/rules/css.md"
+UNSCOPED, SCOPED = '---\nglobs: "*.css"\n---\nUse rem.\n', '---\npaths:\n  - "*.css"\n---\nUse rem.\n'
+PAIR = {"AGENTS.md": "# Rules\n\nBe kind.\n", "CLAUDE.md": "@AGENTS.md\n", "a.css": ""}
+PUBLISH, MESSAGE = "textDocument/publishDiagnostics", "window/showMessage"
+CONVERTER = get_converter()
+
+
+@pytest.fixture
+def editor(repo):
+    clients = []
+
+    def start(files, links=None):
+        clients.append(Client(write(repo, {".git/HEAD": "", **files}, links)))
+        return clients[-1]
+
+    yield start
+    for client in clients:
+        client.close()
+
+
+def codes_of(found):
+    return [diagnostic["code"] for diagnostic in found]
+
+
+def corners(place):
+    return [place[end][axis] for end in ("start", "end") for axis in ("line", "character")]
+
+
+def titled(actions, start):
+    return next(command for title, command in actions.items() if title.startswith(start))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("😀 see @gone.md\n", [0, 7, 0, 15]),
+        ("\ufeff😀 see @gone.md\n", [0, 7, 0, 15]),
+        ("\ufeffone\r\n\r\na\u2028😀😀 @gone.md now\r\n", [2, 7, 2, 15]),
+    ],
+)
+def test_a_finding_is_at_its_range_in_utf_16(editor, text, expected):
+    [found] = [each for each in editor({"CLAUDE.md": text}).open("CLAUDE.md") if each["code"] == "broken-import"]
+    assert (corners(found["range"]), found["severity"]) == (expected, 1)
+
+
+def test_every_code_links_to_its_entry():
+    entries = diagnostics._entries(None)
+    for code in (*codes.MEANINGS, "rulescope.toml"):
+        page, line = entries[code].split("#L")
+        assert Path(to_fs_path(page)).read_text().splitlines()[int(line) - 1].lstrip("# ") == code
+
+
+@pytest.mark.parametrize(("options", "severity"), [("", 3), ('select = ["layout"]', 1)])
+def test_layout_is_information_unless_it_is_selected(editor, options, severity):
+    [found] = editor({**PAIR, "CLAUDE.md": "Other words.\n", "rulescope.toml": options}).open("CLAUDE.md")
+    assert (found["code"], found["severity"]) == ("no-ref", severity)
+    assert "checks.md#L" in found["codeDescription"]["href"]
+
+
+def test_broken_options_are_a_diagnostic_and_the_last_sound_ones_stand(editor):
+    client = editor({**PAIR, RULE: UNSCOPED, "CLAUDE.md": "Other.\n", "rulescope.toml": 'ignore = ["no-ref"]\n'})
+    assert client.open("rulescope.toml") == []
+    [found] = client.type("rulescope.toml", "# options\nagnets = []\n")
+    assert corners(found["range"]) == [1, 0, 1, 11]
+    assert "'agents'" in found["message"]
+    assert client.open("CLAUDE.md") == []
+    assert codes_of(client.open(RULE)) == ["scope-ignored"]
+
+
+@pytest.mark.parametrize("many", [0, diagnostics.MANY_RULE_FILES])
+def test_each_edit_is_answered_and_other_files_only_when_they_change(editor, monkeypatch, many):
+    monkeypatch.setattr(diagnostics, "MANY_RULE_FILES", many)
+    client = editor({**PAIR, RULE: UNSCOPED, "CLAUDE.md": "@AGENTS.md @gone.md\n", "rulescope.toml": 'ignore="layout"'})
+    client.open("CLAUDE.md")
+    assert codes_of(client.open(RULE)) == ["scope-ignored"]
+    client.seen.clear()
+    monkeypatch.delattr(DiskReader, "files")
+    assert codes_of(client.type(RULE, UNSCOPED + "More.\n")) == ["scope-ignored"]
+    assert client.type(RULE, SCOPED) == []
+    assert client.type(RULE, SCOPED) == []
+    assert codes_of(client.type(RULE, SCOPED.replace("css", "scss"))) == ["dead-glob"]
+    assert {published["uri"] for published in client.sent(PUBLISH)} == {client.uri(RULE)}
+
+
+def test_another_active_file_neither_starts_a_check_nor_waits_for_one(editor, monkeypatch):
+    started, released, calls, check = threading.Event(), threading.Event(), [], engine.check
+
+    def held(*arguments, **options):
+        calls.append(started.set())
+        released.wait(PATIENCE_SECONDS)
+        return check(*arguments, **options)
+
+    monkeypatch.setattr(engine, "check", held)
+    client = editor({**PAIR, RULE: UNSCOPED})
+    started.wait(PATIENCE_SECONDS)
+    client.activate("a.css")
+    client.next("rulescope/panel", lambda got: got["panel"]["tree"]["description"] == "for a.css")
+    assert client.sent(PUBLISH) == []
+    released.set()
+    assert codes_of(client.open(RULE)) == ["scope-ignored"]
+    assert len(calls) == 1
+
+
+@pytest.mark.parametrize(
+    ("files", "name", "line", "title", "expected"),
+    [
+        ({**PAIR, RULE: UNSCOPED}, RULE, 1, "Write `paths`", {RULE: SCOPED}),
+        (
+            {**PAIR, RULE: "\ufeff" + UNSCOPED.replace("\n", "\r\n")},
+            *(RULE, 1, "Write `paths`"),
+            {RULE: "\ufeff" + SCOPED.replace("\n", "\r\n")},
+        ),
+        ({"AGENTS.md": "Be kind.\n"}, "AGENTS.md", 0, "Create CLAUDE.md", {"CLAUDE.md": "@AGENTS.md\n"}),
+        ({"CLAUDE.md": "😀 hi\n"}, "CLAUDE.md", 0, "Move", {"AGENTS.md": "😀 hi\n", "CLAUDE.md": "@AGENTS.md\n"}),
+        ({"AGENTS.md": "Be kind.\n"}, "AGENTS.md", 0, "Ignore", {"rulescope.toml": 'ignore = ["no-claude"]\n'}),
+        (
+            {**PAIR, RULE: UNSCOPED, "rulescope.toml": '# ours\nignore = ["hidden"]\n'},
+            *(RULE, 1, "Ignore"),
+            {"rulescope.toml": '# ours\nignore = ["hidden", "scope-ignored"]\n'},
+        ),
+    ],
+)
+def test_a_quick_fix_is_one_workspace_edit(editor, repo, files, name, line, title, expected):
+    client = editor(files)
+    client.open(name)
+    client.run(titled(client.actions(name, line), title))
+    assert (client.sent(MESSAGE), len(client.sent("workspace/applyEdit"))) == ([], 1)
+    assert {name: (repo / name).read_bytes().decode() for name in expected} == expected
+
+
+def test_a_fix_is_proven_only_when_picked_and_a_refusal_says_why(editor, repo, monkeypatch):
+    client = editor({"CLAUDE.md": "Be kind.\n", "api/a.py": "", "rulescope.toml": 'start-folders = ["api"]'})
+    with monkeypatch.context() as patch:
+        patch.delattr(prover, "_tried")
+        client.open("CLAUDE.md")
+        pointer, symlink, _ = client.actions("CLAUDE.md").values()
+    assert ("needs approval" in pointer["title"], "symlink" in symlink["title"]) == (True, True)
+    client.run(pointer)
+    [refusal] = client.sent(MESSAGE)
+    assert "did not make this change" in refusal["message"]
+    assert "Claude Code" in refusal["message"]
+    assert not (repo / "AGENTS.md").exists()
+
+
+def test_a_symlink_is_made_on_the_disk_and_can_be_taken_back(editor, repo):
+    client = editor({"CLAUDE.md": "Be kind.\n"})
+    (repo / "CLAUDE.md").chmod(0o600)
+    client.open("CLAUDE.md")
+    client.run(list(client.actions("CLAUDE.md").values())[1])
+    assert ((repo / "CLAUDE.md").readlink().name, (repo / "AGENTS.md").read_text()) == ("AGENTS.md", "Be kind.\n")
+    client.next(PUBLISH, lambda got: got["diagnostics"] == [])
+    [offer] = [message for message in client.seen if message.get("method") == "window/showMessageRequest"]
+    client.send({"id": offer["id"], "result": offer["params"]["actions"][0]})
+    client.next(PUBLISH, lambda got: codes_of(got["diagnostics"]) == ["no-agents"])
+    assert ((repo / "CLAUDE.md").lstat().st_mode & 0o777, (repo / "AGENTS.md").exists()) == (0o600, False)
+
+
+@pytest.mark.parametrize(
+    ("title", "meanwhile", "cause"),
+    [
+        ("Create", lambda client: write(client.folder, {"CLAUDE.md": "Mine.\n"}), "CLAUDE.md changed"),
+        ("Create", lambda client: write(client.folder, links={"CLAUDE.md": "gone.md"}), "CLAUDE.md changed"),
+        ("Create", lambda client: client.type("AGENTS.md", ""), "files have changed"),
+        ("Ignore", lambda client: None, "rulescope.toml is a link"),
+    ],
+)
+def test_a_fix_never_goes_over_a_file_or_through_a_link(editor, title, meanwhile, cause):
+    client = editor({"AGENTS.md": "Be kind.\n", "shared.toml": ""}, {"rulescope.toml": "shared.toml"})
+    client.open("AGENTS.md")
+    command = titled(client.actions("AGENTS.md"), title)
+    meanwhile(client)
+    client.run(command)
+    assert cause in client.sent(MESSAGE)[0]["message"]
+    assert client.sent("workspace/applyEdit") == []
+
+
+def test_the_index_goes_where_the_user_says(editor, repo, cli):
+    client = editor({**PAIR, "AGENTS.md": "# Rules\nBe kind.\n## Last\nBye.", RULE: SCOPED})
+    assert codes_of(client.open(RULE)) == ["unlisted-rule"]
+    _, choices = titled(client.actions(RULE, 2), "Insert the rules index in AGENTS.md")["arguments"]
+    assert [choice["label"] for choice in choices] == ["At the end", "Above ## Last"]
+    client.open("AGENTS.md")
+    here = client.actions("AGENTS.md", 2)["Insert the rules index here"]
+    assert here["arguments"] == choices[1]["arguments"]
+    client.run(here)
+    assert (repo / "AGENTS.md").read_text() == f"# Rules\nBe kind.\n\n{cli('index').out}\n## Last\nBye."
+
+
+TEXTS = st.lists(st.sampled_from(["a", "b", "😀", "\n", "\r\n", "\u2028"]), max_size=12).map("".join)
+
+
+@given(TEXTS, TEXTS)
+def test_edits_turn_one_text_into_the_other(before, after):
+    assert edited(before, CONVERTER.unstructure(edits_between(before, after))) == after
+
+
+def test_edits_touch_only_what_differs():
+    [edit] = CONVERTER.unstructure(edits_between("a\r\n😀 globs: x\r\nb\r\n", "a\r\n😀 paths: x\r\nb\r\n"))
+    assert (corners(edit["range"]), edit["newText"]) == ([1, 3, 1, 7], "path")
+
+
+@pytest.mark.parametrize(
+    ("name", "header", "expected"),
+    [
+        (RULE, "", ["paths"]),
+        (".cursor/rules/a.mdc", "", ["alwaysApply", "description", "globs"]),
+        (".cursor/rules/a.mdc", "globs: a\n", ["alwaysApply", "description"]),
+        (".github/instructions/a.instructions.md", "", ["applyTo", "description", "excludeAgent", "paths"]),
+        ("AGENTS.md", "", []),
+    ],
+)
+def test_completion_offers_the_keys_that_the_files_agents_read(editor, name, header, expected):
+    client = editor({name: f"---\n\n{header}---\nText\n"})
+    items = client.ask("completion", name, position={"line": 1, "character": 0})
+    assert sorted(item["label"] for item in items) == expected
+    assert all(item["documentation"] and item["detail"].startswith("Read by ") for item in items)
+    assert client.ask("completion", name, position={"line": 3 + header.count("\n"), "character": 0}) == []
+
+
+def test_a_hover_gives_each_agents_reading_of_one_pattern(editor):
+    rule = '---\npaths: ["😀/**", "*.css", "!a.css"]\n---\nUse rem.\n'
+    client = editor({RULE: rule, "a.css": "", "web/`[x](y).css": "", "😀/b.txt": ""})
+
+    def hover(character, line=1):
+        return client.ask("hover", RULE, position={"line": line, "character": character})
+
+    assert corners(hover(20)["range"]) == [1, 18, 1, 23]
+    claude, *others = hover(20)["contents"]["value"].split("\n\n")[1:]
+    assert claude.startswith("**Claude Code")
+    assert claude.endswith("Matches 2 files\\.\n- ` a.css `\n- `` web/`[x](y).css ``")
+    assert any("Coddy" in reading and "Matches 1 file" in reading for reading in others)
+    assert "Excludes 1 file\\.\n- ` a.css `" in hover(28)["contents"]["value"]
+    assert (hover(2), hover(2, line=3)) == (None, None)
+
+
+def test_imports_that_lead_to_a_file_are_links(editor):
+    client = editor({"CLAUDE.md": "\ufeff😀 @docs/a.md @gone.md `@b.md`\n", "docs/a.md": "@../b.md\n", "b.md": "b"})
+    [link] = client.ask("documentLink", "CLAUDE.md")
+    assert (corners(link["range"]), link["target"]) == ([0, 3, 0, 13], client.uri("docs/a.md"))
+    assert [link["target"] for link in client.ask("documentLink", "docs/a.md")] == [client.uri("b.md")]
+
+
+def test_the_lens_says_what_who_says(editor, cli):
+    client = editor({**PAIR, RULE: SCOPED, "web/b.css": "", "rulescope.toml": ""})
+    titles = [lens["command"]["title"] for lens in client.ask("codeLens", RULE)]
+    assert titles[0].startswith("With 2 files: Claude Code")
+    assert titles[-1].startswith("Never: Codex, ")
+    listed = client.request("rulescope/audience", {"uri": client.uri(RULE)})["agents"]
+    assert {each["label"]: ([file["label"] for file in each["files"]], each["detail"]) for each in listed} == {
+        each["name"]: (each["files"], each["reason"]["text"]) for each in cli("who", RULE, "--json").json()["agents"]
+    }
+    assert client.ask("codeLens", "rulescope.toml") == []
+
+
+def test_the_matrix_says_what_compare_says(editor, cli):
+    client = editor({**PAIR, RULE: SCOPED})
+    client.activate("a.css")
+    matrix, expected = client.request("rulescope/compare", {"inUse": False}), cli("compare", "a.css", "--json").json()
+    assert [(row["label"], row["differs"], [cell["state"] for cell in row["cells"]]) for row in matrix["rows"]] == [
+        (row["label"], row["differs"], [cell["state"] for cell in row["cells"]]) for row in expected["files"]
+    ]
+    assert "after reading a.css" in matrix["subject"]
+    claude, codex = client.request("rulescope/compare", {"inUse": True})["columns"]
+    assert (claude["title"], claude["touch"][0], codex["touch"]) == ("Claude Code", "≈", "0")
