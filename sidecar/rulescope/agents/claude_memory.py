@@ -15,9 +15,9 @@ from rulescope.workspace.file import File
 MOST_LINES = 200
 MOST_CHARACTERS = 25_000
 # Claude Code's own sentences around the memory, and the warning that it adds to one that is cut. The warning quotes
-# the start of the first lost line.
+# the start of the first lost line, and its wording varies by a few tokens.
 PROSE_TOKENS = 25
-WARNING_TOKENS = 64
+WARNING_TOKENS = 60
 QUOTED_CHARACTERS = 80
 
 
