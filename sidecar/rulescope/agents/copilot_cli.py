@@ -74,13 +74,15 @@ class CopilotCli(Agent):
         for path in snapshot.walk(paths.join(self.home, "instructions"), follow_links=False):
             self.outer[path] = (Place(path, self.root, INSTRUCTIONS), USER)
         added = Reason("configured", f"{ADDED_FOLDERS} names its folder.")
-        for path in (path for folder in self.added for path in snapshot.walk(folder, follow_links=False)):
-            # One in the project's own rules folders is found there first.
-            if path.lower().endswith(MODULAR[INSTRUCTIONS]) and not self.is_in_rules_folder(path):
-                self.outer.setdefault(path, (Place(path, self.root, INSTRUCTIONS), added))
-
-    def is_in_rules_folder(self, path: str) -> bool:
-        return any(paths.inside(path, paths.join(folder, name)) for folder in self.ends for name in MODULAR)
+        for folder in self.added:
+            places = [] if folder in self.ends else list(_places(snapshot, folder, tuple(MODULAR)))
+            places += [
+                Place(path, folder, INSTRUCTIONS)
+                for path in snapshot.walk(folder, follow_links=False)
+                if path.lower().endswith(MODULAR[INSTRUCTIONS]) and "/." not in f"/{paths.relative(path, folder)}"
+            ]
+            for place in places:
+                self.outer.setdefault(place.path, (replace(place, owner=self.root), added))
 
     def is_outer(self, place: Place) -> bool:
         """An added folder may lie in the project, so that one path is found in both ways."""
@@ -111,12 +113,14 @@ class CopilotCli(Agent):
         places = [place for place, why in self.outer.values() if place.name != OWN and why is USER]
         places += [place for folder in self.ends for place in _places(step.snapshot, folder, tuple(MODULAR))]
         places += [place for place, why in self.outer.values() if why is not USER]
-        seen: set[str] = set()
+        seen: set[tuple[str, bool]] = set()
         for place in places:
-            if not (due := self.due(step, place)) or due[0].real in seen:
+            # Two links to one file count as one, unless one of them is the user's and the other is not.
+            identity = step.snapshot.real(place.path), self.why(step, place) is USER
+            if not (due := self.due(step, place)) or identity in seen:
                 continue
             file, scope = due
-            seen.add(file.real)
+            seen.add(identity)
             if isinstance(scope, Scope) and scope.mode == "paths":
                 self.waiting.append(place)
             else:
@@ -127,7 +131,7 @@ class CopilotCli(Agent):
     def folders_table(self, step: Step) -> Iterator[str]:
         rows = []
         for folder in self.added:
-            if folder not in self.ends and (path := _spelling(step.snapshot, paths.join(folder, "AGENTS.md"))):
+            if folder != self.root and (path := _spelling(step.snapshot, paths.join(folder, "AGENTS.md"))):
                 text = f"{ADDED_FOLDERS} names its folder, so the model is told of it and decides whether to read it."
                 step.offer(path, Reason("awaits-model", text))
                 name = paths.relative(folder, self.root)
@@ -204,8 +208,10 @@ class CopilotCli(Agent):
     def printed(self, snapshot: Snapshot, place: Place) -> str:
         """The path that the model is given, which is that of a link's target."""
         real = snapshot.real(place.path)
-        base = place.owner if place.owner in self.ends else self.root
-        return real if self.is_outer(place) else paths.relative(real, base)
+        if not self.is_outer(place):
+            return paths.relative(real, place.owner if place.owner in self.ends else self.root)
+        base = next((folder for folder in self.added if paths.inside(place.path, folder)), "")
+        return paths.relative(real, base) if base in self.ends else real
 
     def imports(self, snapshot: Snapshot, path: str) -> list[tuple[Import, str]]:
         place = self.place(snapshot, path)
@@ -274,7 +280,7 @@ class CopilotCli(Agent):
         if place.owner in self.chain[1:-1]:
             return Reason("elsewhere", "Copilot CLI skips the rules folders between the git root and the start folder.")
         tops = [paths.join(self.home, "instructions")]
-        tops += [top for folder in self.added for top in (folder, paths.join(folder, INSTRUCTIONS))]
+        tops += [top for folder in self.added for top in (folder, paths.join(folder, place.name))]
         if not self.is_outer(place):
             tops = [paths.join(place.owner, place.name)]
         below = min(filter(None, (paths.between(top, place.path) for top in tops)), key=len)[1:]
