@@ -2,6 +2,6 @@
 
 import sys
 
-from rulescope.cli import main
+from rulescope.cli import console
 
-sys.exit(main())
+sys.exit(console())

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from rulescope import limits, paths
-from rulescope.agents import every_agent
+from rulescope.agents import EVERYDAY_NAMES, FILES, FOLDERS
 from rulescope.agents.base import About
 from rulescope.formats.globs import Glob
 from rulescope.workspace.snapshot import NOT_FILES, Snapshot
@@ -17,19 +17,14 @@ _LITTER = frozenset({".gitkeep", ".keep", ".gitignore", ".DS_Store"})
 _SAMPLE = 1000
 
 
-@cache
 def known_places() -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The instruction files and the rules folders that any agent reads."""
-    abouts = [model.about for model in every_agent()]
-    return (
-        tuple(dict.fromkeys(name for about in abouts for name in about.files)),
-        tuple(dict.fromkeys(name for about in abouts for name in about.folders)),
-    )
+    return FILES, FOLDERS
 
 
 def in_folder(snapshot: Snapshot, folder: str) -> list[str]:
     """The instruction files that one folder owns, for any agent."""
-    return snapshot.memo(("in folder", folder), lambda: list(_owned(snapshot, folder, *known_places())))
+    return snapshot.memo(("in folder", folder), lambda: list(_owned(snapshot, folder)))
 
 
 def on_the_way(snapshot: Snapshot, about: About, ends: Iterable[str]) -> list[str]:
@@ -62,11 +57,12 @@ def everywhere(snapshot: Snapshot) -> list[str]:
 def signs_of(snapshot: Snapshot, about: About) -> bool:
     """Whether the workspace shows that this agent is in use."""
     at_roots = (paths.join(root.path, sign) for root in snapshot.workspace.roots for sign in about.signs)
-    return any(map(snapshot.exists, at_roots)) or any(
-        f"/{sign}/" in snapshot.workspace.label(path).join("//")
-        for path in everywhere(snapshot)
-        for sign in about.signs
+    if any(map(snapshot.exists, at_roots)):
+        return True
+    labels = snapshot.memo(
+        "labels", lambda: "".join(f"/{snapshot.workspace.label(p)}/\0" for p in everywhere(snapshot))
     )
+    return any(f"/{sign}/" in labels for sign in about.signs)
 
 
 def matching(snapshot: Snapshot, base: str, glob: Glob | None) -> Iterator[str]:
@@ -80,7 +76,9 @@ def matching(snapshot: Snapshot, base: str, glob: Glob | None) -> Iterator[str]:
         groups = glob.needles if glob and not above else ((),)
         seen: set[str] = set()
         for group in groups:
-            for name in _holding(snapshot, root.path, _rarest(snapshot, root.path, (below.lower(), *group))):
+            for name in _holding(
+                snapshot, root.path, _rarest(snapshot, root.path, (below.lower() if below.isascii() else "", *group))
+            ):
                 if (
                     name not in seen
                     and name.startswith(below)
@@ -103,12 +101,18 @@ def _holding(snapshot: Snapshot, root: str, needle: str) -> Iterator[str]:
     if not needle:
         yield from names
         return
-    folded = snapshot.memo(("folded", root), lambda: "\0".join(names).lower() + "\0")
-    number = start = 0
-    while (at := folded.find(needle, start)) >= 0:
-        number += folded.count("\0", start, at)
-        yield names[number]
-        number, start = number + 1, folded.index("\0", at) + 1
+    joined, folded = snapshot.memo(("searchable", root), lambda: _searchable(names))
+    end = 0
+    while (at := folded.find(needle, end)) >= 0:
+        end = folded.index("\0", at)
+        yield joined[folded.rfind("\0", 0, at) + 1 : end]
+
+
+def _searchable(names: list[str]) -> tuple[str, str]:
+    """The names as one string, and that in lower case with every character where it was."""
+    joined = "\0".join([*names, ""])
+    # U+0130 is the one letter whose lower case is longer.
+    return joined, joined.replace("\u0130", "i").lower()
 
 
 def _candidates(snapshot: Snapshot, root: str) -> set[str]:
@@ -126,26 +130,15 @@ def _owners() -> re.Pattern[str]:
     return re.compile(rf"((?:[^/]+/)*?)(?:{'|'.join(places)})", re.IGNORECASE)
 
 
-@cache
-def _telling_names() -> frozenset[str]:
-    """Names so particular to agents that another letter case is a slip, where `design.md` is just a document."""
-    return frozenset(os.path.basename(sign).lower() for model in every_agent() for sign in model.about.signs)
-
-
-def _owned(snapshot: Snapshot, folder: str, files: Sequence[str], folders: Sequence[str]) -> Iterator[str]:
-    spellings: dict[str, dict[str, list[str]]] = {}
-    for name in files:
-        within, _, base = name.rpartition("/")
-        if within not in spellings:
-            spellings[within] = {}
+def _owned(snapshot: Snapshot, folder: str) -> Iterator[str]:
+    spellings = {entry.lower() for entry in snapshot.names(folder)}
+    for name in FILES:
+        if name.partition("/")[0].lower() in spellings:
+            within, _, base = name.rpartition("/")
             for entry in sorted(snapshot.names(paths.join(folder, within))):
-                spellings[within].setdefault(entry.lower(), []).append(entry)
-        for entry in spellings[within].get(base.lower(), ()):
-            if entry == base or base.lower() in _telling_names():
-                yield paths.join(folder, within, entry)
-    for name in folders:
-        path = paths.join(folder, name)
-        if snapshot.read(path).problem == NOT_FILES["folder"]:
-            yield from (found for found in snapshot.walk(path) if os.path.basename(found) not in _LITTER)
-        elif snapshot.exists(path):
-            yield path
+                if entry == base or (entry.lower() == base.lower() and base not in EVERYDAY_NAMES):
+                    yield paths.join(folder, within, entry)
+    for name in FOLDERS:
+        if name.partition("/")[0] in spellings and snapshot.exists(path := paths.join(folder, name)):
+            is_folder = snapshot.read(path).problem == NOT_FILES["folder"]
+            yield from (p for p in (snapshot.walk(path) if is_folder else [path]) if os.path.basename(p) not in _LITTER)

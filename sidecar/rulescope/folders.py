@@ -1,5 +1,8 @@
 """Where Rulescope keeps a person's own files."""
 
+import os
+import sys
+
 
 def config_folder() -> str:
     import platformdirs
@@ -14,6 +17,9 @@ def data_folder() -> str:
 
 
 def cache_folder() -> str:
+    # Every command asks for this one, and loading platformdirs is a tenth of what `show` takes.
+    if sys.platform == "linux" and not os.environ.get("XDG_CACHE_HOME"):
+        return os.path.expanduser("~/.cache/rulescope")
     import platformdirs
 
     return platformdirs.user_cache_dir("rulescope", appauthor=False)

@@ -11,7 +11,7 @@ HEADER_ALIASES = 16
 # Patterns that one rule may expand to: braces multiply.
 BRACE_EXPANSIONS = 1000
 PATTERN_CHARACTERS = 1024
-# Each wildcard in a name, and each `**` in a path, multiplies the backtracking of a failed match.
+# Each wildcard in one name multiplies the backtracking of a failed match.
 PATTERN_WILDCARDS = 6
 # Imports followed in one step of a run. An agent that repeats shared imports sends exponentially many.
 IMPORTS = 2000

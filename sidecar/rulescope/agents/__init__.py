@@ -9,6 +9,25 @@ from rulescope.model import UsageError
 DEFAULT = "default"
 IDS = ("default", "claude", "codex", "gemini", "opencode", "copilot-cli", "copilot", "cursor", "coddy", "levelcode")
 
+# What the agents' `About.files` and `About.folders` add up to, which a test holds. It is written out because every
+# report lists these places, and importing all the models would double the time that `show` takes.
+FILES = (
+    "AGENTS.md",
+    "AGENTS.override.md",
+    "CLAUDE.md",
+    "CLAUDE.local.md",
+    ".claude/CLAUDE.md",
+    ".claude/AGENTS.md",
+    "GEMINI.md",
+    ".github/copilot-instructions.md",
+    ".cursorrules",
+    "CONTEXT.md",
+    "DESIGN.md",
+)
+FOLDERS = (".claude/rules", ".github/instructions", ".cursor/rules", ".coddy/rules", ".agents/rules", ".codex/rules")
+# Another letter case of an agent's file name is a slip, but `design.md` is just a document.
+EVERYDAY_NAMES = ("CONTEXT.md", "DESIGN.md")
+
 
 def agent(name: str) -> type[Agent]:
     """The model with this id."""
@@ -20,6 +39,4 @@ def agent(name: str) -> type[Agent]:
 
 @cache
 def every_agent() -> tuple[type[Agent], ...]:
-    from importlib.util import find_spec
-
-    return tuple(agent(name) for name in IDS if find_spec(f"{__name__}.{name.replace('-', '_')}"))
+    return tuple(map(agent, IDS))

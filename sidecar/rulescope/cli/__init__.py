@@ -1,5 +1,6 @@
 """The `rulescope` command. Each subcommand is a module here with `configure(parser)` and `run(arguments)`."""
 
+import gc
 import sys
 from importlib import import_module
 
@@ -18,6 +19,17 @@ COMMANDS = {
     "hook": "answer one Claude Code hook (used by the plugin)",
     "serve": "run the sidecar on stdio (used by the extension)",
 }
+# Objects made between collections. Python's 700 suits programs that make cycles; we make many small, acyclic values.
+_COLLECTION_THRESHOLD = 50_000
+
+
+def console() -> int:
+    """`main`, for a process that runs nothing else."""
+    gc.set_threshold(_COLLECTION_THRESHOLD)
+    status = main()
+    # The process is ending, so searching what it made for garbage is wasted time.
+    gc.freeze()
+    return status
 
 
 def main(argv: list[str] | None = None) -> int:

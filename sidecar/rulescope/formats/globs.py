@@ -1,5 +1,6 @@
 """Glob matching: the parts from which each agent's dialect is put together."""
 
+import fnmatch
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -47,8 +48,8 @@ def affordable(pattern: str, *, wildcards: bool = True) -> str:
         raise LimitError(f"a pattern is past Rulescope's limit of {limits.PATTERN_CHARACTERS:,} characters")
     if wildcards and pattern.count("*") > limits.PATTERN_WILDCARDS:
         names = pattern.split("/")
-        if max(names.count("**"), *(len(re.findall(r"\*+", name)) for name in names)) > limits.PATTERN_WILDCARDS:
-            raise LimitError(f"a pattern is past Rulescope's limit of {limits.PATTERN_WILDCARDS} wildcards in a row")
+        if max(len(re.findall(r"\*+", name)) for name in names) > limits.PATTERN_WILDCARDS:
+            raise LimitError(f"a pattern is past Rulescope's limit of {limits.PATTERN_WILDCARDS} wildcards in a name")
     return pattern
 
 
@@ -62,14 +63,46 @@ def needles(pattern: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def compiled(pattern: str, *, dots: bool = True, ignore_case: bool = False) -> Callable[[str], bool]:
     """A test of a whole path against one pattern without braces: `*`, `**`, `?`, classes and escapes."""
+    # A name at a time, because rules share most of their names and one expression for each rule is slow to compile.
+    parts = re.split("/+", affordable(pattern))
+    tests = [None if part == "**" else _name_test(part, dots, ignore_case) for part in parts]
+    # A final `**` stands for what is in a folder, not for the folder.
+    tests += [_name_test("*", dots, ignore_case)] if tests[-1] is None else []
+
+    def test(path: str) -> bool:
+        names = path.split("/")
+        reached = [0]
+        for name_test in tests:
+            if name_test:
+                reached = [at + 1 for at in reached if at < len(names) and name_test(names[at])]
+            else:
+                starts, reached = set(reached), []
+                for at in range(min(starts), len(names)):
+                    if at in starts or (reached[-1] == at - 1 and (dots or not names[at - 1].startswith("."))):
+                        reached.append(at)
+            if not reached:
+                return False
+        return reached[-1] == len(names)
+
+    return test
+
+
+@lru_cache(maxsize=4096)
+def _name_test(pattern: str, dots: bool, ignore_case: bool) -> Callable[[str], object]:
+    if not re.search(r"[*?\[\\]", pattern):
+        folded = pattern.lower()
+        return (lambda name: name.lower() == folded) if ignore_case else pattern.__eq__
+    if not re.search(r"[\[\\]", pattern):
+        # The standard library's translation cannot backtrack, and most runs never need to load wcmatch.
+        lead = "(?=[^.])" if not dots and pattern[0] != "." else "(?!$)"
+        return re.compile(lead + fnmatch.translate(pattern), re.IGNORECASE * ignore_case).match
     from wcmatch import glob
 
-    flags = glob.GLOBSTAR | glob.FORCEUNIX | (glob.DOTGLOB if dots else 0) | (glob.IGNORECASE if ignore_case else 0)
+    flags = glob.FORCEUNIX | (glob.DOTGLOB if dots else 0) | (glob.IGNORECASE if ignore_case else 0)
     try:
-        expressions = [re.compile(source) for source in glob.translate(affordable(pattern), flags=flags)[0]]
+        return re.compile(glob.translate(pattern, flags=flags)[0][0]).fullmatch
     except (re.error, ValueError, SyntaxError):
-        expressions = []
-    return lambda path: any(expression.fullmatch(path) for expression in expressions)
+        return lambda name: False
 
 
 def anchored(patterns: Iterable[str], *, dots: bool = True, ignore_case: bool = False) -> Glob:
