@@ -1,0 +1,1 @@
+"""The benchmark: paired ratios against peers and baselines, measured in one run."""

@@ -1,0 +1,22 @@
+"""Runs the benchmark's parts and prints a Markdown table. A missed target is reported, not a failure."""
+
+import argparse
+from importlib import import_module
+from math import inf
+
+PARTS = ("commands", "sidecar", "hook", "transcripts")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("npm run bench --", description=__doc__)
+    parser.add_argument("--only", choices=PARTS, action="append", help="run only this part; repeatable")
+    parts = parser.parse_args().only or PARTS
+    print("| Work | Ours | Baseline | Ratio | Target |\n|---|---|---|---|---|", flush=True)
+    for part in parts:
+        for what, ours, baseline, target in import_module(f"scripts.bench.{part}").measure():
+            ratio = ours / baseline
+            verdict = "" if target == inf else f"{target:g}× {'met' if ratio <= target else 'MISSED'}"
+            print(f"| {what} | {ours:.4g} | {baseline:.4g} | {ratio:.3g}× | {verdict} |", flush=True)
+
+
+main()

@@ -1,0 +1,23 @@
+"""Times `check` and `show` against their peers, and against themselves on a smaller repository."""
+
+from math import inf
+
+from scripts.bench.monorepo import A_TENTH, FEWER_FILES, LARGE
+from scripts.bench.stage import STORE, Row, command, paired
+
+START = "packages/p100/src/api"
+CHECK = ("rulescope", "check")
+SHOW = ("rulescope", "show", "--agent", "codex", "--cwd", START, "--json")
+
+
+def measure() -> list[Row]:
+    large, fewer, tenth = (repository.build(STORE) for repository in (LARGE, FEWER_FILES, A_TENTH))
+    agnix, doctor = command(large, "agnix", "."), command(large, "agents-doctor", "explain", START)
+    return [
+        paired("check, cold cache, against agnix", command(large, *CHECK, cold=True), agnix, inf, 3),
+        paired("check against agnix", command(large, *CHECK), agnix, 0.5, 5),
+        paired("check against a tenth of the files and rules", command(large, *CHECK), command(tenth, *CHECK), 10, 3),
+        paired("show, cold cache, against agents-doctor", command(large, *SHOW, cold=True), doctor, inf, 5),
+        paired("show against agents-doctor", command(large, *SHOW), doctor, 1, 31),
+        paired("show against 10,000 files", command(large, *SHOW), command(fewer, *SHOW), 1.2, 15),
+    ]

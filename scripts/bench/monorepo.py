@@ -1,0 +1,100 @@
+"""Generates the repository that the benchmark runs on."""
+
+import random
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+WORDS = [
+    "cache",
+    "queue",
+    "handler",
+    "schema",
+    "index",
+    "retry",
+    "token",
+    "stream",
+    "batch",
+    "worker",
+    "route",
+    "session",
+    "ledger",
+    "parser",
+    "client",
+    "audit",
+    "migrate",
+    "validate",
+    "publish",
+    "review",
+    "deploy",
+    "measure",
+    "format",
+    "reject",
+    "prefer",
+    "avoid",
+    "record",
+    "release",
+    "before",
+    "after",
+    "every",
+]
+EXTENSIONS = ("ts", "py", "go", "json", "tsx")
+FOLDERS = ("src/api", "src/core", "src/ui", "src/db", "tests")
+
+
+@dataclass(frozen=True)
+class Monorepo:
+    """`packages` each have an AGENTS.md. `rules` are the scoped rules of each of three agents."""
+
+    files: int
+    packages: int
+    rules: int
+
+    def source(self, number: int) -> str:
+        package, within = number % self.packages, number // self.packages
+        folder = FOLDERS[within // len(EXTENSIONS) % len(FOLDERS)]
+        return f"packages/p{package:03}/{folder}/m{within}.{EXTENSIONS[within % len(EXTENSIONS)]}"
+
+    def build(self, parent: Path) -> Path:
+        """The repository, made once and kept. Its files are staged, so git tracks them."""
+        root = parent / f"monorepo-{self.files}-{self.packages}-{self.rules}"
+        if (root / ".git/index").exists():
+            return root
+        shutil.rmtree(root, ignore_errors=True)
+        files = self._instructions()
+        files |= {self.source(number): "// source\n" for number in range(self.files - len(files))}
+        for name, text in files.items():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / name).write_text(text)
+        for command in (["init", "-q"], ["add", "-A"]):
+            subprocess.run(["git", "-C", root, *command], check=True, capture_output=True)
+        return root
+
+    def _instructions(self) -> dict[str, str]:
+        chance = random.Random(0)
+
+        def prose(title: str, lines: int = 24) -> str:
+            """About 1.8 KB, the median of real rule files."""
+            bullets = (f"- {' '.join(chance.choices(WORDS, k=10)).capitalize()}.\n" for _ in range(lines))
+            return f"# {title}\n\n{''.join(bullets)}"
+
+        files = {"AGENTS.md": prose("The monorepo", 80), "CLAUDE.md": "@AGENTS.md\n"}
+        files |= {f"packages/p{number:03}/AGENTS.md": prose(f"Package {number}") for number in range(self.packages)}
+        for number in range(self.rules):
+            package, extension = f"packages/p{number * 2 % self.packages:03}", EXTENSIONS[number % len(EXTENSIONS)]
+            # Mostly one package's files, with some rules for a kind of file, and some that match nothing.
+            patterns = {0: f"**/api/*.{extension}", 1: f"{package}/**/*.{{ts,tsx}}", 2: f"**/*.gone{number}"}
+            pattern = patterns.get(number % 10, f"{package}/src/**/*.{extension}")
+            headers = {
+                f".claude/rules/r{number}.md": f'paths:\n  - "{pattern}"',
+                f".cursor/rules/r{number}.mdc": f"description: Rule {number}\nglobs: {pattern}\nalwaysApply: false",
+                f".github/instructions/r{number}.instructions.md": f'applyTo: "{pattern}"',
+            }
+            files |= {name: f"---\n{header}\n---\n{prose(f'Rule {number}')}" for name, header in headers.items()}
+        return files
+
+
+LARGE = Monorepo(files=100_000, packages=200, rules=100)
+FEWER_FILES = Monorepo(files=10_000, packages=200, rules=100)
+A_TENTH = Monorepo(files=10_000, packages=20, rules=10)

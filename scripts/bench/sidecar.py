@@ -1,0 +1,141 @@
+"""Times the sidecar over its protocol, with Claude Code selected, since it has the most to match."""
+
+import statistics
+import time
+from collections.abc import Callable
+from functools import partial
+from math import inf
+from pathlib import Path
+
+from scripts.bench.client import Client, Message
+from scripts.bench.commands import CHECK
+from scripts.bench.monorepo import FEWER_FILES, LARGE
+from scripts.bench.stage import STORE, Cost, Row, command, forget_caches, paired
+
+BARE = (
+    "from pygls.lsp.server import LanguageServer; server = LanguageServer('bare', '1');"
+    "server.feature('empty')(lambda params: None); server.start_io()"
+)
+EDITED = ".claude/rules/r3.md"
+SWITCHES, KEYSTROKES, EDITS = 400, 100, 10_000
+MEGABYTES = 200
+# Long enough for what follows the first report, such as the first check, to finish.
+SETTLE_SECONDS = 4
+
+
+def measure() -> list[Row]:
+    large, fewer = LARGE.build(STORE), FEWER_FILES.build(STORE)
+    return [
+        paired("Start to first report, cold cache, against bare pygls", partial(_start, large, True), _bare, inf, 3),
+        paired("Start to first report against bare pygls", partial(_start, large, False), _bare, 1.5, 7),
+        *_switching(large, fewer),
+        *_typing(large),
+    ]
+
+
+def _state(active: Path, *unsaved: Path) -> Message:
+    return {"trusted": True, "activeFile": active.as_uri(), "unsaved": [path.as_uri() for path in unsaved]}
+
+
+def _is_panel(message: Message) -> bool:
+    return message.get("method") == "rulescope/panel"
+
+
+def _open(root: Path) -> Client:
+    client = Client("rulescope", "serve")
+    options = {"editorState": _state(root / LARGE.source(0)), "remembered": {"agent": "claude"}}
+    folders = [{"uri": root.as_uri(), "name": root.name}]
+    client.request("initialize", {"capabilities": {}, "workspaceFolders": folders, "initializationOptions": options})
+    client.notify("initialized", {})
+    assert client.until(_is_panel)["params"]["panel"]["report"]["agent"] == "claude"
+    return client
+
+
+def _open_bare() -> Client:
+    client = Client("python", "-c", BARE)
+    client.request("initialize", {"capabilities": {}})
+    return client
+
+
+def _launched(launch: Callable[[], Client]) -> Cost:
+    start = time.perf_counter()
+    with launch() as client:
+        return Cost(time.perf_counter() - start, client.megabytes("VmHWM"))
+
+
+def _start(root: Path, cold: bool) -> Cost:
+    if cold:
+        forget_caches()
+    return _launched(lambda: _open(root))
+
+
+def _bare() -> Cost:
+    return _launched(_open_bare)
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def _switch(client: Client, root: Path, number: int) -> None:
+    # A prime step, so that each file is in another package and of another kind.
+    client.notify("rulescope/editorState", _state(root / LARGE.source(1 + number * 1013 % 9000)))
+    client.until(_is_panel)
+
+
+def _switching(large: Path, fewer: Path) -> list[Row]:
+    with _open(large) as big, _open(fewer) as small, _open_bare() as bare:
+        time.sleep(SETTLE_SECONDS)
+        for client in (big, small):
+            client.request("rulescope/panel", {})
+        rounds = [
+            (
+                _seconds(partial(_switch, big, large, number)),
+                _seconds(partial(_switch, small, fewer, number)),
+                _seconds(partial(bare.request, "empty", {})),
+            )
+            for number in range(SWITCHES)
+        ]
+    ours, smaller, empty = (1000 * statistics.quantiles(side, n=20)[-1] for side in zip(*rounds, strict=True))
+    return [
+        ("Changing the active file against an empty request, 95th percentile, ms", ours, empty, 20),
+        ("Changing the active file against 10,000 files, 95th percentile, ms", ours, smaller, 1.2),
+    ]
+
+
+def _typing(root: Path) -> list[Row]:
+    path = root / EDITED
+    text, uri = path.read_text(), path.as_uri()
+
+    def keystroke(version: int) -> None:
+        """Ends when both the counts and this version's findings have come."""
+        change = {"textDocument": {"uri": uri, "version": version}, "contentChanges": [{"text": f"{text}- {version}"}]}
+        client.notify("textDocument/didChange", change)
+        awaited = {"rulescope/panel", "findings"}
+        while awaited:
+            message = client.until(lambda message: "method" in message)
+            awaited.discard("findings" if message["params"].get("version") == version else message["method"])
+
+    with _open(root) as client:
+        client.notify(
+            "textDocument/didOpen", {"textDocument": {"uri": uri, "languageId": "", "version": 0, "text": text}}
+        )
+        client.notify("rulescope/editorState", _state(root / LARGE.source(6), path))
+        typed = statistics.median(_seconds(partial(keystroke, version)) for version in range(1, KEYSTROKES))
+        held = []
+        for version in range(KEYSTROKES, EDITS + 1):
+            keystroke(version)
+            held += [client.megabytes()] if version % (EDITS // 10) == 0 else []
+        time.sleep(SETTLE_SECONDS)
+        before = client.cpu_seconds()
+        time.sleep(SETTLE_SECONDS)
+        idle, peak = client.cpu_seconds() - before, client.megabytes("VmHWM")
+    cold = statistics.median(command(root, *CHECK, cold=True)().seconds for _ in range(3))
+    return [
+        ("A keystroke to fresh counts and findings against a cold check, s", typed, cold, 0.05),
+        ("Peak sidecar memory against its budget, MB", peak, MEGABYTES, 1),
+        ("Sidecar memory after 10,000 edits against after 1,000, MB", held[-1], held[0], 1.05),
+        ("CPU time of an idle sidecar against the time that passed, s", idle, SETTLE_SECONDS, 0),
+    ]
