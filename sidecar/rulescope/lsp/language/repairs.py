@@ -103,12 +103,12 @@ async def _apply(server: Server, moment: Moment, proven: _Proven) -> None:
     if not answer.applied:
         raise RepairError(answer.failure_reason or "the editor did not take the edit")
     # The user has to see the change, save it, and be able to undo it, and all three need its file in front.
-    touched = [change.path for change in proven.changes]
+    written = [step.path for step in proven.fix.edits if step.kind in ("create", "rewrite")]
+    moved = [step.path for step in proven.fix.edits if step.kind == "move"]
     active = moment.active_file and moment.snapshot.workspace.locate(moment.active_file)
-    if touched and active not in touched and server.client_can("window.show_document.support"):
-        shown = next((change.path for change in proven.changes if change.after is not None), None)
-        if shown:
-            server.window_show_document(types.ShowDocumentParams(moment.uri(shown), take_focus=True))
+    # A tab follows its file to the new name.
+    if written and (active not in written or active in moved) and server.client_can("window.show_document.support"):
+        server.window_show_document(types.ShowDocumentParams(moment.uri(written[-1]), take_focus=True))
 
 
 def _write(server: Server, changes: Sequence[Change]) -> None:
