@@ -6,7 +6,7 @@ import typescript from "typescript-eslint";
 export default defineConfig(
   globalIgnores([".cache", ".venv", "dist"]),
   js.configs.recommended,
-  { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["**/*.{mjs,cjs}"], languageOptions: { globals: globals.node } },
   {
     files: ["**/*.{ts,tsx,mts}"],
     extends: [typescript.configs.recommendedTypeChecked],

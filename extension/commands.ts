@@ -33,6 +33,11 @@ export function withoutIcons(text: string): string {
   return text.replace(/\$\([\w~-]+\)/g, "\\$&");
 }
 
+/** VS Code makes a link of `[text](address)` in a notification. */
+export function withoutLinks(text: string): string {
+  return text.replaceAll("](", "] (");
+}
+
 async function selectAgent(sidecar: Sidecar, given: unknown): Promise<void> {
   const ask = async () => (await pick(await sidecar.request("agents", {}), "Whose rules should be shown?"))?.value;
   const agent = typeof given === "string" ? given : await ask();

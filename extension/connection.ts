@@ -3,8 +3,9 @@ import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { once } from "node:events";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import { workspace, type ExtensionContext, type LogOutputChannel } from "vscode";
+import type { ExtensionContext, LogOutputChannel } from "vscode";
 import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn } from "vscode-languageclient/node";
+import { userSetting } from "./settings";
 
 // A healthy sidecar exits at once. One that is stuck must not hold up a restart.
 const SHUTDOWN_LIMIT_MS = 1000;
@@ -14,7 +15,7 @@ export class Connection extends LanguageClient {
   readonly ended: Promise<string>;
 
   static async open(context: ExtensionContext, log: LogOutputChannel, options: () => unknown): Promise<Connection> {
-    const chosen = workspace.getConfiguration("rulescope").get<string>("serverPath");
+    const chosen = userSetting("rulescope.serverPath") as string | undefined;
     const program = chosen || context.asAbsolutePath(path.join("bin", "rulescope"));
     log.info(`Starting ${program} (${chosen ? "from rulescope.serverPath" : "carried by the extension"})`);
     // Nothing in a workspace may be found through the working directory.

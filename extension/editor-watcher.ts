@@ -1,6 +1,7 @@
-// Tells the sidecar what LSP does not: the active file, which documents are unsaved, and whether the user trusts them.
+// Tells the sidecar what LSP does not: the active file, which documents are unsaved, and what the user allows.
 import { Disposable, window, workspace } from "vscode";
 import type { EditorState, Notifications } from "./protocol";
+import { READ_TRANSCRIPTS, userSetting } from "./settings";
 
 type Notify = <M extends "editorState" | "refresh">(method: M, params: Notifications[M]) => void;
 
@@ -21,6 +22,7 @@ export class EditorWatcher extends Disposable {
       workspace.onDidOpenTextDocument(update),
       workspace.onDidCloseTextDocument(update),
       workspace.onDidGrantWorkspaceTrust(update),
+      workspace.onDidChangeConfiguration(update),
       window.onDidChangeWindowState((state) => {
         if (state.focused && !focused) notify("refresh", {});
         focused = state.focused;
@@ -40,5 +42,6 @@ function currentState(previousFile: string | null): EditorState {
       .filter((document) => document.isDirty && document.uri.scheme === "file")
       .map((document) => document.uri.toString()),
     trusted: workspace.isTrusted,
+    readsTranscripts: userSetting(READ_TRANSCRIPTS) === true,
   };
 }

@@ -8,6 +8,16 @@ export interface Requests {
   newRuleFiles: [object, (Choice & { text: string | null })[]];
   prompt: [object, { text: string; summary: string }];
   stepText: [{ index: number }, string];
+  /** Each file is a path or an address. */
+  projectRules: [{ files: string[] }, HandedRules];
+  task: [{ objective: string }, { text: string; warnings: string[] }];
+  size: [{ text: string }, { text: string; tooltip: string }];
+  guardrailsRepositories: [object, Choice[]];
+  /** The result says why nothing was changed. */
+  changeGuardrails: [GuardrailsChange, string | null];
+  /** Empty when no folder is open. A choice with `consent` needs the user to allow reading transcripts first. */
+  runs: [object, (Choice & { consent?: { question: string; detail: string; accept: string } })[]];
+  pluginSteps: [{ extension: string }, string];
 }
 
 /** Notifications to the sidecar. After one that changes anything, it announces a `panel` or a `failure`. */
@@ -18,6 +28,23 @@ export interface Notifications {
   selectAgent: { agent: string };
   selectStartFolder: { uri: string | null };
   play: Move;
+  postChip: { source: string; chip: string | null; text: string };
+  /** A value from `runs`. Null is the simulation. */
+  selectRun: { run: string | null };
+  showAcrossRuns: { visible: boolean };
+}
+
+/** A repository is a value from `guardrailsRepositories`, or a folder's address. */
+export type GuardrailsChange = { enabled: boolean } | { repository: string };
+
+export interface HandedRules {
+  text: string;
+  chip: string | null;
+  tokens: number;
+  files: { label: string; uri: string; tokens: number }[];
+  notices: string[];
+  /** What a model is told: the text and the notices. */
+  answer: string;
 }
 
 export type Move = { action: "read" | "compact" | "restart" } | { action: "say"; text: string };
@@ -26,6 +53,7 @@ export interface EditorState {
   activeFile: string | null;
   unsaved: string[];
   trusted: boolean;
+  readsTranscripts: boolean;
 }
 
 export interface Choice {
@@ -53,6 +81,18 @@ export interface Panel {
   tree: { description: string; groups: TreeNode[] };
   status: { text: string; tooltip: string[]; eighths: number; level: Level };
   cuts: Cut[];
+  guardrails: Guardrails;
+  /** Null while its view is out of sight. */
+  acrossRuns: { message: string; groups: TreeNode[] } | null;
+}
+
+export interface Guardrails {
+  source: string;
+  tokens: string;
+  facts: { title: string; text: string }[];
+  warnings: string[];
+  footnote: string;
+  actions: Action[];
 }
 
 export type Level = "normal" | "warning" | "critical";
@@ -105,6 +145,10 @@ export interface Timeline {
   steps: Step[];
   /** The title of the button that reads the active file again, if there is an active file. */
   readAgain: string | null;
+  /** True of the simulation, and false of a real run. */
+  playable: boolean;
+  /** A real run against our prediction, if its rules are known. */
+  comparison: { summary: string; differences: Note[] } | null;
 }
 
 export interface Step {
@@ -114,6 +158,7 @@ export interface Step {
   tokens: string;
   rules: (Place & { label: string; tokens: string })[];
   note: string | null;
+  time?: string | null;
   /** Changes whenever the delivered text does, and is null when there is none. */
   textVersion: string | null;
 }

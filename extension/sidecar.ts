@@ -33,6 +33,18 @@ export class Sidecar {
     context.subscriptions.push(this.log, this.changed, this.editor, settings);
   }
 
+  /** Resolves once the sidecar knows the workspace, or has failed. Until then it would answer as if none were open. */
+  started(): Promise<void> {
+    return new Promise((resolve) => {
+      if (this.health.status !== "starting") return resolve();
+      const listener = this.onDidChange(() => {
+        if (this.health.status === "starting") return;
+        listener.dispose();
+        resolve();
+      });
+    });
+  }
+
   request<M extends keyof Requests>(method: M, params: Requests[M][0]): Promise<Requests[M][1]> {
     if (!this.connection) return Promise.reject(new Error("Rulescope's sidecar is not running."));
     return this.connection.sendRequest(`rulescope/${method}`, params);

@@ -1,28 +1,34 @@
 // The Rules tree: every instruction file, grouped by whether the agent receives it.
 import { EventEmitter, ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, window } from "vscode";
-import type { TreeNode } from "../protocol";
-import type { Feature } from "../sidecar";
+import type { Panel, TreeNode } from "../protocol";
+import type { Feature, Sidecar } from "../sidecar";
 import { tooltip } from "./tooltip";
 
 export const registerRulesTree: Feature = (sidecar) => {
+  const { view, disposables } = showTree("rulescope.rules", sidecar, (panel) => panel.tree.groups);
+  return [...disposables, sidecar.onDidChange(() => (view.description = sidecar.panel?.tree.description))];
+};
+
+/** Keeps a tree view showing one part of the panel. */
+export function showTree(id: string, sidecar: Sidecar, groupsOf: (panel: Panel) => TreeNode[] | undefined) {
+  const top = () => sidecar.panel && groupsOf(sidecar.panel);
   const changed = new EventEmitter<void>();
-  const view = window.createTreeView<TreeNode>("rulescope.rules", {
+  const view = window.createTreeView<TreeNode>(id, {
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
-      getChildren: (node) => (node ? node.children : sidecar.panel?.tree.groups) ?? [],
+      getChildren: (node) => (node ? node.children : top()) ?? [],
       getTreeItem: treeItem,
     },
   });
   let drawn: string | undefined;
   const redraw = sidecar.onDidChange(() => {
-    view.description = sidecar.panel?.tree.description;
     // A redraw closes the tooltip that the user is reading.
-    const groups = JSON.stringify(sidecar.panel?.tree.groups);
+    const groups = JSON.stringify(top());
     if (groups !== drawn) changed.fire();
     drawn = groups;
   });
-  return [changed, view, redraw];
-};
+  return { view, disposables: [changed, view, redraw] };
+}
 
 function treeItem(node: TreeNode): TreeItem {
   const { None, Expanded, Collapsed } = TreeItemCollapsibleState;

@@ -1,7 +1,8 @@
-// The Context view's page: the agent strip, the ring and the timeline.
+// The Context view's page: the agent strip, the ring, the timeline and the guardrails.
 import type { StripEntry } from "../protocol";
 import "./context.css";
 import { HealthBanner, NoteLine } from "./controls";
+import { GuardrailsSection } from "./guardrails";
 import { mount, runCommand } from "./host";
 import { Gauge } from "./ring";
 import { TimelineSection } from "./timeline";
@@ -29,11 +30,12 @@ mount(({ health, panel }) => (
     {panel && (
       <>
         <Strip entries={panel.strip} />
-        <Gauge ring={panel.ring} />
+        <Gauge ring={panel.ring} playable={panel.timeline.playable} />
         {panel.notes.map((note) => (
           <NoteLine note={note} />
         ))}
         <TimelineSection timeline={panel.timeline} advice={panel.ring.advice} />
+        <GuardrailsSection guardrails={panel.guardrails} />
       </>
     )}
   </main>

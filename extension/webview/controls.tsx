@@ -1,5 +1,6 @@
 // The small controls that every page shares.
 import "@vscode/codicons/dist/codicon.css";
+import type { ComponentChildren, RefObject } from "preact";
 import type { Action, Note } from "../protocol";
 import "./controls.css";
 import { runCommand } from "./host";
@@ -34,6 +35,28 @@ export function NoteLine({ note }: { note: Note }) {
         {note.actions.map((action) => [" ", <ActionButton action={action} look="link" />])}
       </p>
     </div>
+  );
+}
+
+/** A card over the page, shown with `dialog.current.showModal()`. A click outside it, or in its footer, closes it. */
+export function Card(props: {
+  dialog: RefObject<HTMLDialogElement | null>;
+  title: string;
+  children: ComponentChildren;
+}) {
+  const { dialog, title, children } = props;
+  const close = () => dialog.current?.close();
+  const closes = (target: EventTarget | null) => target === dialog.current || (target as Element).closest("footer");
+  return (
+    <dialog ref={dialog} aria-label={title} onClick={({ target }) => closes(target) && close()}>
+      <div class="card">
+        <header>
+          <h2>{title}</h2>
+          <IconButton icon="close" title="Close" onClick={close} />
+        </header>
+        {children}
+      </div>
+    </dialog>
   );
 }
 

@@ -1,13 +1,12 @@
 // The ring that shows how full the context window is, and the breakdown that opens from it.
 import { useRef } from "preact/hooks";
 import type { Category, Ring } from "../protocol";
-import { ActionButton, IconButton } from "./controls";
+import { ActionButton, Card } from "./controls";
 import "./ring.css";
 import { COMPACT, NEW_RUN } from "./timeline";
 
-export function Gauge({ ring }: { ring: Ring }) {
+export function Gauge({ ring, playable }: { ring: Ring; playable: boolean }) {
   const card = useRef<HTMLDialogElement>(null);
-  const close = () => card.current?.close();
   return (
     <section class={`gauge ${ring.level}`}>
       <button class="ring" title="Show the breakdown" aria-haspopup="dialog" onClick={() => card.current?.showModal()}>
@@ -15,28 +14,24 @@ export function Gauge({ ring }: { ring: Ring }) {
         <span class="summary figure">{ring.summary}</span>
       </button>
       <Categories categories={ring.categories} />
-      <dialog ref={card} aria-label="Context window" onClick={(event) => event.target === card.current && close()}>
-        <div class="card">
-          <header>
-            <h2>Context window</h2>
-            <IconButton icon="close" title="Close" onClick={close} />
-          </header>
-          <p class="figure">{ring.heading}</p>
-          <div class="bar" aria-hidden="true">
-            {filled(ring).map(({ title, colour, size }) => (
-              <span key={title} class={colour} style={{ width: `${size}%` }} />
-            ))}
-          </div>
-          <Categories categories={ring.categories} withShares />
-          {ring.footnotes.map((text) => (
-            <p class="footnote">{text}</p>
+      <Card dialog={card} title="Context window">
+        <p class="figure">{ring.heading}</p>
+        <div class="bar" aria-hidden="true">
+          {filled(ring).map(({ title, colour, size }) => (
+            <span key={title} class={colour} style={{ width: `${size}%` }} />
           ))}
-          <footer onClick={close}>
+        </div>
+        <Categories categories={ring.categories} withShares />
+        {ring.footnotes.map((text) => (
+          <p class="footnote">{text}</p>
+        ))}
+        {playable && (
+          <footer>
             <ActionButton action={COMPACT} look="button" />
             <ActionButton action={NEW_RUN} look="button" />
           </footer>
-        </div>
-      </dialog>
+        )}
+      </Card>
     </section>
   );
 }

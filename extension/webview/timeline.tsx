@@ -1,4 +1,4 @@
-// The simulated run: its steps, and the controls that play it.
+// A run's steps, with the controls that play a simulated one, or a real one's differences from our prediction.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Move, Step, Timeline } from "../protocol";
 import { Icon, IconButton, NoteLine } from "./controls";
@@ -17,17 +17,27 @@ export function TimelineSection({ timeline, advice }: { timeline: Timeline; advi
   const list = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => list.current?.scrollTo({ top: list.current.scrollHeight }), [timeline.steps.length]);
   return (
-    <section class="timeline" aria-label="Timeline">
+    <section class={`timeline ${timeline.playable ? "" : "real"}`} aria-label="Timeline">
       <header>
         <h2>Timeline</h2>
-        <span class="label" title={timeline.tooltip}>
-          {timeline.label}
-        </span>
+        <button
+          class="picker"
+          title={timeline.tooltip}
+          aria-label={`Select run: ${timeline.label}`}
+          onClick={() => runCommand("rulescope.selectRun")}
+        >
+          <span class="label">{timeline.label}</span>
+          <Icon name="chevron-down" />
+        </button>
         {timeline.readAgain && (
           <IconButton icon="go-to-file" title={timeline.readAgain} onClick={() => play({ action: "read" })} />
         )}
-        <IconButton icon="fold" title={COMPACT.title} onClick={() => runCommand(COMPACT.command)} />
-        <IconButton icon="debug-restart" title={NEW_RUN.title} onClick={() => runCommand(NEW_RUN.command)} />
+        {timeline.playable && (
+          <>
+            <IconButton icon="fold" title={COMPACT.title} onClick={() => runCommand(COMPACT.command)} />
+            <IconButton icon="debug-restart" title={NEW_RUN.title} onClick={() => runCommand(NEW_RUN.command)} />
+          </>
+        )}
       </header>
       <ol ref={list}>
         {timeline.steps.map((step, index) => (
@@ -36,11 +46,29 @@ export function TimelineSection({ timeline, advice }: { timeline: Timeline; advi
       </ol>
       {advice && (
         <div class="banner warning" role="status">
-          <NoteLine note={{ icon: "warning", text: advice, actions: [NEW_RUN] }} />
+          <NoteLine note={{ icon: "warning", text: advice, actions: timeline.playable ? [NEW_RUN] : [] }} />
         </div>
       )}
-      <Composer />
+      {timeline.comparison && <Comparison {...timeline.comparison} />}
+      {timeline.playable && <Composer />}
     </section>
+  );
+}
+
+function Comparison({ summary, differences }: NonNullable<Timeline["comparison"]>) {
+  if (differences.length === 0) return <NoteLine note={{ icon: "pass", text: summary, actions: [] }} />;
+  return (
+    <details class="comparison" open>
+      <summary>
+        <Icon name="chevron-right" />
+        {summary}
+      </summary>
+      <div class="differences" tabIndex={0}>
+        {differences.map((note) => (
+          <NoteLine note={note} />
+        ))}
+      </div>
+    </details>
   );
 }
 
@@ -60,7 +88,9 @@ function StepRow({ step, index }: { step: Step; index: number }) {
       </span>
       <div class="body">
         {step.textVersion === null ? (
-          <div class="heading">{heading}</div>
+          <div class="heading" title={step.time ?? undefined}>
+            {heading}
+          </div>
         ) : (
           <button class="heading" title="Show the text delivered" aria-expanded={open} onClick={() => setWanted(!open)}>
             {heading}

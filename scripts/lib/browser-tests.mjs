@@ -5,7 +5,7 @@ import path from "node:path";
 import { startCodeServer } from "./code-server.mjs";
 import { run } from "./processes.mjs";
 import { installChromium, nodeTool } from "./setup.mjs";
-import { buildVsix } from "./vsix.mjs";
+import { buildVsix, packageAsItIs } from "./vsix.mjs";
 
 // Nothing may cover the workbench, save a file behind a test's back, or use the processor for no reason.
 const SETTINGS = {
@@ -24,7 +24,11 @@ const SETTINGS = {
 };
 
 export async function runBrowserTests(args, { frozen = true } = {}) {
-  const [vsix, chromium] = await Promise.all([buildVsix({ frozen }), installChromium()]);
+  const [vsix, caller, chromium] = await Promise.all([
+    buildVsix({ frozen }),
+    packageAsItIs("tests/ui/caller"),
+    installChromium(),
+  ]);
   const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "rulescope-")));
   process.on("exit", () => fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(1));
@@ -34,6 +38,7 @@ export async function runBrowserTests(args, { frozen = true } = {}) {
   const clean = { PATH: process.env.PATH, HOME: home, LANG: "C.UTF-8", XDG_CACHE_HOME: path.join(scratch, "cache") };
   const server = await startCodeServer({
     vsix,
+    others: [caller],
     profile: path.join(scratch, "profile"),
     settings: SETTINGS,
     env: clean,

@@ -10,7 +10,7 @@ import { installCodeServer } from "./setup.mjs";
  * Starts code-server on a free port, and returns its address and a function that stops it.
  * It keeps everything in `profile`, where `settings` are the first user settings.
  */
-export async function startCodeServer({ vsix, profile, settings, env = process.env, port = 0 }) {
+export async function startCodeServer({ vsix, others = [], profile, settings, env = process.env, port = 0 }) {
   const bin = await installCodeServer();
   const program = path.join(bin, "code-server");
   const config = path.join(profile, "config.yaml");
@@ -21,7 +21,8 @@ export async function startCodeServer({ vsix, profile, settings, env = process.e
 
   const options = { env: { ...env, PATH: bin + path.delimiter + env.PATH, EXTENSIONS_GALLERY: "{}" } };
   const common = ["--config", config, "--user-data-dir", profile, "--extensions-dir", path.join(profile, "extensions")];
-  await run(program, [...common, "--install-extension", vsix, "--force"], { ...options, quiet: true });
+  const installs = [vsix, ...others].flatMap((file) => ["--install-extension", file]);
+  await run(program, [...common, ...installs, "--force"], { ...options, quiet: true });
 
   const offline = ["--disable-telemetry", "--disable-update-check"];
   const args = [...common, ...offline, "--bind-addr", `127.0.0.1:${port}`];

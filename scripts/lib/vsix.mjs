@@ -6,7 +6,8 @@ import { ROOT, run } from "./processes.mjs";
 import { PYTHON_LOCK, installNodePackages, installPythonPackages, nodeTool, pythonTool } from "./setup.mjs";
 
 const THIS_FILE = "scripts/lib/vsix.mjs";
-const SHIPPED_AS_THEY_ARE = ["README.md", "LICENSE", "docs/checks.md", "media"];
+// With the last two, the installed extension is a marketplace from which the plugin installs.
+const SHIPPED_AS_THEY_ARE = ["README.md", "LICENSE", "docs/checks.md", "media", "plugin", ".claude-plugin"];
 // Optional imports of our dependencies, which PyInstaller would carry along because the tools share one environment.
 const NOT_FROZEN = ["tkinter", "setuptools", "pytest", "hypothesis", "mypy", "requests", "numpy", "readline"];
 
@@ -26,15 +27,26 @@ export async function buildVsix({ frozen = true } = {}) {
     // Without a frozen sidecar, pip's launcher stands in: it names its Python by an absolute path.
     const [from, to] = sidecar ? [path.join(sidecar, "rulescope"), "bin"] : [pythonTool("rulescope"), "bin/rulescope"];
     fs.cpSync(from, path.join(stage, to), { recursive: true, dereference: true });
+    fs.copyFileSync(path.join(ROOT, "extension/api.d.ts"), path.join(stage, "api.d.ts"));
     await bundle(path.join(stage, "out"));
     const shipped = { ...manifest, scripts: undefined, devDependencies: undefined, files: ["**"] };
     fs.writeFileSync(path.join(stage, "package.json"), JSON.stringify(shipped, null, 2));
-    const flags = ["--no-dependencies", "--allow-missing-repository", "--no-rewrite-relative-links"];
-    const output = ["--target", target, "--out", path.join(folder, name)];
-    await run(nodeTool("vsce"), ["package", ...flags, ...output], { cwd: stage, quiet: true });
+    await pack(stage, path.join(folder, name), "--target", target);
     fs.rmSync(stage, { recursive: true });
   });
   return path.join(folder, name);
+}
+
+/** The path of a .vsix of an extension that needs no building, given relative to the repository. */
+export async function packageAsItIs(source) {
+  await installNodePackages();
+  const build = (folder) => pack(path.join(ROOT, source), path.join(folder, "extension.vsix"), "--skip-license");
+  return path.join(await built("vsix", fingerprint([THIS_FILE, source]), build), "extension.vsix");
+}
+
+function pack(folder, vsix, ...more) {
+  const flags = ["--no-dependencies", "--allow-missing-repository", "--no-rewrite-relative-links"];
+  return run(nodeTool("vsce"), ["package", ...flags, ...more, "--out", vsix], { cwd: folder, quiet: true });
 }
 
 async function bundle(outdir) {

@@ -1,13 +1,16 @@
 // Photographs the example in each theme, wide and narrow: `SCREENSHOTS=DIR npm run test:ui`.
+import fs from "node:fs";
 import path from "node:path";
+import type { Page } from "@playwright/test";
 import { writeExample } from "../../scripts/lib/example.mjs";
+import { layOut } from "./transcripts";
 import { expect, test, workspaceFile } from "./workbench";
 
 const THEMES = { "vs-dark": "Dark Modern", vs: "Light Modern", "hc-black": "Default High Contrast" };
 
 test.use({ viewport: { width: 1180, height: 820 } });
 
-test("screenshots", async ({ code, page }) => {
+function camera(page: Page) {
   const shoot = (name: string) => page.screenshot({ path: path.join(process.env.SCREENSHOTS!, `${name}.png`) });
   const resize = async (width: number) => {
     const box = (await page.locator(".part.sidebar").boundingBox())!;
@@ -17,6 +20,11 @@ test("screenshots", async ({ code, page }) => {
     await page.mouse.up();
     await page.mouse.move(900, 10);
   };
+  return { shoot, resize };
+}
+
+test("the simulation", async ({ code, page }) => {
+  const { shoot, resize } = camera(page);
   await code.open({}, path.basename(writeExample(code.folder)));
   await resize(400);
   await code.panel.getByRole("button", { name: /^Codex/ }).click();
@@ -41,6 +49,50 @@ test("screenshots", async ({ code, page }) => {
     for (const width of [200, 400]) {
       await resize(width);
       await shoot(`${kind}-${width}`);
+    }
+  }
+});
+
+test("a real run, and guardrails", async ({ code, page }) => {
+  const { shoot, resize } = camera(page);
+  const { file, lines } = layOut("claude-rules", code.folder, code.path("~/"));
+  fs.writeFileSync(
+    file,
+    lines
+      .slice(0, 19)
+      .join("")
+      .replace(/"input_tokens":\d+/g, '"input_tokens":212000'),
+  );
+  await code.open({
+    "docs/a.md": "Changed\n",
+    ".vscode/settings.json": "{}",
+    "~/team/guardrails/system-prompt.md": "Be careful.\n{packages_context}\n",
+    "~/team/packages/python/approved.txt": "httpx\nrich\npydantic\nsqlalchemy\npytest\n",
+    "~/team/packages/go/approved.txt": Buffer.from([0xff]),
+    "~/.config/rulescope/config.toml": 'delegation_guardrails_repo = "~/team"\n',
+  });
+  await resize(400);
+  await code.panel.locator(".in-force").click();
+  await shoot("guardrails");
+  await code.panel.getByRole("button", { name: "Close" }).click();
+  code.write({ "~/team/packages/go/approved.txt": "" });
+  await code.choose("Rulescope: Select Run", "Which run", "Follow the latest run");
+  await page.getByRole("button", { name: "Read Transcripts" }).click();
+  await expect(code.panel.locator(".comparison")).toBeVisible();
+  await code.panel.locator(".picker").click();
+  await expect(page.getByPlaceholder("Which run")).toBeVisible();
+  await shoot("picker");
+  await page.keyboard.press("Escape");
+  await page.getByRole("button", { name: "Rules Section" }).click();
+  await page.getByRole("button", { name: "Across Runs Section" }).click();
+  await code.choose("Welcome: Open Walkthrough...", "Select a walkthrough to open", "Get Started with Rulescope");
+  await expect(page.getByRole("tree", { name: "Across Runs" })).toContainText("never fired");
+  for (const [kind, theme] of Object.entries(THEMES)) {
+    code.write({ ".vscode/settings.json": JSON.stringify({ "workbench.colorTheme": theme }) });
+    await expect(page.locator(`.monaco-workbench.${kind}`)).toBeVisible();
+    for (const width of [200, 400]) {
+      await resize(width);
+      await shoot(`real-${kind}-${width}`);
     }
   }
 });

@@ -2,7 +2,19 @@
 
 from typing import BinaryIO
 
-from rulescope.lsp import choices, documents, language, lifecycle, panel, playing, watching
+from rulescope.lsp import (
+    choices,
+    documents,
+    guardrail_settings,
+    handover,
+    language,
+    lifecycle,
+    panel,
+    playing,
+    plugin,
+    real_runs,
+    watching,
+)
 from rulescope.lsp.server import Server
 
 # What they publish goes out in this order, so the panel is never kept waiting, and `watching` sees all that was read.
@@ -10,7 +22,11 @@ FEATURES = (
     lifecycle,
     choices,
     playing,
+    handover,
+    guardrail_settings,
+    plugin,
     panel,
+    real_runs,
     language,
     documents,
     watching,

@@ -32,7 +32,12 @@ def register(server: Server) -> None:
 
 
 def remembered(editor: Editor) -> Json:
-    return {"version": REMEMBERED_VERSION, "agent": editor.agent.about.id, "startFolder": editor.start_folder}
+    return {
+        "version": REMEMBERED_VERSION,
+        "agent": editor.agent.about.id,
+        "startFolder": editor.start_folder,
+        "run": editor.shown_run,
+    }
 
 
 def restore(editor: Editor, stored: Any) -> None:
@@ -41,10 +46,11 @@ def restore(editor: Editor, stored: Any) -> None:
         editor.start_folder = stored.get("startFolder")
         if stored.get("agent") in agents.IDS:
             _select_agent(editor, stored)
+        editor.chosen_run = stored.get("run")
 
 
 def _select_agent(editor: Editor, params: Json) -> None:
-    editor.agent = agents.agent(params["agent"])
+    editor.agent, editor.chosen_run = agents.agent(params["agent"]), None
     editor.changed()
 
 

@@ -12,6 +12,8 @@ class WatchedDisk(DiskReader):
         self.listings: dict[str, list[str]] = {}
         # The files whose content has been read.
         self.files_read: set[str] = set()
+        # The paths that something reads for itself, where any event counts.
+        self.followed: set[str] = set()
         # What was looked for outside the workspace folders, there or not, as (folder, name).
         self.outside: set[tuple[str, str]] = set()
         self._roots: tuple[str, ...] = ()

@@ -4,19 +4,37 @@ import codecs
 import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from rulescope import agents
 from rulescope.agents.base import Agent
 from rulescope.lsp.disk import WatchedDisk
 from rulescope.lsp.simulation import Move, Simulation, moves_after
+from rulescope.model import Reason
 from rulescope.run import Run
 from rulescope.workspace.readers import DiskReader, MemoryReader
 from rulescope.workspace.roots import Root
 from rulescope.workspace.snapshot import Snapshot, open_workspace
 
+if TYPE_CHECKING:
+    from rulescope.transcripts.results import RealRun, RuleUse
+
 T = TypeVar("T")
+
+# In place of a transcript's path: whichever run was last written to.
+LATEST = "latest"
+
+
+@dataclass(frozen=True)
+class RealRuns:
+    """What was last read from transcripts. `read` is false until the chosen run has been looked for."""
+
+    read: bool = False
+    run: "RealRun | None" = None
+    notices: tuple[Reason, ...] = ()
+    uses: "tuple[RuleUse, ...] | None" = None
 
 
 class Editor:
@@ -42,6 +60,11 @@ class Editor:
         self.agent = agents.agent(agents.DEFAULT)
         self.start_folder: str | None = None
         self.moves: tuple[Move, ...] = ()
+        # Whether the user lets us read transcripts, and what they want to see of them.
+        self.reads_transcripts = False
+        self.chosen_run: str | None = None
+        self.shows_across_runs = False
+        self.real_runs = RealRuns()
         self._last_folder = ""
         self._buffers: dict[str, str] = {}
 
@@ -80,6 +103,27 @@ class Editor:
     def play(self, move: Move) -> None:
         self.moves = moves_after(self.moves, move)
         self.changed()
+
+    def allow_transcripts(self, allowed: bool) -> None:
+        if allowed != self.reads_transcripts:
+            self.reads_transcripts, self.real_runs = allowed, RealRuns()
+            self.changed()
+
+    def follow(self, path: str) -> None:
+        """Has a change to this path noticed, although it is not read through `files`."""
+        self.files.kind(path)
+        self.disk.followed |= {path, self.files.real(path)}
+
+    @property
+    def shown_run(self) -> str | None:
+        """The real run on the timeline: a transcript's path or `LATEST`. None is the simulation."""
+        return self.chosen_run if self.reads_transcripts else None
+
+    @property
+    def saved_files(self) -> Snapshot:
+        """`files` without the unsaved edits, which no real agent has seen."""
+        files = self.files
+        return files if files.reader is self.disk else files.memo("saved", lambda: Snapshot(files.workspace, self.disk))
 
     @cached_property
     def files(self) -> Snapshot:

@@ -47,6 +47,7 @@ def _take_state(editor: Editor, state: Mapping[str, Any]) -> None:
     if editor.trusted != state["trusted"]:
         editor.trusted = state["trusted"]
         editor.reread()
+    editor.allow_transcripts(state.get("readsTranscripts") is True)
     editor.unsaved = set(filter(None, map(path_of, state["unsaved"])))
     editor.update_buffers()
     editor.activate(path_of(state["activeFile"]))

@@ -3,7 +3,7 @@
 from rulescope.lsp import choices
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.server import Server
-from rulescope.lsp.views import cuts, notes, ring, strip, timeline, tree
+from rulescope.lsp.views import across_runs, cuts, guardrails, notes, real_ring, real_run, ring, strip, timeline, tree
 from rulescope.lsp.views.words import Json
 
 
@@ -28,13 +28,27 @@ def panel(editor: Editor) -> Json | None:
     about, simulation = editor.agent.about, editor.simulation()
     report = editor.at_active_file().run.report()
     played = simulation.run.report()
-    usage = ring.Usage(about, played.context, ring.window_of(about, editor.windows))
+    usage: ring.Usage
+    if editor.shown_run:
+        usage = real_ring.usage_of(editor)
+        run = {
+            "notes": real_run.notes(editor),
+            "ring": real_ring.real_ring(usage),
+            "timeline": real_run.timeline(editor),
+        }
+    else:
+        usage = ring.Usage(about, played.context, ring.chosen_window(about, editor.windows) or about.window)
+        run = {
+            "notes": notes.notes(editor, report),
+            "ring": ring.ring(usage),
+            "timeline": timeline.timeline(editor, simulation),
+        }
     return {
         "report": report.to_json(),
         "strip": strip.strip(editor),
-        "notes": notes.notes(editor, report),
-        "ring": ring.ring(usage),
-        "timeline": timeline.timeline(editor, simulation),
+        **run,
+        "guardrails": guardrails.guardrails(editor),
+        "acrossRuns": across_runs.across_runs(editor),
         "tree": tree.tree(editor, report),
         "status": ring.status(usage, report),
         "cuts": cuts.cuts(editor.files, about, (*report.rules, *played.rules)),

@@ -17,6 +17,7 @@ def _play(editor: Editor, params: Json) -> None:
     action = params["action"]
     subject = editor.active_file if action == "read" else params.get("text")
     if action in ("compact", "restart") or (action in ("read", "say") and subject):
+        editor.chosen_run = None
         editor.play(Move(action, subject or ""))
 
 

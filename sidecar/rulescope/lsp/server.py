@@ -6,6 +6,7 @@ import os
 import uuid
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from cattrs import Converter
@@ -36,6 +37,8 @@ class Server(LanguageServer):
         self.publishers: list[Task] = []
         # The publishers that follow what has been read, and so are also called after a check has read more.
         self.followers: list[Task] = []
+        # Each is told the path of every file event.
+        self.file_listeners: list[Callable[[Editor, str], None]] = []
         # The methods that the client is to use on rule files, each with its registration options.
         self.document_methods: dict[str, dict[str, Any]] = {}
         self._worker = ThreadPoolExecutor(max_workers=1)
@@ -65,6 +68,12 @@ class Server(LanguageServer):
         self._changes += 1
         self._worker.submit(self._apply, task, self._changes)
 
+    def change_soon(self, task: Task) -> None:
+        """Queues a change from any thread."""
+        # The loop is closed once the client has gone.
+        with suppress(RuntimeError):
+            self.loop.call_soon_threadsafe(self.change, task)
+
     def change_later(self, seconds: float, task: Task) -> None:
         """Queues a change after a pause. Asking again during the pause adds nothing."""
 
@@ -80,10 +89,12 @@ class Server(LanguageServer):
         """Sends a notification from the worker."""
         self.loop.call_soon_threadsafe(self.protocol.notify, method, params)
 
-    def ask_for(self, methods: dict[str, dict[str, Any]]) -> None:
-        """Asks the client to start using these methods, with these options."""
+    def ask_for(self, methods: dict[str, dict[str, Any]]) -> Callable[[], object]:
+        """Asks the client to start using these methods, with these options. Calling the result takes that back."""
         wanted = [types.Registration(str(uuid.uuid4()), method, options) for method, options in methods.items()]
         self.loop.call_soon_threadsafe(self.client_register_capability, types.RegistrationParams(wanted))
+        unwanted = types.UnregistrationParams([types.Unregistration(each.id, each.method) for each in wanted])
+        return lambda: self.loop.call_soon_threadsafe(self.client_unregister_capability, unwanted)
 
     def client_can(self, capability: str) -> bool:
         """Whether the client has a capability, such as `workspace.configuration`."""

@@ -15,10 +15,14 @@ MOST_MOVES = 200
 
 @dataclass(frozen=True)
 class Move:
-    """`subject` is a path or a message. `open` is a read, unless the run has read that file since it last compacted."""
+    """`subject` is a path or a message. `open` is a read, unless the run has read that file since it last compacted.
 
-    action: Literal["launch", "open", "read", "say", "compact", "restart"]
+    `post` is not the run's own: it shows that `subject`, a chat or an extension, really was handed `delivered`.
+    """
+
+    action: Literal["launch", "open", "read", "say", "compact", "restart", "post"]
     subject: str = ""
+    delivered: Delivery | None = None
 
 
 def moves_after(moves: tuple[Move, ...], move: Move) -> tuple[Move, ...]:
@@ -50,6 +54,8 @@ class Simulation:
         self.steps = [(Move("launch"), self.run.launch)]
 
     def _play(self, move: Move) -> Delivery:
+        if move.delivered:
+            return move.delivered
         if move.action == "compact":
             return self.run.compact()
         return self.run.say(move.subject) if move.action == "say" else self.run.read(move.subject)

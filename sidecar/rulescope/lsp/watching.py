@@ -43,7 +43,10 @@ def register(server: Server) -> None:
             path = workspace.locate(path_of(event.uri) or os.sep)
             folder, name = os.path.split(path)
             came_or_went = event.type != types.FileChangeType.Changed
-            if path in editor.disk.files_read or (came_or_went and (path in consulted or folder in listed)):
+            for listener in server.file_listeners:
+                listener(editor, path)
+            is_read = path in editor.disk.files_read or path in editor.disk.followed
+            if is_read or (came_or_went and (path in consulted or folder in listed)):
                 editor.reread()
             if (
                 (came_or_went or name == ".gitignore")

@@ -37,6 +37,13 @@ class Usage:
         return "critical" if self.percent >= CRITICAL_FROM else "warning" if self.percent >= WARNING_FROM else "normal"
 
     @property
+    def eighths(self) -> int:
+        return min(EIGHTHS, math.ceil(EIGHTHS * self.used / self.window))
+
+    def figure(self, share: Share) -> str:
+        return cost(self.about, share.tokens or 0)
+
+    @property
     def unknown(self) -> list[str]:
         return [share.label for share in self.shares if share.tokens is None]
 
@@ -46,9 +53,9 @@ class Usage:
         return f"The simulated run fills {self.percent}% of the context window: {amount}."
 
 
-def window_of(about: About, setting: Mapping[str, object]) -> int:
+def chosen_window(about: About, setting: Mapping[str, object]) -> int | None:
     chosen = setting.get(about.id)
-    return chosen if type(chosen) is int and chosen > 0 else about.window
+    return chosen if type(chosen) is int and chosen > 0 else None
 
 
 def ring(usage: Usage) -> Json:
@@ -78,20 +85,21 @@ def status(usage: Usage, report: Report) -> Json:
     return {
         "text": f"{cost(about, tokens.launch + tokens.touch)} rules",
         "tooltip": [f"{about.name}: {cost(about, tokens.launch)} tokens of rules at launch{with_file}.", usage.spoken],
-        "eighths": min(EIGHTHS, math.ceil(EIGHTHS * usage.used / usage.window)),
+        "eighths": usage.eighths,
         "level": usage.level,
     }
 
 
 def _categories(usage: Usage) -> list[Json]:
-    def row(title: str, tokens: int, colour: str) -> Json:
+    def row(part: Share, colour: str) -> Json:
+        tokens = part.tokens or 0
         share, size = f"{100 * tokens / usage.window:.1f}%", 100 * tokens / max(usage.window, usage.used)
-        return {"title": title, "tokens": cost(usage.about, tokens), "share": share, "size": size, "colour": colour}
+        return {"title": part.label, "tokens": usage.figure(part), "share": share, "size": size, "colour": colour}
 
     rows, colours = [], cycle(OTHER_COLOURS)
     for share in usage.shares:
         if share.tokens is None:
             rows.append({"title": share.label, "tokens": "not known", "share": "", "size": 0, "colour": "unknown"})
         else:
-            rows.append(row(share.label, share.tokens, RULES_COLOUR if share.key == "rules" else next(colours)))
-    return [*rows, row("Free space", max(0, usage.window - usage.used), "free")]
+            rows.append(row(share, RULES_COLOUR if share.key == "rules" else next(colours)))
+    return [*rows, row(Share("free", "Free space", max(0, usage.window - usage.used)), "free")]

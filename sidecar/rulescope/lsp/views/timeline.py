@@ -1,5 +1,6 @@
 """The simulated run's steps, as the timeline draws them."""
 
+from rulescope import agents
 from rulescope.agents.base import About
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.simulation import Move, Simulation
@@ -8,7 +9,7 @@ from rulescope.lsp.views.words import Json, cost
 from rulescope.model import Delivery
 from rulescope.workspace.roots import Workspace
 
-_ICONS = {"launch": "debug-start", "read": "indent", "say": "comment", "compact": "fold"}
+_ICONS = {"launch": "debug-start", "read": "indent", "say": "comment", "compact": "fold", "post": "export"}
 _TOOLTIP = "No agent is running. This is what one would be sent if it opened the files that you open."
 
 
@@ -20,12 +21,16 @@ def timeline(editor: Editor, simulation: Simulation) -> Json:
         "tooltip": _TOOLTIP,
         "steps": [_step(about, workspace, move, delivery) for move, delivery in simulation.steps],
         "readAgain": active and f"Read {active}",
+        "playable": True,
+        "comparison": None,
     }
 
 
 def _step(about: About, workspace: Workspace, move: Move, delivery: Delivery) -> Json:
     # The chip names the launch files, and a compaction brings the same ones.
     arrivals = () if move.action in ("launch", "compact") else delivery.rules
+    # What was handed over is the same whichever agent is selected.
+    about = agents.agent(agents.DEFAULT).about if move.action == "post" else about
     return {
         "kind": move.action,
         "icon": _ICONS[move.action],
@@ -41,7 +46,7 @@ def _step(about: About, workspace: Workspace, move: Move, delivery: Delivery) ->
 
 
 def _title(workspace: Workspace, move: Move, delivery: Delivery) -> str:
-    if move.action == "launch":
+    if move.action in ("launch", "post"):
         return delivery.chip or "No rules at launch"
     if move.action == "read":
         return workspace.label(workspace.locate(move.subject))
@@ -49,6 +54,8 @@ def _title(workspace: Workspace, move: Move, delivery: Delivery) -> str:
 
 
 def _note(about: About, move: Move) -> str | None:
+    if move.action == "post":
+        return f"Handed to {move.subject}"
     if move.action == "compact" and about.compaction == "unknown":
         return f"What {about.name} sends after a compaction is not known. This assumes a fresh start."
     return None

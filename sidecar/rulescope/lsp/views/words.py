@@ -1,5 +1,6 @@
 """The phrases that several parts of the panel share."""
 
+from datetime import datetime
 from typing import Any
 
 from rulescope.agents.base import About
@@ -28,3 +29,20 @@ def provenance(about: About) -> str:
 def folder_name(workspace: Workspace, folder: str) -> str:
     label = workspace.label(folder)
     return workspace.root.label if label == "." else label
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def local_time(time: str, *, seconds: bool = False) -> str:
+    """An ISO time in the zone of the machine where the files are."""
+    return datetime.fromisoformat(time).astimezone().strftime("%d %b %H:%M" + ":%S" * seconds).lstrip("0")
+
+
+def action(title: str, command: str, *arguments: object) -> Json:
+    return {"title": title, "command": f"rulescope.{command}", "arguments": list(arguments)}
+
+
+def note(icon: str, text: str, *actions: Json) -> Json:
+    return {"icon": icon, "text": text, "actions": list(actions)}

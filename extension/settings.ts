@@ -1,0 +1,9 @@
+// Reads the settings that only the user may set.
+import { workspace } from "vscode";
+
+export const READ_TRANSCRIPTS = "rulescope.readTranscripts";
+
+/** A scope is not enough: VS Code checks it by key, so `"rulescope": { … }` in a workspace's settings gets past it. */
+export function userSetting(name: string): unknown {
+  return workspace.getConfiguration().inspect(name)?.globalValue;
+}

@@ -1,0 +1,41 @@
+// The run picker, the consent to read transcripts, and the Across Runs tree.
+import { ConfigurationTarget, commands, window, workspace } from "vscode";
+import { pick } from "../commands";
+import { READ_TRANSCRIPTS } from "../settings";
+import type { Feature, Sidecar } from "../sidecar";
+import { showTree } from "./rules";
+
+export const registerRuns: Feature = (sidecar) => {
+  const { view, disposables } = showTree("rulescope.acrossRuns", sidecar, (panel) => panel.acrossRuns?.groups);
+  // Every transcript is read for these figures, so the sidecar works them out only while they can be seen.
+  const tellVisibility = () => sidecar.notify("showAcrossRuns", { visible: view.visible });
+  return [
+    ...disposables,
+    view.onDidChangeVisibility(tellVisibility),
+    sidecar.onDidChange(() => {
+      view.message = sidecar.panel?.acrossRuns?.message;
+      // A new sidecar has not been told.
+      if (view.visible && sidecar.panel?.acrossRuns === null) tellVisibility();
+    }),
+    commands.registerCommand("rulescope.selectRun", () => selectRun(sidecar)),
+    commands.registerCommand("rulescope.stopReadingTranscripts", () => allowReading(undefined)),
+  ];
+};
+
+async function selectRun(sidecar: Sidecar): Promise<void> {
+  await sidecar.started();
+  const runs = await sidecar.request("runs", {});
+  if (runs.length === 0) return void window.showInformationMessage("Open a folder first.");
+  const run = await pick(runs, "Which run should the timeline show?");
+  if (!run) return;
+  if (run.consent) {
+    const { question, detail, accept } = run.consent;
+    if (!(await window.showInformationMessage(question, { modal: true, detail }, accept))) return;
+    await allowReading(true);
+  }
+  sidecar.notify("selectRun", { run: run.value });
+}
+
+function allowReading(value: true | undefined): Thenable<void> {
+  return workspace.getConfiguration().update(READ_TRANSCRIPTS, value, ConfigurationTarget.Global);
+}

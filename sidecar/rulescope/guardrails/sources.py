@@ -1,0 +1,23 @@
+"""Names the files on which the guardrails in force depend, for a door that has to notice when they change."""
+
+import os
+from contextlib import suppress
+
+from rulescope.guardrails import layout, repos
+from rulescope.guardrails.resolution import folder_of
+from rulescope.guardrails.settings import config_path, read_settings
+
+
+def sources() -> list[str]:
+    """Files and folders, there or not."""
+    settings = read_settings()
+    if not (settings.enabled and settings.repo):
+        return [config_path()]
+    is_alias = repos.is_alias(settings.repo)
+    folder = str(repos._home(settings.repo) / "clone") if is_alias else os.path.expanduser(settings.repo)
+    found = [config_path(), folder]
+    with suppress(layout.UnusableError):
+        names = (layout.PROMPT, *map(layout._LIST.format, layout.LANGUAGES))
+        folder = folder_of(settings.repo)
+        found += [os.path.join(folder, name) for name in names]
+    return [os.path.normpath(path) for path in found if os.path.isabs(path)]

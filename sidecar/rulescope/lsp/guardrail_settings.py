@@ -1,0 +1,48 @@
+"""Edits the person's guardrails settings, which are in their config.toml and never among the editor's."""
+
+from rulescope.lsp.editor import Editor
+from rulescope.lsp.server import Server
+from rulescope.lsp.uris import path_of
+from rulescope.lsp.views.words import Json
+from rulescope.model import UsageError
+
+
+def register(server: Server) -> None:
+    server.answer("rulescope/guardrailsRepositories", _repositories)
+
+    def change_and_show(editor: Editor, params: Json) -> str | None:
+        refusal = change(params)
+        server.change_later(0, Editor.reread)
+        return refusal
+
+    server.answer("rulescope/changeGuardrails", change_and_show)
+
+
+def change(params: Json) -> str | None:
+    """Returns why nothing was changed, or None. A repository is an alias, a folder's address, or "" for none."""
+    from rulescope.guardrails.resolution import use
+    from rulescope.guardrails.settings import change_settings
+
+    try:
+        if "repository" in params:
+            name = params["repository"]
+            use((path_of(name) or name) if "://" in name else name)
+        if "enabled" in params:
+            change_settings(enabled=params["enabled"])
+    except UsageError as error:
+        return str(error)
+    return None
+
+
+def _repositories(editor: Editor, params: object) -> list[Json]:
+    from rulescope.guardrails import repos
+    from rulescope.guardrails.settings import read_settings
+
+    chosen = read_settings().repo
+    rows = [("", "Built-in template", ""), *((name, name, repos.describe(name).url or "") for name in repos.aliases())]
+    if chosen and not repos.is_alias(chosen):
+        rows.append((chosen, chosen, "a folder"))
+    return [
+        {"value": value, "label": label, "description": description, "current": value == chosen}
+        for value, label, description in rows
+    ]

@@ -1,0 +1,64 @@
+"""The Across Runs tree: how often each rule arrived in real runs, which never did, and what each has cost."""
+
+from typing import TYPE_CHECKING
+
+from rulescope import agents
+from rulescope.lsp.editor import Editor
+from rulescope.lsp.uris import place
+from rulescope.lsp.views.words import Json, cost, counted
+from rulescope.workspace.roots import Workspace
+
+if TYPE_CHECKING:
+    from rulescope.transcripts.results import RuleUse
+
+
+def across_runs(editor: Editor) -> Json | None:
+    """None while the view is out of sight."""
+    if not editor.shows_across_runs:
+        return None
+    if not editor.reads_transcripts:
+        return {"message": "Reading transcripts is off in your user settings.", "groups": []}
+    uses, workspace = editor.real_runs.uses, editor.files.workspace
+    if uses is None:
+        return {"message": "Reading transcripts…", "groups": []}
+    notices = " ".join(notice.text for notice in editor.real_runs.notices)
+    groups = editor.files.memo(
+        ("across runs", uses),
+        lambda: [
+            _group(workspace, [use for use in uses if use.agent == agent])
+            for agent in dict.fromkeys(use.agent for use in uses)
+        ],
+    )
+    return {"message": notices or ("" if uses else "No real run of this workspace shows a rule yet."), "groups": groups}
+
+
+def _group(workspace: Workspace, uses: "list[RuleUse]") -> Json:
+    about, runs = agents.agent(uses[0].agent).about, counted(uses[0].of_runs, "run")
+    unused = sum(not use.runs for use in uses)
+    return {
+        "id": about.id,
+        "label": about.name,
+        "description": runs + f" · {unused:,} never fired" * bool(unused),
+        "tooltip": [f"Across the {runs} whose rules are known, with subagents. The costliest rule comes first."],
+        "expanded": True,
+        "children": [_row(workspace, use) for use in uses],
+    }
+
+
+def _row(workspace: Workspace, use: "RuleUse") -> Json:
+    row = {"id": f"{use.agent} {use.path}", "label": use.label, "opens": place(workspace, use.path)}
+    runs = counted(use.of_runs, "run")
+    if not use.runs:
+        tooltip = [use.label, f"It waits for a matching file, and never arrived in {runs}."]
+        return {**row, "description": "never fired", "tooltip": tooltip, "icon": "circle-slash"}
+    spent = cost(agents.agent(use.agent).about, use.spent_tokens)
+    how = f"fired {'once' if use.loads == 1 else counted(use.loads, 'time')}" if use.scoped else "at launch"
+    return {
+        **row,
+        "description": f"{spent} · {how} in {use.runs:,} of {runs}",
+        "tooltip": [
+            use.label,
+            f"It has cost {spent} tokens, summed over every request that carried it, cached or not.",
+        ],
+        "icon": "indent" if use.scoped else "debug-start",
+    }

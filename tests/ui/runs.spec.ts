@@ -1,0 +1,55 @@
+import fs from "node:fs";
+import path from "node:path";
+import { layOut } from "./transcripts";
+import { RUN, expect, test } from "./workbench";
+
+// The remote machine's settings, which a workspace can fill through a dev container.
+const REMOTE_SETTINGS = path.join(RUN.scratch, "profile/Machine/settings.json");
+const USER_SETTINGS = path.join(RUN.scratch, "profile/User/settings.json");
+
+test("a real run is followed as it is written, once the user has allowed it", async ({ code, page }) => {
+  const { file, lines } = layOut("claude-rules", code.folder, code.path("~/"));
+  const userSettings = fs.readFileSync(USER_SETTINGS);
+  const picker = code.panel.getByRole("button", { name: /^Select run/ });
+  try {
+    await test.step("neither the workspace nor the remote machine can allow it, however they spell it", async () => {
+      const allowed = { "rulescope.readTranscripts": true };
+      const nested = { rulescope: { readTranscripts: true, serverPath: code.path("not-a-sidecar") } };
+      fs.mkdirSync(path.dirname(REMOTE_SETTINGS), { recursive: true });
+      fs.writeFileSync(REMOTE_SETTINGS, JSON.stringify(allowed));
+      await code.open({ ".vscode/settings.json": JSON.stringify({ ...nested, ...allowed }) });
+      await picker.click();
+      await code.pick("Follow the latest run");
+      await expect(page.getByRole("dialog")).toContainText("Let Rulescope read the transcripts");
+      await page.getByRole("button", { name: "Read Transcripts" }).click();
+      await expect(code.steps).toHaveText(["Waiting for a run in this workspace"]);
+    });
+
+    const used = code.panel.locator(".ring .summary");
+    await test.step("the chip appears, and the ring moves", async () => {
+      fs.writeFileSync(file, lines.slice(0, 8).join(""));
+      await expect(code.chip).toContainText("📋 project rules · ~/.claude/CLAUDE.md, CLAUDE.md");
+      await expect(used).toHaveText(/^\d.* of 1M/);
+      const large = lines[12]!.replace(/"input_tokens":\d+/, '"input_tokens":400000');
+      fs.appendFileSync(file, [...lines.slice(8, 12), large].join(""));
+      await expect(code.steps.last()).toContainText(/api\/x\.ts.*\+ api\/CLAUDE\.md/);
+      await expect(code.panel.locator(".ring text")).toHaveText("40%");
+      fs.appendFileSync(file, lines.slice(13).join(""));
+      await expect(code.steps.filter({ hasText: "Compacted" })).toHaveCount(1);
+      await expect(code.panel.locator(".ring text")).not.toHaveText("40%");
+    });
+
+    await test.step("it is compared with the prediction, and counted across runs", async () => {
+      code.write({ "docs/a.md": "Changed\n" });
+      await expect(code.panel.locator(".comparison")).toContainText("This run has an older docs/a.md.");
+      await page.getByRole("button", { name: "Across Runs Section" }).click();
+      await expect(page.getByRole("tree", { name: "Across Runs" })).toContainText("Claude Code1 run · 2 never fired");
+    });
+
+    await code.command("Rulescope: Stop Reading Transcripts");
+    await expect(picker).toHaveText("Simulation");
+  } finally {
+    fs.rmSync(REMOTE_SETTINGS, { force: true });
+    fs.writeFileSync(USER_SETTINGS, userSettings);
+  }
+});
