@@ -1,15 +1,17 @@
 """Arithmetic on absolute, normalised paths. Nothing here touches a disk."""
 
 import os
+from functools import lru_cache
 
 
+@lru_cache(maxsize=16_384)
 def join(folder: str, *parts: str) -> str:
     return os.path.normpath(os.path.join(folder, *parts))
 
 
 def inside(path: str, folder: str) -> bool:
     """Whether the path is the folder or lies below it."""
-    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+    return path.startswith(folder) and (path[len(folder) : len(folder) + 1] in ("", os.sep) or folder.endswith(os.sep))
 
 
 def relative(path: str, folder: str) -> str:

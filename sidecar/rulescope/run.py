@@ -133,11 +133,14 @@ def rules_of(run: Run, snapshot: Snapshot, others: Iterable[str] = ()) -> tuple[
     sent_as = {rule.path for rule in copies}
     held = held_back(run)
     rest = []
+    # Every run of an agent that was launched on these very files explains them alike.
+    shared = snapshot.has_same_files(run._first.snapshot)
+    known: dict[str, Rule] = snapshot.memo(("unsent", run._model, snapshot.workspace.cwd), dict) if shared else {}
     on_the_way = discovery.on_the_way(snapshot, run._model.about, run._touched)
     for path in dict.fromkeys([*held, *filter(snapshot.exists, run._first.considered), *on_the_way, *others]):
         if path in sent_as:
             continue
-        rule = held.get(path) or verdicts.unsent(run._agent, snapshot, path)
+        rule = held.get(path) or known.get(path) or known.setdefault(path, verdicts.unsent(run._agent, snapshot, path))
         if twin := loaded.get(rule.real_path):
             same = Reason("same-file", f"It is the same file as {twin.label}, whose text is sent.")
             rule = replace(rule, state="skipped", reason=same, cut=None)

@@ -5,6 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import ClassVar, Literal
 
 from rulescope import paths
@@ -141,6 +142,11 @@ class Agent(ABC):
 
 def find_place(path: str, files: Sequence[str], folders: Sequence[str] = (), *, fold: bool = False) -> Place | None:
     """The place of a path among these names and rules folders. `fold` ignores letter case."""
+    return _find_place(path, tuple(files), tuple(folders), fold)
+
+
+@lru_cache(maxsize=8192)
+def _find_place(path: str, files: tuple[str, ...], folders: tuple[str, ...], fold: bool) -> Place | None:
     spelled = path.replace(os.sep, "/")
     spelled = spelled.lower() if fold else spelled
     for name in folders:

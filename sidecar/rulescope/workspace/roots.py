@@ -33,8 +33,11 @@ class Workspace:
 
     def root_of(self, path: str) -> Root | None:
         """The innermost workspace folder that holds the path."""
-        holders = (root for root in self.roots if paths.inside(path, root.path))
-        return max(holders, key=lambda root: len(root.path), default=None)
+        found = None
+        for root in self.roots:
+            if paths.inside(path, root.path) and (found is None or len(root.path) > len(found.path)):
+                found = root
+        return found
 
     @property
     def root(self) -> Root:

@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -34,6 +34,7 @@ class Snapshot:
         self._names: dict[str, list[str]] = {}
         self._files: dict[str, File] = {}
         self._memos: dict[Hashable, Any] = {}
+        self._layout_memos: dict[Hashable, Any] = {}
 
     def fresh(self) -> "Snapshot":
         """The same workspace, to be read again."""
@@ -55,11 +56,26 @@ class Snapshot:
             if not self.is_folder(folder):
                 raise UsageError(f"not a directory: {folder}")
 
-    def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """A value worked out once for these files. If it depends on the start folder, so must its key."""
-        if key not in self._memos:
-            self._memos[key] = compute()
-        value: T = self._memos[key]
+    def rewritten(self, reader: FileReader, reals: Collection[str]) -> "Snapshot":
+        """The workspace under a reader that differs only in the content of these files, keeping what still holds."""
+        other = copy.copy(self)
+        other.reader, other._memos = reader, {}
+        # Copied first, since another thread may be reading through this snapshot.
+        other._files = {path: file for path, file in self._files.copy().items() if file.real not in reals}
+        return other
+
+    def has_same_files(self, other: "Snapshot") -> bool:
+        return self._memos is other._memos
+
+    def memo(self, key: Hashable, compute: Callable[[], T], *, layout: bool = False) -> T:
+        """A value worked out once for these files. If it depends on the start folder, so must its key.
+
+        `layout` promises that it depends on what is where and on no file's content, so that it outlives an edit.
+        """
+        memos = self._layout_memos if layout else self._memos
+        if key not in memos:
+            memos[key] = compute()
+        value: T = memos[key]
         return value
 
     @property
@@ -121,6 +137,10 @@ class Snapshot:
 
     def walk(self, folder: str, *, follow_links: bool = True, ordered: bool = True) -> list[str]:
         """Everything but folders below a rules folder, depth first, by name or in the file system's order."""
+        key = ("walk", folder, follow_links, ordered)
+        return list(self.memo(key, lambda: self._walk(folder, follow_links, ordered), layout=True))
+
+    def _walk(self, folder: str, follow_links: bool, ordered: bool) -> list[str]:
         seen = {self.real(folder)}
         found: list[str] = []
 
@@ -154,7 +174,7 @@ class Snapshot:
 
     def files(self, root: str) -> list[str]:
         """A project's files, relative to it. This is the one call that costs as much as the tree is large."""
-        return self.memo(("files", root), lambda: self.reader.files(root))
+        return self.memo(("files", root), lambda: self.reader.files(root), layout=True)
 
     def _read(self, path: str, most: int) -> File:
         real = self.real(path)
