@@ -24,7 +24,7 @@ def known_places() -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 def in_folder(snapshot: Snapshot, folder: str) -> list[str]:
     """The instruction files that one folder owns, for any agent."""
-    return snapshot.memo(("in folder", folder), lambda: list(_owned(snapshot, folder)), layout=True)
+    return snapshot.layout_memo(("in folder", folder), lambda: list(_owned(snapshot, folder)))
 
 
 def on_the_way(snapshot: Snapshot, about: About, ends: Iterable[str]) -> list[str]:
@@ -51,7 +51,7 @@ def everywhere(snapshot: Snapshot) -> list[str]:
                 found |= dict.fromkeys(in_folder(snapshot, paths.join(root.path, owner)))
         return list(found)[: limits.RULE_FILES]
 
-    return snapshot.memo("everywhere", find, layout=True)
+    return snapshot.layout_memo("everywhere", find)
 
 
 def signs_of(snapshot: Snapshot, about: About) -> bool:
@@ -60,7 +60,7 @@ def signs_of(snapshot: Snapshot, about: About) -> bool:
     if any(map(snapshot.exists, at_roots)):
         return True
     label = snapshot.workspace.label
-    labels = snapshot.memo("labels", lambda: "".join(f"/{label(p)}/\0" for p in everywhere(snapshot)), layout=True)
+    labels = snapshot.layout_memo("labels", lambda: "".join(f"/{label(p)}/\0" for p in everywhere(snapshot)))
     return any(f"/{sign}/" in labels for sign in about.signs)
 
 
@@ -90,9 +90,7 @@ def matching(snapshot: Snapshot, base: str, glob: Glob | None) -> Iterator[str]:
 def _rarest(snapshot: Snapshot, root: str, needles: Sequence[str]) -> str:
     """The text that the fewest names hold, judged on a sample of them."""
     names = snapshot.files(root)
-    sample = snapshot.memo(
-        ("sample", root), lambda: "\0".join(names[:: len(names) // _SAMPLE + 1]).lower(), layout=True
-    )
+    sample = snapshot.layout_memo(("sample", root), lambda: "\0".join(names[:: len(names) // _SAMPLE + 1]).lower())
     return min(needles, key=lambda needle: (sample.count(needle), -len(needle)))
 
 
@@ -102,7 +100,7 @@ def _holding(snapshot: Snapshot, root: str, needle: str) -> Iterator[str]:
     if not needle:
         yield from names
         return
-    joined, folded = snapshot.memo(("searchable", root), lambda: _searchable(names), layout=True)
+    joined, folded = snapshot.layout_memo(("searchable", root), lambda: _searchable(names))
     end = 0
     while (at := folded.find(needle, end)) >= 0:
         end = folded.index("\0", at)

@@ -67,16 +67,13 @@ class Snapshot:
     def has_same_files(self, other: "Snapshot") -> bool:
         return self._memos is other._memos
 
-    def memo(self, key: Hashable, compute: Callable[[], T], *, layout: bool = False) -> T:
-        """A value worked out once for these files. If it depends on the start folder, so must its key.
+    def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """A value worked out once for these files. If it depends on the start folder, so must its key."""
+        return _kept(self._memos, key, compute)
 
-        `layout` promises that it depends on what is where and on no file's content, so that it outlives an edit.
-        """
-        memos = self._layout_memos if layout else self._memos
-        if key not in memos:
-            memos[key] = compute()
-        value: T = memos[key]
-        return value
+    def layout_memo(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """The same for a value that depends on what is where and on no file's content. It outlives an edit."""
+        return _kept(self._layout_memos, key, compute)
 
     @property
     def consulted(self) -> set[str]:
@@ -138,7 +135,7 @@ class Snapshot:
     def walk(self, folder: str, *, follow_links: bool = True, ordered: bool = True) -> list[str]:
         """Everything but folders below a rules folder, depth first, by name or in the file system's order."""
         key = ("walk", folder, follow_links, ordered)
-        return list(self.memo(key, lambda: self._walk(folder, follow_links, ordered), layout=True))
+        return list(self.layout_memo(key, lambda: self._walk(folder, follow_links, ordered)))
 
     def _walk(self, folder: str, follow_links: bool, ordered: bool) -> list[str]:
         seen = {self.real(folder)}
@@ -174,7 +171,7 @@ class Snapshot:
 
     def files(self, root: str) -> list[str]:
         """A project's files, relative to it. This is the one call that costs as much as the tree is large."""
-        return self.memo(("files", root), lambda: self.reader.files(root), layout=True)
+        return self.layout_memo(("files", root), lambda: self.reader.files(root))
 
     def _read(self, path: str, most: int) -> File:
         real = self.real(path)
@@ -208,6 +205,13 @@ class Snapshot:
             except OSError:
                 self._kinds[path] = None
         return self._kinds[path]
+
+
+def _kept(memos: dict[Hashable, Any], key: Hashable, compute: Callable[[], T]) -> T:
+    if key not in memos:
+        memos[key] = compute()
+    value: T = memos[key]
+    return value
 
 
 def open_workspace(
