@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+import rulescope
 from rulescope.run import agent_of
 from rulescope.verdicts import scope_of
 from rulescope.workspace.snapshot import open_workspace
@@ -91,8 +92,18 @@ def test_copilot_reads_each_header(name):
         ("**.cs", "a/b/c.cs", True),
         ("*.{ts,tsx}", ".hidden/a.tsx", True),
         ("x/**, [a,b].ts", "b.ts", True),
+        ("*.{js,{ts,tsx}}", "a.ts", False),
+        ("*.{js,{ts,tsx}}", "a.js", True),
+        ("*.go", "/elsewhere/a.go", True),
     ],
 )
 def test_copilot_matches_at_any_depth_of_the_absolute_path(pattern, path, matches):
     run = start("copilot", {".github/instructions/a.instructions.md": f"---\napplyTo: '{pattern}'\n---\nA"})
     assert run.read(path).text == ("A" if matches else "")
+
+
+def test_copilot_takes_no_window_setting_from_one_of_several_folders():
+    files = {"a/AGENTS.md": "A", "b/AGENTS.md": "B", "a/.vscode/settings.json": '{"chat.useAgentsMdFile": false}'}
+    options = {"roots": [absolute("a"), absolute("b")], "home": HOME, "reader": memory(files)}
+    assert rulescope.start("copilot", **options).launch.text == "A\n\nB"
+    assert rulescope.start("copilot", **options, settings={"chat.useAgentsMdFile": False}).launch.text == ""

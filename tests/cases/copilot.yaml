@@ -82,3 +82,10 @@
     b.md: B
     c.md: C
   expect: {.github/copilot-instructions.md: launch start, a.md: launch import, c.md: launch import, AGENTS.md: launch start}
+- case: what only some builds or other products honour is not certain
+  files:
+    .github/instructions/a.instructions.md: "---\napplyTo: '**'\nexcludeAgent: code-review\n---\nA"
+    ~/.copilot/copilot-instructions.md: U
+  expect:
+    .github/instructions/a.instructions.md: launch start?
+    ~/.copilot/copilot-instructions.md: skipped other-agent?

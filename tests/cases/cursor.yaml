@@ -53,3 +53,33 @@
   files: {.cursor/rules/a.mdc: "\uFEFF---\r\nglobs: src/**\r\nalwaysApply: false\r\n---\r\nA\r\n"}
   steps: [read: src/a]
   expect: {.cursor/rules/a.mdc: "touch matched?"}
+- case: spellings that the documentation does not cover are not certain
+  files:
+    .cursor/rules/capital.mdc: "---\nalwaysApply: True\n---\nA"
+    .cursor/rules/remark.mdc: "---\nalwaysApply: true # for now\n---\nA"
+    .cursor/rules/comment.mdc: "---\nglobs: src/**/*.ts # types\n---\nA"
+    .cursor/rules/slash.mdc: "---\nglobs: src/\n---\nA"
+    .cursor/rules/route.mdc: "---\nglobs: app/[id]/**\n---\nA"
+    .cursor/rules/case.mdc: "---\nglobs: SRC/**\n---\nA"
+    .cursor/rules/other.mdc: "---\nglobs: DOCS/**\n---\nA"
+    .cursor/rules/below.mdc: "---\ndescription:\n  When asked\n---\nA"
+    .cursor/rules/refers.mdc: "---\nalwaysApply: true\n---\nFollow @src/a.ts."
+    src/a.ts: ""
+    agents.md: A
+  steps: [read: src/a.ts]
+  expect:
+    .cursor/rules/refers.mdc: launch start?
+    .cursor/rules/capital.mdc: waiting awaits-mention?
+    .cursor/rules/remark.mdc: waiting awaits-mention?
+    .cursor/rules/comment.mdc: waiting awaits-paths?
+    .cursor/rules/slash.mdc: waiting awaits-paths?
+    .cursor/rules/route.mdc: waiting awaits-paths?
+    .cursor/rules/case.mdc: waiting awaits-paths?
+    .cursor/rules/other.mdc: waiting awaits-paths
+    .cursor/rules/below.mdc: waiting awaits-mention?
+    agents.md: skipped misnamed?
+- case: a nested rule can be named once its folder is entered
+  files: {a/.cursor/rules/n.mdc: "---\nalwaysApply: false\n---\nN"}
+  steps: [read: a/x, say: "@n"]
+  expect: {a/.cursor/rules/n.mdc: "touch mention?"}
+  ends: ["", "", N]

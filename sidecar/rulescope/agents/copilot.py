@@ -35,6 +35,7 @@ SWITCHES = {
 FOLDERS, USER_FOLDERS = (".github/instructions", ".claude/rules"), ("~/.copilot/instructions", "~/.claude/rules")
 # The five sentences that open the list of instruction files.
 LIST_PROSE_TOKENS = 75
+SOME_BUILDS = Reason("other-agent", "Copilot does not document this file, though some builds read it.", False)
 
 
 class Copilot(Agent):
@@ -55,7 +56,7 @@ class Copilot(Agent):
 
     def launch(self, step: Step) -> str:
         snapshot, workspace = step.snapshot, step.workspace
-        self.on = {name: editor_setting(step, workspace.root, name, default) for name, default in DEFAULTS.items()}
+        self.on = {name: window_setting(step, name, default) for name, default in DEFAULTS.items()}
         self.tops = [top for root in workspace.roots for top in self.parents(snapshot, root.path)]
         self.base = os.path.commonpath([root.path for root in workspace.roots])
         self.modular = {place.path: place for place in self.find_modular(step)}
@@ -64,13 +65,14 @@ class Copilot(Agent):
         # Of a file and a link to it, the file is kept.
         for path, scope in sorted(self.scopes(step, self.find_main(snapshot)), key=lambda p: snapshot.is_link(p[0])):
             texts += [] if step.has(snapshot.real(path)) else self.send(step, path, scope)
+        step.skip(paths.join(workspace.home, ".copilot/copilot-instructions.md"), SOME_BUILDS)
         return "\n\n".join([*texts, *self.listing(step, scopes)])
 
     def touch(self, step: Step, path: str, action: Action) -> str:
         return "\n\n".join(
             text
             for rule, scope in self.scopes(step, list(self.modular.values()))
-            if scope.covers(path) and not step.has(step.snapshot.real(rule), scope.text)
+            if attaches(scope, path) and not step.has(step.snapshot.real(rule), scope.text)
             for text in self.send(step, rule, scope)
         )
 
@@ -134,6 +136,7 @@ class Copilot(Agent):
         lines = []
         for path, scope in scopes:
             attached = f"It is attached when a file in the request matches {', '.join(scope.patterns)}."
+            attached += " Braces do not nest: the inner ones are lost." * any(map(vscode.nests_braces, scope.patterns))
             unattached = (
                 "It has no applyTo string, so it is never attached." if self.on[APPLYING] else f"{APPLYING} is off."
             )
@@ -195,6 +198,8 @@ class Copilot(Agent):
             written = "**" if rule.paths is None else rule.paths
         patterns = tuple(split_commas(written, brackets=True))
         doubt = "Whether a header after a byte-order mark is read is unconfirmed." * content.startswith("\ufeff---")
+        if rule.excludes_agents:
+            doubt = f"{doubt} Whether excludeAgent has an effect in the editor is unconfirmed.".strip()
         if not rule.body:
             return EMPTY
         if not patterns or not self.on[APPLYING]:
@@ -203,6 +208,21 @@ class Copilot(Agent):
             return Scope("always", self.base, rule.body, patterns, None, rule.description, doubt)
         glob = vscode.matcher(patterns, self.base.replace(os.sep, "/"))
         return Scope("paths", self.base, rule.body, patterns, glob, rule.description, doubt)
+
+
+def window_setting(step: Step, name: str, default: object) -> Any:
+    """These settings hold for a whole window. Among several folders, VS Code does not take them from any one."""
+    root = step.workspace.root
+    if len(step.workspace.roots) > 1 and root.settings.get(name) is None:
+        return default
+    return editor_setting(step, root, name, default)
+
+
+def attaches(scope: Scope, path: str) -> bool:
+    """Patterns see the absolute path, so a file outside the workspace can match too."""
+    if scope.mode != "paths" or paths.inside(path, scope.base):
+        return scope.covers(path)
+    return vscode.matcher(scope.patterns, "/").matches(path.replace(os.sep, "/").lstrip("/"))
 
 
 def is_instructions(path: str) -> bool:

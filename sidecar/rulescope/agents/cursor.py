@@ -22,6 +22,9 @@ PATTERN_DOUBTS = {
     r"^[^/]*$": "Whether a pattern without a slash also matches in subfolders is unconfirmed.",
     r"^\.?/": "What Cursor makes of a leading slash or ./ is unconfirmed.",
     r"^!": "Whether Cursor honours a negated pattern is unconfirmed.",
+    r"/$": "Whether a pattern that ends in a slash covers its folder is unconfirmed.",
+    r"\s#": "Whether Cursor drops a # comment after a pattern is unconfirmed.",
+    r"/\[[^/]*\]/": "Whether Cursor takes brackets for a folder's name or for a set of letters is unconfirmed.",
     r"\(": "Whether Cursor reads parentheses as alternatives is unconfirmed.",
     r"\{[^}]*,": "Commas in braces depend on the version: they were reported broken in 0.47.",
 }
@@ -42,8 +45,11 @@ class Cursor(Agent):
     )
 
     def launch(self, step: Step) -> str:
+        # The folders whose rules a message can name, and the rules that only letter case has kept from a file.
+        self.folders = dict.fromkeys(root.path for root in step.workspace.roots)
+        self.near_misses: set[str] = set()
         texts = []
-        for path, scope in self.scopes(step, [root.path for root in step.workspace.roots]):
+        for path, scope in self.scopes(step, list(self.folders)):
             if scope.mode == "always":
                 texts.append(step.send(step.snapshot.read(path), scope.text, reason_for(step, scope)))
             elif scope.mode == "model":
@@ -53,20 +59,25 @@ class Cursor(Agent):
 
     def touch(self, step: Step, path: str, action: Action) -> str:
         root = step.workspace.root_of(path)
+        folders = paths.between(root.path, path) if root else []
+        self.folders |= dict.fromkeys(folders)
+        scopes = self.scopes(step, folders)
+        self.near_misses |= {rule for rule, scope in scopes if misses_by_case(scope, path)}
         return "\n\n".join(
             step.send(step.snapshot.read(rule), scope.text, reason_for(step, scope))
-            for rule, scope in self.scopes(step, paths.between(root.path, path) if root else [])
+            for rule, scope in scopes
             if scope.covers(path) and not step.has(step.snapshot.real(rule), scope.text)
         )
 
     def say(self, step: Step, message: str) -> str:
-        names = {name.rstrip(".,;:!?)").removesuffix(".mdc") for name in re.findall(r"(?:^|\s)@(\S+)", message)}
+        names = {name.removesuffix(".mdc") for name in mentions(message)}
         texts = [super().say(step, message)]
-        for path, scope in self.scopes(step, [root.path for root in step.workspace.roots]):
+        for path, scope in self.scopes(step, list(self.folders)):
             name, extension = os.path.splitext(os.path.basename(path))
             if extension == ".mdc" and name in names and not step.has(step.snapshot.real(path), scope.text):
                 step.trigger = f"@{name}"
-                texts.append(step.send(step.snapshot.read(path), scope.text, Reason("mention", "A message names it.")))
+                why = Reason("mention", f"A message names it. {scope.doubt}".strip(), not scope.doubt)
+                texts.append(step.send(step.snapshot.read(path), scope.text, why))
         return "\n\n".join(filter(None, texts))
 
     def scopes(self, step: Step, folders: list[str]) -> list[tuple[str, Scope]]:
@@ -82,7 +93,7 @@ class Cursor(Agent):
         return found
 
     def place(self, snapshot: Snapshot, path: str) -> Place | None:
-        return find_place(path, NAMES, (RULES, ".claude/rules"))
+        return find_place(path, NAMES, (RULES, ".claude/rules")) or find_place(path, NAMES, fold=True)
 
     def scope(self, snapshot: Snapshot, place: Place) -> Scope | Reason:
         root, file = snapshot.workspace.root_of(place.path), snapshot.read(place.path)
@@ -93,6 +104,8 @@ class Cursor(Agent):
             return Reason(
                 "other-agent", "Cursor does not document this folder; that it ignores it is unconfirmed.", False
             )
+        if place.name in NAMES and os.path.basename(place.path) != place.name:
+            return Reason("misnamed", f"Cursor documents {place.name}; another letter case is unconfirmed.", False)
         if place.name == "CLAUDE.md" and not at_top:
             return Reason("elsewhere", "Cursor documents only a root CLAUDE.md; a nested one is unconfirmed.", False)
         if place.name == ".cursorrules" and not at_top:
@@ -124,11 +137,33 @@ class Cursor(Agent):
             "Whether Cursor drops it as a copy of AGENTS.md is unconfirmed.": (
                 place.name == "CLAUDE.md" and snapshot.read(beside("AGENTS.md")).text.strip() == text
             ),
-            "Whether Cursor follows its @ imports is unconfirmed; they are not counted.": names_a_file(
-                snapshot, place.path
+            "Whether Cursor follows its @ imports is unconfirmed; they are not counted.": (
+                names_a_file(snapshot, place.path)
+                # A rule names files from the folder that owns it.
+                or any(snapshot.is_file(beside(name)) for name in mentions(text) if place.name == RULES)
+            ),
+            "A file that was read matches but for letter case; whether Cursor minds that is unconfirmed.": (
+                place.path in self.near_misses
             ),
         }
         return [doubt for doubt, holds in conditions.items() if holds]
+
+
+def mentions(text: str) -> list[str]:
+    return [name.rstrip(".,;:!?)") for name in re.findall(r"(?<!\S)@(\S+)", text)] if "@" in text else []
+
+
+def misses_by_case(scope: Scope, path: str) -> bool:
+    if scope.mode != "paths" or scope.covers(path):
+        return False
+    return replace(scope, glob=matcher(scope.patterns, ignore_case=True)).covers(path)
+
+
+@lru_cache(maxsize=1024)
+def matcher(patterns: tuple[str, ...], *, ignore_case: bool = False) -> globs.Glob:
+    """May raise `LimitError`."""
+    wanted = (re.sub(r"^\.?/", "", pattern) for pattern in patterns if not pattern.startswith("!"))
+    return globs.anchored(wanted, ignore_case=ignore_case)
 
 
 @lru_cache(maxsize=1024)
@@ -143,11 +178,15 @@ def read_rule(content: str) -> Scope:
     if unquoted(always) == "true":
         doubts += ["Whether a quoted alwaysApply counts is unconfirmed."] * is_quoted(always)
         return replace(scope, mode="always", doubt=" ".join(doubts))
+    if re.match(r"(?i)(true|yes|on)\b", unquoted(always)):
+        doubts.append("Only a plain `alwaysApply: true` is documented; whether this spelling counts is unconfirmed.")
     patterns, doubt = read_globs(fields.get("globs", Field()))
     doubts += [doubt, *(why for form, why in PATTERN_DOUBTS.items() if any(re.search(form, p) for p in patterns))]
     if patterns:
-        glob = globs.anchored(re.sub(r"^\.?/", "", pattern) for pattern in patterns if not pattern.startswith("!"))
+        glob = matcher(tuple(patterns))
         scope = replace(scope, mode="paths", patterns=tuple(patterns), glob=glob, may_be_offered=bool(description))
+    elif fields.get("description", Field()).below and re.fullmatch(r"(?:[|>][+-]?)?", description):
+        doubts.append("Whether Cursor reads a description on the lines below its key is unconfirmed.")
     return replace(scope, doubt=" ".join(filter(None, doubts)))
 
 

@@ -12,6 +12,8 @@ from rulescope.formats.imports import Import
 
 # These attach a file even to a request that names no file.
 EVERYTHING = frozenset({"**", "**/*", "*"})
+# The first `}` closes the alternatives, so those of inner braces are lost, and the second `}` stands for nothing.
+_NESTED = re.compile(r"(\{[^{}]*+)\{[^}]*+\}([^}]*+)\}?")
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Instructions:
     # The comma list of patterns under each key, or None where the key counts as absent.
     apply_to: str | None
     paths: str | None
+    excludes_agents: bool
 
 
 @lru_cache(maxsize=1024)
@@ -33,19 +36,25 @@ def read_instructions(content: str) -> Instructions:
         description if isinstance(description, str) else "",
         apply_to if isinstance(apply_to, str) else None,
         ", ".join(paths) if isinstance(paths, list) else paths,
+        "excludeAgent" in (fields or {}),
     )
 
 
 @lru_cache(maxsize=1024)
 def matcher(patterns: tuple[str, ...], base: str) -> globs.Glob:
     """Patterns are tried at any depth of the absolute path, ignoring case. May raise `LimitError`."""
-    rooted = (pattern if pattern.startswith(("/", "**/")) else f"**/{pattern}" for pattern in patterns)
+    usable = (_NESTED.sub(r"\1}\2", pattern) for pattern in patterns)
+    rooted = (pattern if pattern.startswith(("/", "**/")) else f"**/{pattern}" for pattern in usable)
     # A backslash is an ordinary character, and `**/name/` is `**/name`.
     expanded = [pattern.replace("\\", "\\\\").removesuffix("/") for pattern in globs.expand_braces(rooted)]
     absolute = globs.anchored(expanded, ignore_case=True)
     # The base can supply part of a pattern, so only the rest need appear in a relative path.
     needles = tuple(tuple(_beyond(run, base.lower()) for run in group) for group in absolute.needles)
     return globs.Glob(lambda path: absolute.test(f"{base.rstrip('/')}/{path}"), needles)
+
+
+def nests_braces(pattern: str) -> bool:
+    return bool(_NESTED.search(pattern))
 
 
 def references(content: str) -> list[Import]:
