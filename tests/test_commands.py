@@ -1,6 +1,8 @@
 """`show`, `prompt`, `compare` and `who`, on a real disk."""
 
 import os
+import re
+import sys
 
 import pytest
 
@@ -206,4 +208,57 @@ def test_who_receives_a_rule(cli, project, rule, agent, when, files):
     [found] = cli("who", rule, "--agent", agent, "--json").json()["agents"]
     assert (found["when"], found["files"]) == (when, files)
     assert (found["tokens"] > 0) == (when != "never")
-    assert found["reason"]["text"] in cli("who", rule, "--agent", agent).out
+    assert found["reason"]["text"].split(" ", 1)[1] in cli("who", rule, "--agent", agent).out
+
+
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [
+        ("mine", "~/.coddy/rules/mine.md"),
+        ("~/.coddy/rules/mine.md", "~/.coddy/rules/mine.md"),
+        ("TS", ".claude/rules/ts.md"),
+        ("v1.2", ".coddy/rules/v1.2.md"),
+    ],
+)
+def test_who_finds_a_rule_by_any_name_that_we_print(cli, project, home, name, label):
+    write(home, {".coddy/rules/mine.md": "Mine."})
+    write(project, {".coddy/rules/v1.2.md": "Old."})
+    assert cli("who", name, "--agent", "coddy", "--json").json()["label"] == label
+
+
+def test_who_starts_in_the_root_that_holds_a_named_rule(cli, repo):
+    write(repo, {"app/x": "", "api/.coddy/rules/go.md": "Go."})
+    [found] = cli("who", "go", "--root", "app", "--root", "api", "--agent", "coddy", "--json").json()["agents"]
+    assert found["when"] == "always"
+
+
+@pytest.mark.parametrize("command", ["show", "prompt", "compare"])
+def test_a_file_that_is_not_there_is_answered_with_a_warning(cli, project, command):
+    result = cli(command, "--agent", "default", "api/db.py", "api/bd.py")
+    assert (result.status, result.err.count("\n")) == (0, 1)
+    assert "api/bd.py does not exist" in result.err
+
+
+@pytest.mark.parametrize("command", [["show"], ["compare"], ["who", "CLAUDE.md"]])
+def test_a_doubt_is_printed(cli, project, command):
+    assert "(not certain)" in cli(*command, "--agent", "cursor").out
+
+
+def test_list_names_no_folder_above_the_roots(cli, repo):
+    write(repo, {"app/x": "", "api/.github/instructions/a.instructions.md": "---\napplyTo: '*.go'\n---\nA"})
+    [rule] = cli("list", "--root", "app", "--root", "api", "--agent", "copilot", "--json").json()["rules"]
+    assert rule["activates_on"] == ["*.go"]
+
+
+@pytest.mark.parametrize("command", [["show", "src/a.ts"], ["list"], ["compare"], ["who", "typescript-everywhere"]])
+def test_a_terminal_of_80_columns_breaks_no_name(cli, project, monkeypatch, command):
+    name = ".claude/rules/language/typescript-everywhere.md"
+    write(project, {name: TYPESCRIPT})
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", "80")
+    out = re.sub(r"\x1b\[[\d;]*m", "", cli(*command, *["--agent", "claude"] * (command != ["compare"])).out)
+    assert name in out
+    assert max(map(len, out.splitlines())) <= 80
+    if command == ["compare"]:
+        [row] = [line for line in out.splitlines() if line.endswith("≠ CLAUDE.md")]
+        assert len(row.split()) == len(AGENTS) + 2

@@ -219,3 +219,7 @@ def test_a_refused_edit_changes_nothing(cli, settings, arguments, cause):
     path = configure(settings)
     result = cli("guardrails", *arguments)
     assert (result.status, cause in result.err, path.read_text()) == (2, True, settings)
+
+
+def test_init_needs_a_folder(cli, repo):
+    assert (cli("guardrails", "--init", "").status, list(repo.iterdir())) == (2, [])

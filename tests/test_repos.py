@@ -148,3 +148,8 @@ def test_credentials_are_not_shown_and_a_damaged_record_costs_only_updates(cli, 
     assert "newer Rulescope" in cli("repos", "update").err
     assert "cannot be read" in cli("repos", "list").out
     assert in_force() == "one"
+
+
+def test_a_plain_folder_is_named_as_that(cli, repo):
+    result = cli("repos", "add", "team", repo)
+    assert (result.status, "not the top folder of a git repository" in result.err) == (2, True)

@@ -1,15 +1,15 @@
 """Who receives one rule: which agents, for which files and at what cost, and who never does."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from rulescope import discovery, paths
+from rulescope import agents, discovery, paths
 from rulescope.agents.base import About, Agent, Scope
 from rulescope.comparison import cells_for, identity
 from rulescope.model import Cut, Reason, Rule, UsageError
-from rulescope.run import Run, agent_of
+from rulescope.run import Run, agent_of, rules_of
 from rulescope.tokens import count
 from rulescope.verdicts import scope_of
 from rulescope.workspace.snapshot import Snapshot
@@ -51,15 +51,23 @@ def find_rule(snapshot: Snapshot, path: str, name: str) -> str:
     """The file at the path, else the one instruction file with this name, with or without its extension."""
     if snapshot.exists(path) and not snapshot.is_folder(path):
         return path
-    named = [
-        found
-        for found in discovery.everywhere(snapshot)
-        if name in (snapshot.workspace.label(found), base := os.path.basename(found), base.partition(".")[0])
-    ]
+
+    def among(files: Iterable[str]) -> list[str]:
+        return [found for found in dict.fromkeys(files) if name.lower() in _names(snapshot, found)]
+
+    # A user's own files and imports are in no workspace listing: only a run meets them.
+    runs = (Run(model, lambda: snapshot) for model in agents.every_agent())
+    met = (rule.path for run in runs for rule in rules_of(run, snapshot))
+    named = among(discovery.everywhere(snapshot)) or among(met)
     if len(named) == 1:
         return named[0]
     choices = ", ".join(map(snapshot.workspace.label, named))
     raise UsageError(f"{name} could be any of {choices}" if named else f"no rule file is called {name}")
+
+
+def _names(snapshot: Snapshot, path: str) -> set[str]:
+    base = os.path.basename(path).lower()
+    return {snapshot.workspace.label(path).lower(), base, os.path.splitext(base)[0], base.partition(".")[0]} - {""}
 
 
 def audience(snapshot: Snapshot, models: Sequence[type[Agent]], path: str) -> list[Reception]:

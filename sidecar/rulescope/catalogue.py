@@ -53,7 +53,7 @@ def catalogue_of(run: Run, snapshot: Snapshot) -> Catalogue:
     """The agent's own listing if it has one, else every file that it would send. `run` is newly launched."""
     agent = agent_of(run)
     entries, footer = agent.catalogue(snapshot) or _listing(run, snapshot)
-    rows = tuple(_row(snapshot, entry) for entry in entries)
+    rows = tuple(_row(agent, snapshot, entry) for entry in entries)
     return Catalogue(agent.about.id, snapshot.workspace.cwd, rows, tuple(footer), notes_of(run))
 
 
@@ -95,14 +95,17 @@ def _not_read(skipped: Sequence[Rule]) -> list[str]:
     return lines
 
 
-def _row(snapshot: Snapshot, entry: Entry) -> Row:
+def _row(agent: Agent, snapshot: Snapshot, entry: Entry) -> Row:
     workspace, scope = snapshot.workspace, entry.scope
     base = workspace.label(scope.base)
     if scope.mode == "folder":
         patterns: tuple[str, ...] = (f"{base}/**".removeprefix("./"),)
     elif scope.mode == "paths":
         # Dialects anchor a pattern differently, so its folder is named beside it, not joined to it.
-        patterns = tuple(each if scope.base == workspace.cwd else f"{each} (in {base}/)" for each in scope.patterns)
+        # An agent of several folders has a base above them only because it matches in all of them.
+        everywhere = not agent.about.one_folder and not workspace.root_of(scope.base)
+        at_top = base == "." or (scope.base == workspace.cwd and agent.about.one_folder)
+        patterns = tuple(each if everywhere or at_top else f"{each} (in {base}/)" for each in scope.patterns)
     else:
         patterns = ()
     return Row(

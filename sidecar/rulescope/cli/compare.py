@@ -1,18 +1,14 @@
 """`rulescope compare`: every agent side by side."""
 
 import argparse
-import shutil
-import sys
 
 from rulescope.cli import options
-from rulescope.cli.terminal import Cell, print_json, print_line, print_rows
-from rulescope.comparison import Column, Comparison, Row, compare
+from rulescope.cli.terminal import Cell, columns, plain, print_json, print_line, print_rows, print_wrapped, said, width
+from rulescope.comparison import Column, Comparison, Row, compare, is_foreign
 from rulescope.model import Rule
 from rulescope.tokens import short
 
 STYLES = {"launch": "green", "touch": "cyan", "offered": "magenta", "waiting": "blue", "skipped": "dim"}
-# The widest agent id, and the gap before it.
-COLUMN_WIDTH = 13
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     models = options.models_from(arguments)
     snapshot, files = options.open_from(arguments, arguments.files)
+    options.warn_of_missing(snapshot, files)
     comparison = compare(snapshot, models, files)
     if arguments.json:
         print_json(comparison.to_json())
@@ -30,30 +27,57 @@ def run(arguments: argparse.Namespace) -> int:
         print_line("No instruction file was found.")
     else:
         _print_matrix(comparison)
-        print_line(("≠ the agents differ   · not loaded   ×2 sent twice   ? not certain", "dim"))
+        if len(snapshot.workspace.roots) > 1 and any(model.about.one_folder for model in models):
+            start = snapshot.workspace.label(snapshot.workspace.cwd)
+            print_wrapped((f"Agents with one working directory start in {start}; --cwd changes that.", "dim"))
         for row in comparison.rows:
             _print_reasons(comparison, row)
     return 0
 
 
 def _print_matrix(comparison: Comparison) -> None:
-    """On a narrow terminal the agents come in several tables."""
-    columns = comparison.columns
-    room = shutil.get_terminal_size().columns - max(len(row.label) for row in comparison.rows) - 2
-    across = max(2, room // COLUMN_WIDTH) if sys.stdout.isatty() else len(columns)
-    for start in range(0, len(columns), across):
-        part = slice(start, start + across)
-        table: list[list[Cell]] = [
-            ["", *((column.about.id, "bold") for column in columns[part])],
-            ["", *((column.about.evidence, "dim") for column in columns[part])],
-        ]
-        for row in comparison.rows:
-            name = (f"≠ {row.label}", "bold") if row.differs else f"  {row.label}"
-            table.append([name, *map(_cell, row.cells[part])])
-        table.append([("  at launch", "dim"), *(_cost(column, column.tokens.launch) for column in columns[part])])
-        table.append([("  on touch", "dim"), *(_cost(column, column.tokens.touch) for column in columns[part])])
-        print_rows(table, indent=0)
-        print()
+    agents = comparison.columns
+    table: list[list[Cell]] = [
+        ["", *((column.about.id, "bold") for column in agents)],
+        ["", *((column.about.evidence, "dim") for column in agents)],
+        *([_name(row), *map(_cell, row.cells)] for row in comparison.rows),
+        [("  at launch", "dim"), *(_cost(column, column.tokens.launch) for column in agents)],
+        [("  on touch", "dim"), *(_cost(column, column.tokens.touch) for column in agents)],
+    ]
+    texts = ([plain(cell if isinstance(cell, str) else cell[0]) for cell in row] for row in table)
+    if sum(max(map(width, column)) + 2 for column in zip(*texts, strict=True)) - 2 > columns():
+        _print_narrow(comparison)
+        return
+    print_rows(table, indent=0)
+    print()
+    print_wrapped(("≠ the agents differ   · not loaded   ×2 sent twice   ? not certain", "dim"))
+
+
+def _print_narrow(comparison: Comparison) -> None:
+    """One letter a cell, under a staircase of agents, so that a row still holds them all."""
+    rows = [[_letter(rule) for rule in row.cells] for row in comparison.rows]
+    widths = [max(2, *(len(text) for text, _ in column)) + 1 for column in zip(*rows, strict=True)]
+    stairs: list[list[Cell]] = [["", "", ("at launch", "dim"), ("on touch", "dim")]]
+    for at, column in enumerate(comparison.columns):
+        name = "".join("│".ljust(each) for each in widths[:at]) + column.about.id
+        costs = (_cost(column, column.tokens.launch), _cost(column, column.tokens.touch))
+        stairs.append([name, (column.about.evidence, "dim"), *costs])
+    print_rows(stairs, right=[2, 3], indent=0, narrowest=0)
+    for row, cells in zip(comparison.rows, rows, strict=True):
+        print_line(*((text.ljust(each), style) for (text, style), each in zip(cells, widths, strict=True)), _name(row))
+    print()
+    print_wrapped(("L at launch   T on touch   O offered   W waiting   · not loaded", "dim"))
+    print_wrapped(("≠ the agents differ   ! cut   2 sent twice   ? not certain", "dim"))
+
+
+def _name(row: Row) -> Cell:
+    return (f"≠ {row.label}", "bold") if row.differs else f"  {row.label}"
+
+
+def _letter(rule: Rule) -> tuple[str, str]:
+    marks = "!" * bool(rule.cut) + str(rule.copies) * (rule.copies > 1)
+    text = ("·" if rule.state == "skipped" else rule.state[0].upper()) + marks + "?" * (not rule.reason.certain)
+    return text, "yellow" if marks else STYLES[rule.state]
 
 
 def _cell(rule: Rule) -> Cell:
@@ -67,11 +91,14 @@ def _cost(column: Column, tokens: int) -> str:
 
 
 def _print_reasons(comparison: Comparison, row: Row) -> None:
+    """Agents that merely do not read the name or the folder are left to the matrix."""
     groups: dict[str, list[str]] = {}
     for column, cell in zip(comparison.columns, row.cells, strict=True):
-        foreign = cell.reason.code == "other-agent" and cell.reason.certain
-        groups.setdefault("Not read." if foreign else cell.reason.text, []).append(column.about.id)
+        if not is_foreign(cell.reason):
+            groups.setdefault(said(cell.reason), []).append(column.about.id)
     print()
     print_line((row.label, "bold"))
     for text, ids in groups.items():
-        print_line(f"  {', '.join(ids)}: ", (text, "dim"))
+        print_wrapped(f"  {', '.join(ids)}: ", (text, "dim"), hanging=4)
+    if sum(map(len, groups.values())) < len(row.cells):
+        print_line((f"  {'The others do not' if groups else 'None of these agents would'} look there.", "dim"))

@@ -2,12 +2,11 @@
 
 import argparse
 import sys
-from collections.abc import Iterable
 
 from rulescope.cli import options
-from rulescope.cli.terminal import Cell, plain, print_json, print_line, print_rows, print_text
+from rulescope.cli.terminal import Cell, print_json, print_line, print_rows, print_text, print_wrapped, warn
 from rulescope.guardrails import Guardrails, init, load
-from rulescope.guardrails.resolution import use
+from rulescope.guardrails.resolution import NO_OBJECTIVE, use
 from rulescope.guardrails.settings import change_settings, config_path
 from rulescope.model import SCHEMA, UsageError
 
@@ -60,17 +59,11 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def warn(warnings: Iterable[str]) -> None:
-    """On stderr, so that a warning never becomes part of a piped prompt."""
-    for warning in warnings:
-        print(f"rulescope: warning: {plain(warning)}", file=sys.stderr)
-
-
 def _objective(given: str | None) -> str:
     if given is not None and given != "-":
         return given
     if not sys.stdin or (given is None and sys.stdin.isatty()):
-        return ""
+        raise UsageError(f"{NO_OBJECTIVE}\nGive the objective as an argument, in quotes, or on standard input.")
     try:
         return sys.stdin.buffer.read().decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -84,7 +77,7 @@ def _init(arguments: argparse.Namespace) -> int:
     elif written:
         print_line(f"Wrote in {arguments.init}:")
         print_rows([name] for name in written)
-        print_line(("Edit and commit them, then register the repository: rulescope repos add ALIAS URL_OR_DIR", "dim"))
+        print_wrapped(("Edit and commit them, then: rulescope repos add ALIAS URL_OR_DIR", "dim"))
     else:
         print_line(f"{arguments.init} has every file already.")
     return 0

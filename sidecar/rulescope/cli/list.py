@@ -5,7 +5,7 @@ import sys
 
 from rulescope.catalogue import Row, catalogue_of
 from rulescope.cli import options
-from rulescope.cli.terminal import plain, print_json, print_line
+from rulescope.cli.terminal import Cell, columns, plain, print_json, print_rows, print_wrapped, width
 
 COLUMNS = ("SOURCE", "FORMAT", "NAME", "APPLY", "ALWAYS", "ACTIVATES ON", "DESCRIPTION")
 # In bytes, as in Coddy's own table. The JSON has the whole text.
@@ -24,12 +24,12 @@ def run(arguments: argparse.Namespace) -> int:
         print_json(catalogue.to_json())
         return 0
     if catalogue.rules:
-        (_print_fitted if sys.stdout.isatty() else _print_whole)([_cells(row) for row in catalogue.rules])
+        _print_table([_cells(row) for row in catalogue.rules])
         print()
     for line in catalogue.footer:
-        print_line(line)
+        print_wrapped(line)
     if not all(row.certain for row in catalogue.rules):
-        print_line((f"{_DOUBT} marks a rule whose activation is not certain; `rulescope who` says why.", "dim"))
+        print_wrapped((f"{_DOUBT} marks a rule whose activation is not certain; `rulescope who` says why.", "dim"))
     for note in catalogue.notes:
         where = snapshot.workspace.label(note.path) + (f":{note.line}" if note.line else "")
         print(plain(f"rulescope: {where}: {note.text}"), file=sys.stderr)
@@ -51,38 +51,29 @@ def _clipped(text: str, most: int) -> str:
     return text if len(data) <= most else data[: most - len("...")].decode(errors="ignore") + "..."
 
 
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    from rich.cells import cell_len
-
-    return cell_len(text)
-
-
-def _print_whole(rows: list[list[str]]) -> None:
-    """One line a rule, so that a pipe can search it."""
-    widths = [max(map(_width, column)) for column in zip(COLUMNS, *rows, strict=True)]
+def _print_table(rows: list[list[str]]) -> None:
+    """One line a rule where there is room, as there is in a pipe."""
+    widths = [max(map(width, column)) for column in zip(COLUMNS, *rows, strict=True)]
+    if sum(each + len(" │ ") for each in widths) >= columns():
+        _print_narrow(rows)
+        return
     top, middle, bottom = (
         left + joint.join("─" * (each + 2) for each in widths) + right
         for left, joint, right in map(tuple, ("╭┬╮", "├┼┤", "╰┴╯"))
     )
     head, *body = (
-        "│ " + " │ ".join(cell + " " * (each - _width(cell)) for cell, each in zip(row, widths, strict=True)) + " │"
+        "│ " + " │ ".join(cell + " " * (each - width(cell)) for cell, each in zip(row, widths, strict=True)) + " │"
         for row in (COLUMNS, *rows)
     )
     print(top, head, middle, *body, bottom, sep="\n")
 
 
-def _print_fitted(rows: list[list[str]]) -> None:
-    """The same table, with the long columns wrapped to the terminal's width."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    table = Table(box=box.ROUNDED, border_style="dim")
-    for title in COLUMNS:
-        table.add_column(title, overflow="fold", no_wrap=title in ("SOURCE", "FORMAT", "APPLY", "ALWAYS"))
-    for row in rows:
-        table.add_row(*map(Text, row))
-    Console().print(table)
+def _print_narrow(rows: list[list[str]]) -> None:
+    """The three long columns share one, a line each, so that no name or pattern is broken."""
+    lines: list[list[Cell]] = []
+    for at, (source, dialect, name, apply, always, patterns, description) in enumerate((COLUMNS, *rows)):
+        styles = ("", "cyan", "dim") if at else ("bold", "bold cyan", "bold dim")
+        lines.append([(cell, styles[0]) for cell in (source, dialect, apply, always, name)])
+        below = zip((patterns, description), styles[1:], strict=True)
+        lines += [["", "", "", "", (text, style)] for text, style in below if text]
+    print_rows(lines, indent=0, narrowest=0)

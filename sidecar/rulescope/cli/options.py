@@ -5,6 +5,7 @@ import os
 
 from rulescope import agents, paths
 from rulescope.agents.base import Agent
+from rulescope.cli.terminal import warn
 from rulescope.model import UsageError
 from rulescope.run import Run
 from rulescope.workspace.snapshot import Snapshot, open_workspace
@@ -80,4 +81,11 @@ def run_from(arguments: argparse.Namespace) -> tuple[Snapshot, Run, list[str]]:
     """A launched run of the chosen agent, and the files that it is to read."""
     model = agents.agent(arguments.agent)
     snapshot, files = open_from(arguments, getattr(arguments, "files", []))
+    warn_of_missing(snapshot, files)
     return snapshot, Run(model, lambda: snapshot), files
+
+
+def warn_of_missing(snapshot: Snapshot, files: list[str]) -> None:
+    """A file that is yet to be written is a fair question, but a slip of the finger looks just the same."""
+    missing = (snapshot.workspace.label(file) for file in files if not snapshot.exists(file))
+    warn(f"{label} does not exist. The answer is for a file of that name." for label in missing)

@@ -1,6 +1,7 @@
 """`rulescope prompt`: the instruction text, as the agent wraps it."""
 
 import argparse
+import sys
 
 from rulescope.cli import options
 from rulescope.cli.terminal import print_json, print_text
@@ -26,6 +27,8 @@ def run(arguments: argparse.Namespace) -> int:
                 "steps": [{"trigger": name, "text": step.text, "tokens": step.tokens} for name, step in steps],
             }
         )
-    else:
+    elif text or not sys.stdout.isatty():
         print_text(text)
+    else:
+        print("No instruction text is sent. `rulescope show` says why.", file=sys.stderr)
     return 0

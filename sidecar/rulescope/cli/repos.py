@@ -4,8 +4,7 @@ import argparse
 import sys
 
 from rulescope.cli import options
-from rulescope.cli.guardrails import warn
-from rulescope.cli.terminal import Cell, plain, print_json, print_line, print_rows
+from rulescope.cli.terminal import Cell, plain, print_json, print_line, print_rows, warn
 from rulescope.guardrails import repos
 from rulescope.guardrails.resolution import from_repository
 from rulescope.guardrails.settings import read_settings

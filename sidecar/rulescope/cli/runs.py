@@ -6,7 +6,7 @@ from datetime import datetime
 
 from rulescope import agents
 from rulescope.cli import options
-from rulescope.cli.terminal import Cell, print_json, print_line, print_rows
+from rulescope.cli.terminal import Cell, print_json, print_line, print_rows, print_wrapped, said
 from rulescope.model import SCHEMA, Reason, UsageError
 from rulescope.tokens import short
 from rulescope.transcripts.history import READERS, History
@@ -49,9 +49,9 @@ def run(arguments: argparse.Namespace) -> int:
             }
         )
     elif arguments.id:
-        _print_run(runs[0], snapshot.workspace)
+        _print_run(runs[0])
     else:
-        _print_list(runs, [transcript.id for transcript in listing.runs], snapshot.workspace)
+        _print_list(runs, [transcript.id for transcript in listing.runs], snapshot.workspace, arguments.agent)
         _print_statistics(statistics(history, chosen, snapshot))
         _print_notices(listing.notices)
     return 0
@@ -82,13 +82,14 @@ def _counted(number: int, noun: str) -> str:
 def _section(title: str, rows: Sequence[Sequence[Cell]], remark: str = "", right: Sequence[int] = ()) -> None:
     if rows:
         print()
-        print_line((title, "bold"), (f"  {remark}" if remark else "", "dim"))
+        print_wrapped((title, "bold"), (f"  {remark}" if remark else "", "dim"))
         print_rows(rows, right=right)
 
 
-def _print_list(runs: Sequence[RealRun], ids: Sequence[str], workspace: Workspace) -> None:
+def _print_list(runs: Sequence[RealRun], ids: Sequence[str], workspace: Workspace, readers: Sequence[str]) -> None:
     if not runs:
-        print_line("No run was found in this workspace.")
+        names = " or ".join(agents.agent(agent).about.name for agent in readers or READERS)
+        print_wrapped(f"No run of {names} was found in this workspace.")
         return
     length = _SHORT_ID
     while len({name[:length] for name in ids}) < len(set(ids)):
@@ -110,7 +111,7 @@ def _print_list(runs: Sequence[RealRun], ids: Sequence[str], workspace: Workspac
                 (", ".join(remarks), "yellow" if remarks[1:] else ""),
             ]
         )
-    print_rows(rows, right=[4], indent=0)
+    print_rows(rows, right=[4], indent=0, narrowest=0)
 
 
 def _print_statistics(uses: Sequence[RuleUse]) -> None:
@@ -125,11 +126,11 @@ def _print_statistics(uses: Sequence[RuleUse]) -> None:
         _section(title, rows, "tokens, summed over every request", right=[1])
 
 
-def _print_run(real: RealRun, workspace: Workspace) -> None:
+def _print_run(real: RealRun) -> None:
     transcript, sign = real.transcript, _sign(real.transcript.agent)
     name = " ".join(filter(None, (agents.agent(transcript.agent).about.name, real.version)))
-    started = " ".join(filter(None, (_local(transcript.started), f"in {workspace.label(transcript.cwd)}")))
-    print_line((name, "bold"), (f" run {transcript.id}, started {started}", "dim"))
+    started = " ".join(filter(None, (_local(transcript.started), f"in {transcript.cwd}")))
+    print_wrapped((name, "bold"), (f" run {transcript.id}, started {started}", "dim"))
     if real.rules_known and not real.chip:
         print_line("No instruction file was sent at launch.")
     steps: list[list[Cell]] = [
@@ -139,13 +140,15 @@ def _print_run(real: RealRun, workspace: Workspace) -> None:
     _section("Timeline", steps, right=[1])
     rules: list[list[Cell]] = []
     for rule in real.rules:
-        remarks = [rule.reason.text, *[f"Sent {rule.copies} times."] * (rule.copies > 1)]
+        remarks = [said(rule.reason), *[f"Sent {rule.copies} times."] * (rule.copies > 1)]
         remarks += ["A compaction has dropped it."] * (not rule.in_context)
         rules.append([rule.label, f"{sign}{rule.tokens:,}", (" ".join(remarks), "yellow" if rule.cut else "dim")])
     _section("Rules", rules, right=[1])
     _print_usage(real.usage)
     if real.rules_known:
-        found: list[list[Cell]] = [[(difference.text, "yellow")] for difference in real.differences]
+        found: list[list[Cell]] = [
+            [(each.text + " (not certain)" * (not each.certain), "yellow")] for each in real.differences
+        ]
         _section("Against the prediction", found or [["It loaded what we expect from the files as they are now."]])
     _print_notices(real.notices)
 

@@ -2,8 +2,11 @@
 
 import argparse
 
+from rulescope import agents
+from rulescope.agents.base import About
 from rulescope.cli import options
-from rulescope.cli.terminal import Cell, print_json, print_line, print_rows
+from rulescope.cli.terminal import Cell, print_json, print_line, print_rows, print_wrapped, said, tokens_of
+from rulescope.comparison import is_foreign
 from rulescope.model import Report, Rule, State
 from rulescope.run import agent_of
 from rulescope.workspace.roots import Workspace
@@ -32,29 +35,38 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     about = agent_of(conversation).about
     start = f", started in {report.cwd}" if about.one_folder else ""
-    print_line((about.name, "bold"), (f" {about.version} ({about.evidence}){start}", "dim"))
-    print_line(report.chip or "No instruction file is sent at launch.")
-    _print_groups(report, "" if about.exact else "≈")
+    basis = ", Rulescope's own loader" if about.id == agents.DEFAULT else f" {about.version} ({about.evidence})"
+    print_wrapped((about.name, "bold"), (basis + start, "dim"))
+    print_wrapped(report.chip or "No instruction file is sent at launch.", hanging=3)
+    _print_groups(report, about, read_files=bool(files))
     _print_notes(report, snapshot.workspace)
     return 0
 
 
-def _print_groups(report: Report, sign: str) -> None:
+def _print_groups(report: Report, about: About, *, read_files: bool) -> None:
     totals = {"launch": report.tokens.launch, "touch": report.tokens.touch}
+    wrapping = "; its wrapping is not known" if about.evidence == "documented" else " with wrapping"
     for state, title in GROUPS.items():
-        if rules := [rule for rule in report.rules if rule.state == state]:
+        if rules := [rule for rule in report.rules if rule.state == state and not is_foreign(rule.reason)]:
             print()
-            total = f"  {sign}{totals[state]:,} tokens with wrapping" if state in totals else ""
+            total = f"  {tokens_of(totals[state], exact=about.exact)}{wrapping}" if state in totals else ""
             print_line((title, "bold"), (total, "dim"))
-            print_rows([_row(rule, sign) for rule in rules], right=[1] if state in totals else [])
+            print_rows([_row(rule, "" if about.exact else "≈") for rule in rules], right=[1] if state in totals else [])
+        elif state == "touch" and read_files:
+            print()
+            print_line((title, "bold"), ("  no further rule arrives", "dim"))
+    if foreign := [rule.label for rule in report.rules if is_foreign(rule.reason)]:
+        print()
+        print_wrapped(("For other agents", "bold"), (f"  {about.name} does not read these names or folders", "dim"))
+        print_rows([label] for label in foreign)
 
 
 def _row(rule: Rule, sign: str) -> list[Cell]:
-    remarks = [rule.reason.text]
+    remarks = [said(rule.reason)]
     remarks += [f"Sent {rule.copies} times."] * (rule.copies > 1)
-    remarks += ["(not certain)"] * (not rule.reason.certain)
-    if rule.cut and f"{rule.cut.lost_bytes:,}" not in rule.reason.text:
-        remarks.append(f"{rule.cut.lost_bytes:,} bytes are lost.")
+    if rule.cut and f"{rule.cut.lost_bytes:,} byte" not in rule.reason.text:
+        lost = rule.cut.lost_bytes
+        remarks.append("1 byte is lost." if lost == 1 else f"{lost:,} bytes are lost.")
     cost = [f"{sign}{rule.tokens:,}"] if rule.copies else []
     return [rule.label, *cost, (" ".join(remarks), "yellow" if rule.cut or rule.copies > 1 else "dim")]
 

@@ -2,11 +2,17 @@
 
 import json
 import re
+import shutil
 import sys
 from collections.abc import Iterable, Sequence
 
+from rulescope.model import Reason
+
 # Control characters, and the marks that reorder text.
 _CONTROLS = "\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069"
+# In fewer columns than this a sentence is hard to read, so it goes under its row.
+_NARROWEST = 36
+_GAP = "  "
 
 # A cell is a text, or a text with a style in rich's words, such as "dim".
 Cell = str | tuple[str, str]
@@ -43,28 +49,81 @@ def print_line(*cells: Cell) -> None:
         print("".join(_styled(cell)[0] for cell in cells))
 
 
-def print_rows(rows: Iterable[Sequence[Cell]], *, right: Sequence[int] = (), indent: int = 2) -> None:
-    """Aligned columns, those in `right` flush right. On a terminal the last one wraps."""
-    cells = [[_styled(cell) for cell in row] for row in rows]
-    if not cells:
-        return
+def print_wrapped(*cells: Cell, hanging: int = 2) -> None:
+    """A line of prose. On a terminal it breaks between words, and goes on after `hanging` spaces."""
     if not sys.stdout.isatty():
-        widths = [max(len(text) for text, _ in column) for column in zip(*cells, strict=True)]
-        for row in cells:
-            padded = ((str.rjust if at in right else str.ljust)(text, widths[at]) for at, (text, _) in enumerate(row))
-            print(" " * indent + "  ".join(padded).rstrip())
+        print_line(*cells)
         return
     from rich.console import Console
-    from rich.padding import Padding
-    from rich.table import Table
     from rich.text import Text
 
-    table = Table.grid(padding=(0, 2))
-    for at in range(len(cells[0])):
-        table.add_column(justify="right" if at in right else "left", overflow="fold")
+    console, text, start, lead = Console(), Text.assemble(*map(_styled, cells)), 0, 0
+    breaks = []
+    for word in re.finditer(r"\S+", text.plain):
+        # A word that is wider than the room stays whole, so that a path can be copied.
+        if lead + width(text.plain[start : word.end()]) > columns() and word.start() > start + hanging - lead:
+            start, lead = word.start(), hanging
+            breaks.append(start)
+    for at, line in enumerate(text.divide(breaks)):
+        line.rstrip()
+        console.print(Text(" " * hanging * bool(at)) + line, soft_wrap=True)
+
+
+def print_rows(
+    rows: Iterable[Sequence[Cell]], *, right: Sequence[int] = (), indent: int = 2, narrowest: int = _NARROWEST
+) -> None:
+    """Aligned columns, those in `right` flush right. On a terminal the last one wraps, beside its row or under it."""
+    cells = [[_styled(cell) for cell in row] for row in rows]
+    widths = [max(width(text) for text, _ in column) for column in zip(*cells, strict=True)]
+    lead = indent + sum(each + len(_GAP) for each in widths[:-1])
+    longest_word = max((width(word) for row in cells for word in row[-1][0].split()), default=0)
+    under = len(widths) > 1 and columns() - lead < max(longest_word, min(widths[-1], narrowest))
     for row in cells:
-        table.add_row(*(Text(text, style) for text, style in row))
-    Console().print(Padding(table, (0, 0, 0, indent), expand=False))
+        parts: list[Cell] = [" " * indent]
+        for at, (text, style) in enumerate(row):
+            padding = " " * (widths[at] - width(text)) * (lead <= columns() + len(_GAP))
+            parts += [padding, (text, style), _GAP] if at in right else [(text, style), "", padding + _GAP]
+        if not under:
+            print_wrapped(*_trimmed(parts), hanging=lead)
+            continue
+        if head := _trimmed(parts[:-3]):
+            print_wrapped(*head, hanging=indent)
+        if row[-1][0]:
+            print_wrapped(" " * (indent + 4), row[-1], hanging=indent + 4)
+
+
+def columns() -> int:
+    """The room on a line. A pipe has no limit."""
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize // 2
+
+
+def width(text: str) -> int:
+    """The columns that a text fills."""
+    if text.isascii():
+        return len(text)
+    from unicodedata import combining, east_asian_width
+
+    return sum(0 if combining(each) else 1 + (east_asian_width(each) in "WF") for each in text)
+
+
+def said(reason: Reason) -> str:
+    return reason.text if reason.certain else f"{reason.text} (not certain)"
+
+
+def tokens_of(number: int, *, exact: bool) -> str:
+    return f"{'' if exact else '≈'}{number:,} token{'s' * (number != 1)}"
+
+
+def warn(warnings: Iterable[str]) -> None:
+    """On stderr, so that a warning never becomes part of a piped result."""
+    for warning in warnings:
+        print(f"rulescope: warning: {plain(warning)}", file=sys.stderr)
+
+
+def _trimmed(parts: list[Cell]) -> list[Cell]:
+    while parts and not _styled(parts[-1])[0].strip():
+        parts = parts[:-1]
+    return parts
 
 
 def _styled(cell: Cell) -> tuple[str, str]:

@@ -4,7 +4,8 @@ import argparse
 
 from rulescope.audience import Reception, audience, find_rule
 from rulescope.cli import options
-from rulescope.cli.terminal import Cell, print_json, print_line, print_rows
+from rulescope.cli.terminal import Cell, print_json, print_line, print_rows, print_wrapped, said, tokens_of
+from rulescope.comparison import is_foreign
 from rulescope.model import SCHEMA
 from rulescope.workspace.roots import Workspace
 
@@ -21,6 +22,8 @@ def run(arguments: argparse.Namespace) -> int:
     models = options.models_from(arguments)
     snapshot, [named] = options.open_from(arguments, [arguments.rule])
     path = find_rule(snapshot, named, arguments.rule)
+    # An agent with one working directory starts in the root that holds the rule, however the rule was named.
+    snapshot = snapshot if path == named else options.open_from(arguments, [path])[0]
     receptions, label = audience(snapshot, models, path), snapshot.workspace.label(path)
     if arguments.json:
         agents = [reception.to_json(snapshot) for reception in receptions]
@@ -30,18 +33,29 @@ def run(arguments: argparse.Namespace) -> int:
     if receivers := [reception for reception in receptions if reception.when != "never"]:
         print_line()
         print_line(("Received by", "bold"))
-        print_rows([row for reception in receivers for row in _rows(reception, snapshot.workspace)], right=[2])
+        _print_receivers(receivers, snapshot.workspace)
     if others := [reception for reception in receptions if reception.when == "never"]:
         print_line()
         print_line(("Never received by", "bold"))
-        print_rows([reception.about.name, (reception.reason.text, "dim")] for reception in others)
+        rows: list[list[Cell]] = []
+        for each in others:
+            # The reason would only repeat the agent's name.
+            why = each.reason.text.replace(each.about.name, "It", 1) if is_foreign(each.reason) else said(each.reason)
+            rows.append([each.about.name, (why, "dim")])
+        print_rows(rows)
     return 0
 
 
-def _rows(reception: Reception, workspace: Workspace) -> list[list[Cell]]:
-    cost = f"{'' if reception.about.exact else '≈'}{reception.tokens:,} tokens"
-    rows: list[list[Cell]] = [[reception.about.name, reception.summary, cost, (reception.reason.text, "dim")]]
-    if files := reception.files:
-        more = f" and {len(files) - FILES_SHOWN:,} more" if len(files) > FILES_SHOWN else ""
-        rows.append(["", "", "", ", ".join(map(workspace.label, files[:FILES_SHOWN])) + more])
-    return rows
+def _print_receivers(receivers: list[Reception], workspace: Workspace) -> None:
+    """Each list of files stands once, under the agents for which it holds."""
+    groups: dict[tuple[str, ...], list[list[Cell]]] = {}
+    for each in receivers:
+        cost, style = tokens_of(each.tokens, exact=each.about.exact), "yellow" if each.cut else "dim"
+        groups.setdefault(each.files, []).append([each.about.name, each.summary, cost, (said(each.reason), style)])
+    for at, (files, rows) in enumerate(groups.items()):
+        if at:
+            print_line()
+        print_rows(rows, right=[2])
+        if files:
+            more = f" and {len(files) - FILES_SHOWN:,} more" if len(files) > FILES_SHOWN else ""
+            print_wrapped(("  ↳ ", "dim"), ", ".join(map(workspace.label, files[:FILES_SHOWN])) + more, hanging=4)

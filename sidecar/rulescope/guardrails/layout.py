@@ -60,6 +60,8 @@ class Layout:
 
 def init(folder: str | os.PathLike[str]) -> list[str]:
     """Writes the built-in prompt and an empty list for each language, keeps what is there, and names what it wrote."""
+    if not os.fspath(folder):
+        raise UsageError("no folder was named; write . for this one")
     written = []
     for name, text in {PROMPT: BUILT_IN, **{_LIST.format(language): "" for language in LANGUAGES}}.items():
         path = os.path.join(folder, name)

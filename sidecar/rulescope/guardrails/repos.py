@@ -196,6 +196,9 @@ def _clone(url: str, target: Path) -> None:
         raise UsageError(f"cannot run git: {error}") from error
     if done.returncode:
         said = done.stderr.decode(errors="replace").strip().removeprefix("fatal: ").partition("\n\n")[0]
+        # Git says of a plain folder that it does not exist.
+        if os.path.isdir(url) and not any(os.path.lexists(os.path.join(url, name)) for name in (".git", "HEAD")):
+            said = "it is not the top folder of a git repository. `rulescope guardrails --use DIR` takes any folder"
         raise UsageError(f"cannot clone {shown}: {_without_credentials(said)}")
     try:
         _in_clone(target, "rev-parse", "--verify", "HEAD")

@@ -12,6 +12,8 @@ from rulescope.guardrails.template import BUILT_IN, PLACEHOLDER, fill
 from rulescope.model import SCHEMA, UsageError
 from rulescope.tokens import count
 
+NO_OBJECTIVE = "Missing required parameter: prompt"
+
 
 @dataclass(frozen=True)
 class Guardrails:
@@ -33,7 +35,7 @@ class Guardrails:
     def prompt(self, objective: str) -> str:
         """The guardrails, then the objective exactly as it is given."""
         if not objective.strip():
-            raise UsageError("Missing required parameter: prompt")
+            raise UsageError(NO_OBJECTIVE)
         return self.text + objective
 
     def repositories(self, others: Iterable[str] = ()) -> list[str]:
