@@ -2,11 +2,11 @@
 
 import pytest
 
-from rulescope import discovery
+from rulescope import UsageError, discovery
 from rulescope.agents import FILES, FOLDERS, agent, every_agent
 from rulescope.run import Run
 from rulescope.workspace.snapshot import open_workspace
-from tests.support import HOME, ROOT, absolute, git, memory, write
+from tests.support import HOME, ROOT, absolute, git, memory, start, write
 
 
 def on_disk(folder):
@@ -76,3 +76,14 @@ def test_an_untrusted_workspace_names_what_lies_outside_but_does_not_read_it(nam
 def test_the_known_places_are_those_that_the_agents_read():
     assert set(FILES) == {name for model in every_agent() for name in model.about.files}
     assert set(FOLDERS) == {name for model in every_agent() for name in model.about.folders}
+
+
+@pytest.mark.parametrize("header", ["globs: src/**", "description: Ask"])
+def test_a_garbled_rule_says_so_before_it_is_sent(header):
+    [rule] = start("cursor", {".cursor/rules/a.mdc": f"---\n{header}\n---\nCafé".encode("latin-1")}).report().rules
+    assert (rule.copies, rule.reason.code) == (0, "encoding")
+
+
+def test_an_unknown_action_is_refused():
+    with pytest.raises(UsageError, match="unknown action 'reed'"):
+        start("default", {}).touch("a.py", "reed")

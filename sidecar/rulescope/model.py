@@ -26,6 +26,10 @@ class Reason:
     text: str
     certain: bool = True
 
+    def despite(self, flaw: "Reason") -> "Reason":
+        """This verdict on a file whose content is garbled. The flaw gives the code, since it matters more."""
+        return Reason(flaw.code, f"{self.text} {flaw.text}", self.certain)
+
 
 @dataclass(frozen=True)
 class Cut:

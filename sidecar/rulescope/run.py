@@ -3,11 +3,12 @@
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from typing import get_args
 
 from rulescope import discovery, verdicts
 from rulescope.agents.base import Agent
 from rulescope.agents.step import Step
-from rulescope.model import Action, Delivery, Note, Reason, Report, Rule, Tokens, chip
+from rulescope.model import Action, Delivery, Note, Reason, Report, Rule, Tokens, UsageError, chip
 from rulescope.workspace.snapshot import Snapshot
 
 StrPath = str | os.PathLike[str]
@@ -37,6 +38,8 @@ class Run:
 
     def touch(self, path: StrPath, action: Action) -> Delivery:
         """What rides with the result of any action on a path. Agents differ in which actions bring rules."""
+        if action not in get_args(Action):
+            raise UsageError(f"unknown action {action!r}; the actions are {', '.join(get_args(Action))}")
         step = self._step()
         target = step.workspace.locate(os.fspath(path))
         self._touched[target] = None

@@ -29,6 +29,8 @@ def unsent(agent: Agent, snapshot: Snapshot, path: str) -> Rule:
     """The row for a file of which no step of the run has said anything."""
     scope = scope_of(agent, snapshot, path)
     state, reason = _verdict(snapshot, scope)
+    if state != "skipped" and (flaw := snapshot.read(path).flaw):
+        reason = reason.despite(flaw)
     return Rule(snapshot.workspace.label(path), path, snapshot.real(path), state, reason)
 
 

@@ -46,7 +46,7 @@ class Step:
     ) -> str:
         """Records one copy of a file's own text, as the model gets it, and returns that text."""
         if file.flaw:
-            reason = Reason(file.flaw.code, f"{reason.text} {file.flaw.text}", reason.certain)
+            reason = reason.despite(file.flaw)
         label = label or self.workspace.label(file.path)
         importer = via and self.workspace.label(via)
         self.sent.append(Rule(label, file.path, file.real, self.state, reason, self.trigger, importer, cut, (text,)))
@@ -60,7 +60,8 @@ class Step:
 
     def offer(self, path: str, reason: Reason) -> None:
         """Records that a file is named to the model but not sent."""
-        self._hold(path, "offered", reason, None, None)
+        flaw = self.snapshot.read(path).flaw
+        self._hold(path, "offered", reason.despite(flaw) if flaw else reason, None, None)
 
     def read(self, path: str, *, via: str | None = None) -> File | None:
         """The file, or None after recording why it cannot be read."""
