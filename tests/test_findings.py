@@ -132,6 +132,7 @@ CASES = {
         rule(CURSOR, 'globs: "src/**"'),
         [f"scope-ignored {CURSOR}:2 advisory ~ may"],
     ),
+    "a form in doubt": (rule(CURSOR, 'globs: ["src/**"]'), [f"scope-ignored {CURSOR}:2 advisory ~ may not read"]),
     "a misspelt key": (rule(CURSOR, "glob: src/**"), [f"scope-ignored {CURSOR}:2 advisory ~ `glob`"]),
     "alwaysApply where it is not read": (
         rule(COPILOT, "alwaysApply: true"),
@@ -199,6 +200,33 @@ CASES = {
         {"GEMINI.md": "Ask @team, or `@me`.\nUse @/lib/db.\n"},
         ["false-import GEMINI.md:1 error ~ round @team.", "false-import GEMINI.md:2 error"],
     ),
+    "prose run on to a name": (
+        {
+            "CLAUDE.md": "见 @x.md。\n\n@y.md's rules\n\n@z.md:12\n\n@gone.mdを読む\n",
+            "x.md": "X",
+            "y.md": "Y",
+            "z.md": "Z",
+        },
+        ["not-followed CLAUDE.md:1 error ~ `。`", "not-followed CLAUDE.md:3 error", "broken-import CLAUDE.md:7 error"],
+    ),
+    "an import in the wrong case": (
+        {"CLAUDE.md": "@Style.md\n", "style.md": TEXT},
+        ["broken-import CLAUDE.md:1 error ~ is named style.md"],
+    ),
+    "a pointer with more, and a start folder": (
+        {**PAIR, "CLAUDE.md": "@AGENTS.md\n\nUse /x.\n", "a/x": "", **named("claude", more='start-folders = ["a"]')},
+        ["not-followed CLAUDE.md:1 error ~ to .claude/CLAUDE.md"],
+    ),
+    "a key in quotes": (rule(CLAUDE, '"globs": src/**'), [f"scope-ignored {CLAUDE}:2 error"]),
+    "True in capitals": (rule(CURSOR, "alwaysApply: True"), [f"scope-ignored {CURSOR}:2 advisory ~ this form of"]),
+    "a program's prompt, and a provider's page": (
+        {**PAIR, "src/prompts/claude.md": "A.", "claude/claude.md": "B."},
+        [],
+    ),
+    "a rules folder that two agents share": (
+        {**rule(CURSOR, "globs: src/**"), ".claude/rules": "->../.cursor/rules"},
+        [f"misnamed .claude/rules/r.mdc error ~ if another agent reads {CURSOR}"],
+    ),
     "a dangling link": ({"CLAUDE.md": "->gone.md"}, ["broken-link CLAUDE.md error ~ gone.md"]),
     "a loop": ({"CLAUDE.md": "->CLAUDE.md"}, ["broken-link CLAUDE.md error ~ loop"]),
     "a link into a submodule": ({"CLAUDE.md": "->lib/x.md", ".gitmodules": "path = lib\n"}, []),
@@ -240,6 +268,11 @@ def test_delivery(files, expected):
 ONE_CAUSE = {
     "a dangling ref": ({"CLAUDE.md": "@AGENTS.md\n"}, ["dangling-ref CLAUDE.md:1 error"]),
     "a link as text": ({**PAIR, "CLAUDE.md": "AGENTS.md"}, ["broken-link CLAUDE.md:1 error"]),
+    "a wrong name is not also a missing file": ({"agents.md": TEXT}, ["misnamed agents.md error"]),
+    "nor a dangling ref": ({"Agents.md": TEXT, "CLAUDE.md": "@AGENTS.md\n"}, ["misnamed Agents.md error"]),
+    "nor a missing pointer": ({"AGENTS.md": TEXT, "claude.md": "@AGENTS.md\n"}, ["misnamed claude.md error"]),
+    "a pointer at a dangling link": ({**PAIR, "AGENTS.md": "->gone.md"}, ["broken-link AGENTS.md error"]),
+    "a pointer in UTF-16": ({**PAIR, "CLAUDE.md": "@AGENTS.md".encode("utf-16")}, ["unreadable CLAUDE.md error"]),
     "a bad glob": ({**PAIR, **rule(CLAUDE, "paths: ../x/**")}, [f"bad-glob {CLAUDE}:2 error"]),
     "an ignored one": ({"CLAUDE.md": "@AGENTS.md\n", "rulescope.toml": 'ignore = ["dangling-ref"]'}, []),
     "with layout off": (

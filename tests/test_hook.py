@@ -93,6 +93,7 @@ WRITES = {
     "the pointer": ({}, "CLAUDE.md", "@AGENTS.md\n", []),
     "the pointer reshaped": (PAIR, "CLAUDE.md", "\ufeffSee @./AGENTS.md\r\n\r\n[It](AGENTS.md)\r\n", []),
     "the pointer in .claude": (PAIR, ".claude/CLAUDE.md", "@../AGENTS.md\n", []),
+    "a file in .claude, under a real AGENTS.md": (PAIR, ".claude/CLAUDE.md", "Use /press.\n", ASKED),
     "the pointer and more": ({}, "CLAUDE.md", "@AGENTS.md\n\nUse /press.\n", ASKED),
     "a local file": ({}, "CLAUDE.local.md", LONG, []),
     "another name": ({}, "MY-CLAUDE.md", LONG, []),
@@ -187,6 +188,9 @@ NUDGES = {
     "a README in an unguided repository": ({}, "README.md", RUN, ["unguided"]),
     "other Markdown": ({}, "notes.md", RUN, []),
     "delivery": (PAIR, "AGENTS.md", "".join(f"{n} {LONG}" for n in range(500)), ["truncated"]),
+    "an override that hides": (PAIR, "AGENTS.override.md", "", ["hidden"]),
+    "another agent's file": (PAIR | {"a/CLAUDE.md": "@gone.md"}, "GEMINI.md", "Ask @team.", ["false-import"]),
+    "one that works": (PAIR, ".cursorrules", RUN, []),
     "what the repository ignores": ({"rulescope.toml": 'ignore = ["no-claude"]'}, "AGENTS.md", LONG, []),
 }
 

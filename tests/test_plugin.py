@@ -62,6 +62,7 @@ def test_the_plugin_is_three_hooks_and_nothing_resident():
     ("name", "on_write", "on_read"),
     [(name, True, True) for name in BOTH]
     + [(name, True, False) for name in ("docs/a/b.md", "x/SKILL.md", "team/rules/a.md")]
+    + [(name, True, False) for name in ("AGENTS.override.md", ".github/instructions/a.instructions.md")]
     + [(name, False, False) for name in ("src/a.py", "notes.md", "docs/logo.svg")],
 )
 def test_only_a_candidate_reaches_the_command_and_it_arrives_whole(prefilter, name, on_write, on_read):

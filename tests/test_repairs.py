@@ -71,6 +71,63 @@ CASES = {
         "Fence this code",
     ),
     "a full stop": ({"GEMINI.md": "Read @x.md.\n", "x.md": TEXT}, DELIVERY, {"GEMINI.md": "Read @x.md .\n"}, ""),
+    "a call and a name stay whole": (
+        {"GEMINI.md": "Use @Out(a, b), @In() and @all__.\n"},
+        DELIVERY,
+        {"GEMINI.md": "Use `@Out(a, b)`, `@In()` and `@all__`.\n"},
+        "",
+    ),
+    "a backslash": (
+        {"CLAUDE.md": "See @.\\a\\x.md.\n", "a/x.md": TEXT},
+        DELIVERY,
+        {"CLAUDE.md": "See @./a/x.md.\n"},
+        "",
+    ),
+    "a word run on": (
+        {"CLAUDE.md": "See @x.md;then go\n", "x.md": TEXT},
+        DELIVERY,
+        {"CLAUDE.md": "See @x.md ;then go\n"},
+        "",
+    ),
+    "a dash run on": (
+        {"CLAUDE.md": "See @x.md\xe2\x80\x94now\n", "x.md": TEXT},
+        DELIVERY,
+        {"CLAUDE.md": "See @x.md \xe2\x80\x94now\n"},
+        "",
+    ),
+    "a pattern's comment is kept": (
+        rule(CLAUDE, 'globs:\n  - src/** # why\n  - "a #b"'),
+        DELIVERY,
+        {CLAUDE: f'---\n# why\npaths:\n  - "src/**"\n  - "a #b"\n---\n{TEXT}'},
+        "",
+    ),
+    "of two headers, the one with the scope": (
+        {CLAUDE: SCOPED.replace(TEXT, f"---\ndescription: Crates\n---\n{TEXT}"), "src/a.ts": ""},
+        [*DELIVERY, "--pick", "double-header"],
+        {CLAUDE: SCOPED},
+        "",
+    ),
+    "a short copy is not sent twice": (
+        dict.fromkeys(PAIR, "# A\n\nBe brief.\n"),
+        [],
+        {"CLAUDE.md": "@AGENTS.md\n"},
+        "Replace the copy",
+    ),
+    "an item keeps its parent": ({**PAIR, "CLAUDE.md": f"@AGENTS.md\n\n{TEXT}  - Not pears.\n"}, [], {}, "duplicated"),
+    "a colon keeps its list": ({**PAIR, "CLAUDE.md": f"@AGENTS.md\n\nNot in old/:\n\n{TEXT}"}, [], {}, "duplicated"),
+    "unless the list goes on": (
+        {**PAIR, "CLAUDE.md": f"@AGENTS.md\n\nRules:\n{TEXT}- Use /x.\n"},
+        [],
+        {"CLAUDE.md": "@AGENTS.md\n\nRules:\n- Use /x.\n"},
+        "",
+    ),
+    "imports alone do not move": ({"CLAUDE.md": "# A\n\n@x.md\n", "x.md": TEXT}, [], {}, "no-agents"),
+    "nothing is written where it is excluded": (
+        {"CLAUDE.md": TEXT, "rulescope.toml": 'exclude = ["AGENTS.md"]'},
+        [],
+        {},
+        "it would change AGENTS.md, which rulescope.toml leaves out",
+    ),
     "a link as text": ({**PAIR, "CLAUDE.md": "AGENTS.md"}, [], {"CLAUDE.md": "->AGENTS.md"}, ""),
     "one repair leads to another": (
         {"claude.md": TEXT},
@@ -160,6 +217,14 @@ def test_the_dry_run_is_a_patch(repo, cli, tmp_path):
     git(tmp_path / "patched", "apply", tmp_path / "patch")
     cli("check", "--fix", "--symlink")
     assert tree(tmp_path / "patched") == tree(repo) != files
+
+
+@pytest.mark.parametrize("folder", ["api", 'a\t"b'])
+def test_a_folders_patch_applies_anywhere_in_the_repository(folder, repo, cli, tmp_path):
+    build(repo, {f"{folder}/CLAUDE.md": TEXT})
+    (tmp_path / "patch").write_bytes(cli("check", folder, "--dry-run").out.encode())
+    git(repo / folder, "apply", tmp_path / "patch")
+    assert tree(repo / folder) == PAIR
 
 
 def test_permissions_are_kept(repo, cli):

@@ -45,6 +45,7 @@ is_candidate() {
   [[ $1 != read ]] || return 1
   case $file in
     *docs/*.md* | *SKILL.md* | *rules/*.md*) return 0 ;;
+    *AGENTS.override.md* | *.github/instructions/*) return 0 ;;
   esac
   may_be_extra_rule
 }

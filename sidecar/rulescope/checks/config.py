@@ -55,10 +55,11 @@ class Config:
         return name is not None and name not in self.ignore
 
     def reports(self, finding: Finding) -> bool:
-        name, names = paths.relative(finding.path, self.folder), {finding.code, codes.group_of(finding.code)}
-        return self.wants(finding.code) and not any(
-            names.intersection(ignored) and glob.matches(name) for glob, ignored in self.ignore_paths
-        )
+        return self.wants(finding.code) and not self.ignores_at(finding.path, finding.code)
+
+    def ignores_at(self, path: str, code: str) -> bool:
+        name, names = paths.relative(path, self.folder), {code, codes.group_of(code)}
+        return any(names.intersection(ignored) and glob.matches(name) for glob, ignored in self.ignore_paths)
 
     def overridden(self, select: Sequence[str] = (), ignore: Sequence[str] = ()) -> "Config":
         """These options under a command line's: its `select` replaces theirs, and its `ignore` adds to theirs."""
@@ -164,6 +165,8 @@ class _Reader:
                 select = self.names(key, value, "code", codes.NAMES)
                 return replace(config, select=select, asks_for_layout="layout" in select)
             case "ignore":
+                if isinstance(value, dict):
+                    raise self.wrong(f"{key!r} is a list of codes; to ignore codes by path, use [ignore-paths]", key)
                 return replace(config, ignore=self.names(key, value, "code", codes.NAMES))
             case "exclude":
                 excluded = (self.glob(key, self.texts(key, value)), tuple(codes.GROUPS))
@@ -173,11 +176,15 @@ class _Reader:
                     raise self.wrong(
                         f'{key!r} is a table of lines like "docs/**" = ["restated"]; or use \'exclude\'', key
                     )
+                if dotted := next((inner for inner in value if isinstance(value[inner], dict)), None):
+                    raise self.wrong(f'put quotes round the path that starts with {dotted!r}, like "a.md"', key, dotted)
                 pairs = (
                     (self.glob(key, [pattern]), self.names(pattern, names, "code", codes.NAMES))
                     for pattern, names in self.table(key, value)
                 )
                 return replace(config, ignore_paths=(*config.ignore_paths, *pairs))
+        if name in codes.NAMES:
+            raise self.wrong(f'{unknown("key", key, ["ignore"])}: to turn it off, write ignore = ["{name}"]', key)
         if isinstance(value, dict) and (name == "tool" or any(_spelled(inner) in KEYS for inner in value)):
             raise self.wrong(f"unknown table {key!r}; remove its heading, since the keys belong at the top", key)
         raise self.wrong(unknown("key", key, KEYS), key)

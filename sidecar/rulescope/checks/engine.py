@@ -1,7 +1,7 @@
 """Runs both groups of checks, and keeps the findings that are asked for, one for each cause."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rulescope import discovery, paths
 from rulescope.checks import codes, layout
@@ -16,6 +16,14 @@ _TOLD_BY = {
     "broken-import": ("dangling-ref", "no-agents"),
     "sent-twice": ("duplicated", "restated"),
     "hidden": ("shadowed",),
+}
+# The `layout` codes that say that a file is missing, with its names in lower case.
+_MISSES = {
+    "unguided": ("agents.md", "claude.md"),
+    "dangling-ref": ("agents.md",),
+    "no-agents": ("agents.md",),
+    "no-claude": ("claude.md",),
+    "shadowed": ("claude.md",),
 }
 
 
@@ -44,9 +52,7 @@ def check(
     # To ignore a finding must not bring out another for the same cause.
     told = {(other.code, other.path) for other in laid_out if wanted(other.code) or other.code in config.ignore}
     delivered = [finding for finding in delivered if not _is_told(finding, told)]
-    # A link that is not one makes the layout look wrong in ways that end with it.
-    links = {finding.path for finding in delivered if finding.code == "broken-link" and wanted(finding.code)}
-    found = [*delivered, *(finding for finding in laid_out if finding.path not in links)]
+    found = [*delivered, *_unexplained(snapshot, laid_out, [finding for finding in delivered if wanted(finding.code)])]
     return [finding for finding in found if wanted(finding.code) and config.reports(finding)]
 
 
@@ -95,6 +101,17 @@ def new_since(old: Snapshot, snapshot: Snapshot, directory: str, config: Config)
         if (finding.identity, finding.severity) not in known
         and (old.exists(finding.path) or (finding.code, finding.subject, snapshot.read(finding.path).data) not in moved)
     ]
+
+
+def _unexplained(snapshot: Snapshot, laid_out: Sequence[Finding], delivered: Sequence[Finding]) -> Iterator[Finding]:
+    """A broken link, a wrong name or UTF-16 makes the layout look wrong in ways that end with it."""
+    spoilt = {f.path for f in delivered if f.code == "broken-link"}
+    spoilt |= {f.path for f in delivered if f.code == "unreadable" and b"\0" in snapshot.read(f.path).data}
+    meant = {os.path.split(f.path.lower()) for f in delivered if f.code in ("broken-link", "misnamed")}
+    for finding in laid_out:
+        folder = (finding.path if finding.code == "unguided" else os.path.dirname(finding.path)).lower()
+        if finding.path not in spoilt and meant.isdisjoint((folder, name) for name in _MISSES.get(finding.code, ())):
+            yield finding
 
 
 def _is_told(finding: Finding, told: set[tuple[str, str]]) -> bool:

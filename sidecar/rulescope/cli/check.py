@@ -120,7 +120,7 @@ def _plan_as_json(plan: "Plan", directory: str, dry_run: bool) -> dict[str, Any]
         {"code": f.code, "path": paths.relative(f.path, directory), "title": fix.title, "refused": reason}
         for f, fix, reason in [*((finding, fix, None) for finding, fix in plan.made), *plan.refused]
     ]
-    return {"repairs": repairs, "written": not dry_run, "diff": as_patch(plan.changes, directory)}
+    return {"repairs": repairs, "written": not dry_run, "diff": as_patch(plan.changes, root_of(plan.after, directory))}
 
 
 def _plan_as_lines(plan: "Plan", directory: str, verb: str) -> list[str]:
@@ -137,7 +137,7 @@ def _print_patch(plan: "Plan", directory: str) -> None:
     """Only the diff goes to stdout, so that it can be piped to `git apply`."""
     from rulescope.checks.repair.changes import as_patch
 
-    print_text(as_patch(plan.changes, directory))
+    print_text(as_patch(plan.changes, root_of(plan.after, directory)))
     sys.stdout.flush()
     for line in filter(None, _plan_as_lines(plan, directory, "Would repair") or ["There is nothing to repair."]):
         print(plain(line), file=sys.stderr)

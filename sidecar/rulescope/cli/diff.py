@@ -65,12 +65,14 @@ def _print_text(found: Sequence[Impact], base: str) -> None:
         if not impact.changed:
             print_line((impact.about.name, "bold"), ("  no change", "dim"))
             continue
-        totals = f"{_tokens(impact, impact.gained)} tokens gained, {_tokens(impact, impact.lost)} lost"
+        totals = f"{_tokens(impact, impact.gained)} token{'s' * (impact.gained != 1)} gained"
+        totals += f", {_tokens(impact, impact.lost)} lost"
         print_line((impact.about.name, "bold"), f"  {totals}; at launch {_launch(impact)}")
         print_rows([(_CHANGES[r.change], r.path, _signed(r.delta), (_when(r), "dim")) for r in impact.rules], right=[2])
         for cut in impact.cuts:
             style = "yellow" if cut.after > cut.before else "dim"
-            print_line((f"  Bytes cut when started in {_start(cut)}: {cut.before:,} → {cut.after:,}", style))
+            start = "the root" if cut.start == "." else _start(cut)
+            print_line((f"  Bytes cut when started in {start}: {cut.before:,} → {cut.after:,}", style))
 
 
 def _markdown(found: Sequence[Impact], base: str) -> list[str]:

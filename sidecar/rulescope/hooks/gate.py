@@ -51,7 +51,10 @@ def _after(call: Call) -> str | None:
 
 def _is_misplaced(call: Call, after: Document) -> bool:
     agents = paths.join(call.folder, AGENTS)
-    if call.name != CLAUDE or after.blank or not read(call.snapshot, agents).blank:
+    if call.name != CLAUDE or after.blank:
+        return False
+    # For a file in .claude, the AGENTS.md that counts is the one above, which a denial would ask to write again.
+    if not all(read(call.snapshot, paths.join(folder, AGENTS)).blank for folder in (call.folder, call.owner)):
         return False
     # Through a symlink, this write makes AGENTS.md.
     if is_unknown(call.snapshot, agents) or call.snapshot.real(call.path) == call.snapshot.real(agents):

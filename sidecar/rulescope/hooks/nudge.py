@@ -12,17 +12,20 @@ MOST_FINDINGS = 12
 
 
 def answer(call: Call) -> Answer | None:
-    if not (directory := _directory(call)):
+    own = _directory(call)
+    if not (directory := own or (call.top if _is_for_another_agent(call) else None)):
         return None
     from rulescope import folders, tokens
-    from rulescope.checks import engine, text
+    from rulescope.checks import codes, engine, text
 
     tokens.keep_counts_in(folders.cache_folder())
     found = engine.check(call.snapshot, directory)
     # With nothing to tell and nowhere to keep state, there is also nothing to forget.
     if not found and not call.snapshot.workspace.env.get("CLAUDE_PLUGIN_DATA"):
         return None
-    if not (new := _unheard(call.session, directory, found)):
+    # Whoever writes another agent's file means to, and needs to hear only that it will not work.
+    due = [f for f in found if own or (f.code in codes.DELIVERY and call.path in (f.path, *f.related))]
+    if not (new := _unheard(call.session, directory, found, due)):
         return None
     told = sorted(new, key=lambda finding: (finding.path != call.path, finding.severity != "error"))[:MOST_FINDINGS]
     parts = [
@@ -31,7 +34,8 @@ def answer(call: Call) -> Answer | None:
     ]
     if len(new) > len(told):
         parts.append(f"`rulescope check` lists these and {counted(len(new) - len(told), 'more finding')}.")
-    parts.append(f"{AGENTS} is canonical: where the two files overlap, delete from {CLAUDE}.")
+    if own:
+        parts.append(f"{AGENTS} is canonical: where the two files overlap, delete from {CLAUDE}.")
     for owner in dict.fromkeys(index.owner_of(finding) for finding in told if finding.code in index.CODES):
         if (rendered := index.render(call.snapshot, owner)) and index.size(call.snapshot, owner) <= index.BUDGET_BYTES:
             agents = paths.relative(paths.join(owner, AGENTS), directory)
@@ -46,8 +50,15 @@ def _directory(call: Call) -> str | None:
     return call.top if call.top and tiers.is_documentation(paths.relative(call.path, call.top)) else None
 
 
-def _unheard(session: Session, directory: str, found: list[Finding]) -> list[Finding]:
-    """The findings that no check of this session has told of, or that had cleared since.
+def _is_for_another_agent(call: Call) -> bool:
+    from rulescope import discovery
+    from rulescope.agents.base import find_place
+
+    return call.name != "CLAUDE.local.md" and find_place(call.path, *discovery.known_places()) is not None
+
+
+def _unheard(session: Session, directory: str, found: list[Finding], due: list[Finding]) -> list[Finding]:
+    """Those of the `due` findings that no check of this session has told of, or that had cleared since.
 
     They are kept by folder, because only a check of the same folder can show that one has cleared.
     """
@@ -57,8 +68,9 @@ def _unheard(session: Session, directory: str, found: list[Finding]) -> list[Fin
     for key in set(session.keys(here)) - set(current):
         for group in (here, *elsewhere):
             session.forget(group, key)
+    wanted = set(due)
     return [
         finding
         for key, finding in current.items()
-        if session.claim(here, key) and not any(session.has(group, key) for group in elsewhere)
+        if finding in wanted and session.claim(here, key) and not any(session.has(group, key) for group in elsewhere)
     ]

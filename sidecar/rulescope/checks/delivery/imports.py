@@ -16,6 +16,8 @@ from rulescope.workspace.file import File
 
 _DOCUMENT = re.compile(r"\.(?:md|mdc|mdx|markdown|txt|rst)$", re.IGNORECASE)
 _PUNCTUATION = ".,;:!?)\"'*_"
+# A document's name with prose run on to it. Chinese and Japanese put no space there. `:12` cites a line.
+_RUN_ON = re.compile(r"(@.+?\.(?:md|mdc|mdx|markdown|txt|rst))(?:[^\0-\x7f]|[',;(]|:\D)", re.IGNORECASE)
 # How many more words are tried as the rest of a name with spaces.
 _MOST_SPACES = 6
 
@@ -34,6 +36,12 @@ class _Site:
     @property
     def end(self) -> int:
         return self.column + len(self.written)
+
+    @property
+    def bare(self) -> str:
+        """What was written, less the part of the sentence that follows the name."""
+        run_on = _RUN_ON.match(self.written)
+        return run_on[1] if run_on else self.written.rstrip(_PUNCTUATION)
 
 
 def imports(view: View) -> Iterator[Finding]:
@@ -100,28 +108,37 @@ def _not_followed(view: View, site: _Site) -> Iterator[Finding]:
     if view.snapshot.read(site.target, via=site.file.path).problem:
         return
     path, repair, fixes = site.file.real, "Import it from a file where it is followed, or move its text here.", []
-    if site.file.text.removeprefix("\ufeff").strip() == site.written and not paths.inside(site.target, view.start):
+    if not paths.inside(site.target, view.start) and view.snapshot.workspace.root_of(site.target):
         link = paths.relative(site.target, os.path.dirname(path))
-        if view.snapshot.workspace.root_of(site.target):
+        if site.file.text.removeprefix("\ufeff").strip() == site.written:
             repair = f"Make this file a symlink to {link}, which loads from any folder."
             edits = (Edit("delete", path), Edit("link", path, target=link))
             fixes.append(Fix(f"Replace it with a symlink to {link}", edits, automatic=False))
+        elif (os.path.basename(path), link) == ("CLAUDE.md", "AGENTS.md"):
+            repair = f"Move the rest of this file to .claude/CLAUDE.md, and make it a symlink to {link}."
     why = site.note.text.removeprefix(f"{site.written} is not imported. ")
     message = f"{view.who} does not import {view.label(site.target)} from here. {why}"
     yield _finding(view, site, "not-followed", message, repair, fixes)
 
 
 def _cut_short(view: View, site: _Site) -> Finding | None:
-    """An import of a file that exists, whose name the agent ends too early, at a space, or too late."""
+    """An import of a file that exists, whose name the agent ends too early or too late."""
     snapshot, name = view.snapshot, view.about.name
     if not site.written or snapshot.is_file(site.target):
         return None
-    bare = site.written.rstrip(_PUNCTUATION)
-    tail = site.written[len(bare) :]
+    bare, tail = site.bare, site.written[len(site.bare) :]
     if tail and site.target.endswith(tail) and snapshot.is_file(target := site.target.removesuffix(tail)):
         message = f"{name} takes `{tail}` for part of the name, so it does not get {view.label(target)}."
         fixes = _rewriting(f"Put a space after {bare}", [(site, f"{bare} {tail}", site.end)])
+        # A space before a possessive would spoil the sentence, which its author must reword.
+        fixes = () if re.match(r"['’]\w", tail) else fixes
         return _finding(view, site, "not-followed", message, f"Put a space after {bare}.", fixes)
+    if found := re.match(r"\\\S+", site.line[site.end :]):
+        rest = found[0].rstrip(_PUNCTUATION).replace("\\", "/")
+        if snapshot.is_file(target := os.path.normpath(site.target + rest)):
+            message = f"{name} ends the import at the backslash, so it does not get {view.label(target)}."
+            fixes = _rewriting(f"Write {site.written}{rest}", [(site, site.written + rest, site.end + len(rest))])
+            return _finding(view, site, "not-followed", message, f"Write {site.written}{rest}.", fixes)
     for word in list(re.finditer(r" \S+", site.line[site.end :]))[:_MOST_SPACES]:
         rest = site.line[site.end : site.end + word.end()].rstrip(_PUNCTUATION)
         if snapshot.is_file(target := site.target + rest):
@@ -137,7 +154,7 @@ def _cut_short(view: View, site: _Site) -> Finding | None:
 
 def _is_meant_as_path(view: View, site: _Site) -> bool:
     """Handles, package names, decorators and aliases start with an `@` too."""
-    name = site.written[1:].rstrip(_PUNCTUATION)
+    name = site.bare[1:]
     if view.snapshot.is_folder(site.target) or re.search(r"[*<>{}\[\]$…]|\.\.\.|path/to/", name):
         return False
     if _DOCUMENT.search(name) or name.startswith(("./", "../", "~/")):
@@ -159,14 +176,25 @@ def _broken(view: View, site: _Site) -> Iterator[Finding]:
         yield _finding(view, site, "broken-import", message, repair)
     # A personal, generated or not yet checked-out file is missing from some checkouts by design.
     elif not ("~/" in site.note.text or is_ignored(snapshot, target) or in_submodule(snapshot, target)):
-        yield _finding(view, site, "broken-import", message, "Correct the path, or remove it.")
+        folder, name = os.path.split(target)
+        twin = next((other for other in sorted(snapshot.names(folder)) if other.lower() == name.lower()), None)
+        repair = f"Letter case counts here: the file is named {twin}." if twin else "Correct the path, or remove it."
+        yield _finding(view, site, "broken-import", message, repair)
+
+
+def _word(site: _Site) -> str:
+    """What backticks should hold: a name with its own brackets and underscores, and none of the sentence."""
+    word = site.written.rstrip(_PUNCTUATION)
+    rest = site.line[site.column + len(word) :]
+    if word.count("(") > word.count(")") and (arguments := re.match(r"[^()`@]*\)", rest)):
+        return word + arguments[0]
+    in_italics = re.search(r"(?<!\w)_", site.line[: site.column])
+    return word if in_italics else word + rest[: len(rest) - len(rest.lstrip("_"))]
 
 
 def _false(view: View, sites: Sequence[_Site]) -> Iterator[Finding]:
     def wrapped(site: _Site) -> tuple[_Site, str, int]:
-        word = site.written.rstrip(_PUNCTUATION)
-        word += ")" * (word.count("(") > word.count(")") and site.written[len(word) :].startswith(")"))
-        return site, f"`{word}`", site.column + len(word)
+        return site, f"`{_word(site)}`", site.column + len(_word(site))
 
     # In a block of code, backticks would change the code.
     code = {
@@ -176,15 +204,15 @@ def _false(view: View, sites: Sequence[_Site]) -> Iterator[Finding]:
         for at in range(*token.map)
     }
     mendable = [site for site in sites if (site.note.line or 0) - 1 not in code and "`" not in site.written]
-    every = _rewriting(f"Put backticks round all {len(mendable)} in this file", list(map(wrapped, mendable)))
+    every = _rewriting("Put backticks round each false import in this file", list(map(wrapped, mendable)))
     for site in sites:
         word = site.written.rstrip(_PUNCTUATION)
         same = [other for other in mendable if other.written.rstrip(_PUNCTUATION) == word]
-        fixes = _rewriting(f"Put backticks round {word}", list(map(wrapped, same)))
+        fixes = _rewriting(f"Put backticks round {_word(site)}", list(map(wrapped, same)))
         if 0 < len(same) < len(mendable):
             fixes = (*every, *(replace(fix, automatic=False) for fix in fixes))
-        message = f"{view.about.name} takes {site.written} for an import, and sends an error comment in its place."
-        repair = f"Put backticks round {word}." if site in mendable else "Fence this code with backticks."
+        message = f"{view.about.name} takes {_word(site)} for an import, and sends an error comment in its place."
+        repair = f"Put backticks round {_word(site)}." if site in mendable else "Fence this code with backticks."
         yield _finding(view, site, "false-import", message, repair, fixes)
 
 

@@ -13,7 +13,8 @@ from rulescope.limits import LimitError
 # Keys are compared in lower case, without dashes and underscores.
 _SCOPE_KEYS = ("paths", "globs", "applyto", "glob", "path", "appliesto")
 _KNOWN_KEYS = (*_SCOPE_KEYS, "alwaysapply", "description", "trigger")
-_KEY = re.compile(r"([A-Za-z_][\w-]*)[ \t]*:(.*)")
+_KEY = re.compile(r"""["']?([A-Za-z_][\w-]*)["']?[ \t]*:(.*)""")
+_QUOTED_OR_COMMENT = re.compile(r"""(?:"[^"]*"|'[^']*')|(?<=\s)(#.*)""")
 _OPENING = re.compile(r"\s*((?:<!--(?:(?!-->).)*-->\s*)*)---[ \t]*(?:\r\n|\r|\n)", re.DOTALL)
 _EVERYTHING = frozenset({"*", "**", "**/*", "**/**", "**/*.*"})
 
@@ -103,10 +104,12 @@ def rescoped(text: str, path: str, patterns: Sequence[str]) -> str:
     first, ending = min(dropped, default=header.inner.start), lines[header.inner.start - 1].lstrip("- \t")[-2:]
     ending = ending if ending == "\r\n" else ending[-1]
     inner = [line.rstrip("\r\n") for line in lines[header.inner.start : header.inner.stop]]
+    # A comment after a pattern gets a line of its own, since not every dialect can end a value with one.
+    remarks = [found for at in sorted(dropped) for found in _QUOTED_OR_COMMENT.findall(lines[at].rstrip()) if found]
     kept = [
         line
         for at, typed in zip(header.inner, inner, strict=True)
-        for line in [*_spelled(key, patterns) * (at == first), *[typed] * (at not in dropped)]
+        for line in [*[*remarks, *_spelled(key, patterns)] * (at == first), *[typed] * (at not in dropped)]
     ]
     comment = "".join(lines[: header.inner.start - 1]).lstrip()
     return mark + "".join(line + ending for line in ["---", *kept, "---"]) + comment + "".join(lines[header.end :])

@@ -16,6 +16,8 @@ _ENDINGS = (".md", ".mdc", ".instructions.md")
 # Pages about a folder of rules.
 _PAGES = ("readme", "license", "changelog", "contributing", "index", "template", "codeowners")
 _PAGE_FOLDERS = frozenset({"doc", "docs", "documentation", "content", "pages", "wiki", "website", "site", "blog"})
+# A program loads what is in these by name, so that a rename would break it.
+_DATA_FOLDERS = frozenset({"prompt", "prompts", "templates"})
 
 
 def is_text(path: str) -> bool:
@@ -39,11 +41,14 @@ def misnamed(view: View) -> Iterator[Finding]:
         if names is None or any(map(snapshot.exists, names)):
             continue
         name = os.path.basename(names[0]) if names else ""
+        repair = f"Rename it to {name}." if names else "Move its text into a rule file inside a folder of this name."
+        if snapshot.real(folder := os.path.dirname(path)) != folder:
+            repair += f" Its folder is a link: if another agent reads {view.label(snapshot.real(path))}, copy it."
         yield view.finding(
             "misnamed",
             path,
-            f"It never loads. {reason.text}",
-            f"Rename it to {name}." if names else "Move its text into a rule file inside a folder of this name.",
+            f"{view.about.name} never loads it. {reason.text}",
+            repair,
             certain=reason.certain,
             fixes=(Fix(f"Rename it to {name}", _renaming(view, path, names[0])),) if names else (),
         )
@@ -85,6 +90,10 @@ def _is_a_page(view: View, path: str, owner: str) -> bool:
     if owner == view.start:
         return False
     folders = view.label(owner).lower().split("/")
+    # In a folder about Claude, claude.md is about Claude too. A folder of agents' code may well have instructions.
+    is_about_one = os.path.basename(path).lower() == f"{folders[-1]}.md" != "agents.md"
+    if is_about_one or _DATA_FOLDERS.intersection(folders):
+        return True
     siblings = (name for name in view.snapshot.names(owner) if name != os.path.basename(path))
     return any(name in _PAGE_FOLDERS or name.startswith(".") for name in folders) or any(
         name.endswith((".md", ".mdx")) and not name.split(".")[0].isupper() and name.lower() not in _usual(view)

@@ -30,13 +30,16 @@ def headers(view: View) -> Iterator[Finding]:
         if not isinstance(scope, Scope) or not (found := intent.headers(file.text)):
             continue
         if len(found) > 1 and view.in_rules_folder(path):
-            yield _double(view, file, found[1])
+            yield _double(view, file, *found)
         elif finding := _ignored(view, file, scope, found[0]) or _dead(view, file, scope, found[0]):
             yield finding
 
 
-def _double(view: View, file: File, second: intent.Header) -> Finding:
-    choices = (("Keep only the second header", 0), ("Keep only the first header", 1))
+def _double(view: View, file: File, first: intent.Header, second: intent.Header) -> Finding:
+    choices = [("Keep only the second header", 0), ("Keep only the first header", 1)]
+    # `--pick` takes the first choice, which must not delete the only scope that was written.
+    if (first.patterns() or first.always) and not (second.patterns() or second.always):
+        choices.reverse()
     return view.finding(
         "double-header",
         file.path,
@@ -76,6 +79,7 @@ def _ignored(view: View, file: File, scope: Scope, header: intent.Header) -> Fin
     )
     misplaced = header.inner.start > 1 or header.end == header.inner.stop
     key, name = entries[0].key, view.about.name
+    native = "alwaysApply" if native == "globs" and not meant else native
     doubt = scope.doubt.replace(better.doubt, "").strip() if better and works else scope.doubt
     if scope.mode == "paths" and set(scope.patterns) == set(meant):
         if not doubt:
@@ -87,7 +91,7 @@ def _ignored(view: View, file: File, scope: Scope, header: intent.Header) -> Fin
         what = "this header" if misplaced else f"this form of `{key}`" if key == native and works else f"`{key}` here"
         effect = _EFFECTS.get(scope.mode) or f"it loads in every run, {view.cost(scope.text)}"
         message = f"{name} does not read {what}, so {effect}."
-    native = "alwaysApply" if native == "globs" and not meant else native
+        message = f"{name} may not read {what}, and then {effect}." if doubt else message
     form = f"`{native}` as {_FORMS.get(native, 'true')}"
     return view.finding(
         "scope-ignored",

@@ -39,8 +39,11 @@ def add_ref(snapshot: Snapshot, directory: str) -> tuple[Fix, ...]:
         return ()
     # Where git cannot make links, it writes a link's target as the text.
     was_link = claude.text.strip().removeprefix("./") == AGENTS
-    data = _pointer(agents) if was_link else _with_ref(claude)
-    fixes = [Fix(f"Add {refs.REF} to {CLAUDE} ({_COST_IN_A_TITLE})", (Edit("rewrite", path, data),))]
+    title, data = f"Add {refs.REF} to {CLAUDE}", _pointer(agents) if was_link else _with_ref(claude)
+    # Above a whole copy, the ref would send everything twice.
+    if claude.text.strip() == agents.text.strip():
+        title, data = f"Replace the copy in {CLAUDE} with {refs.REF}", _split(claude)[0] + _pointer(claude)
+    fixes = [Fix(f"{title} ({_COST_IN_A_TITLE})", (Edit("rewrite", path, data),))]
     if was_link or {line.text for line in claude.lines} <= {line.text for line in agents.lines}:
         fixes.append(Fix(f"Make {_AS_SYMLINK}", _symlink(snapshot, path), automatic=False))
     return tuple(fixes)
@@ -52,13 +55,15 @@ def move_to_agents(snapshot: Snapshot, directory: str) -> tuple[Fix, ...]:
     if not (_may_write(snapshot, agents) and _may_write(snapshot, path)):
         return ()
     title = f"Move {CLAUDE} to {AGENTS}"
+    # Moved, a list of imports would be all that an agent which follows none gets.
+    has_text = not all(re.fullmatch(r"@\S+", line.text) for line in content(claude.lines)) or not refs.imports(claude)
     if refs.import_line(claude, AGENTS) or snapshot.exists(agents):
         # What stands under a ref may be meant for Claude Code alone, so only its author can move it.
-        automatic = not refs.import_line(claude, AGENTS)
+        automatic = has_text and not refs.import_line(claude, AGENTS)
         return _hand_over(snapshot, directory, title, _without_ref(claude), automatic=automatic)
-    move = Edit("move", path, target=agents)
+    move, pointer = Edit("move", path, target=agents), Edit("create", path, _pointer(claude))
     return (
-        Fix(f"{title} and leave a pointer ({_COST_IN_A_TITLE})", (move, Edit("create", path, _pointer(claude)))),
+        Fix(f"{title} and leave a pointer ({_COST_IN_A_TITLE})", (move, pointer), has_text),
         Fix(f"{title} and make {_AS_SYMLINK}", (move, Edit("link", path, target=AGENTS)), automatic=False),
     )
 
@@ -125,7 +130,29 @@ def drop_duplicates(snapshot: Snapshot, directory: str, repeated: Collection[int
     title = f"Delete the duplicated lines from {CLAUDE}" + ("" if has_ref else f" and add {refs.REF}")
     edit = Edit("rewrite", path, rest.data if has_ref else _with_ref(rest, _ending(claude)))
     # A line taken from the middle of a paragraph, a table or a code block can spoil the rest.
-    return (Fix(title, (edit,), automatic=dropped.issuperset(repeated)),)
+    return (Fix(title, (edit,), automatic=dropped.issuperset(repeated) and not _leaves_a_stump(claude, dropped)),)
+
+
+def _leaves_a_stump(document: Document, dropped: Collection[int]) -> bool:
+    """Whether a line that stays would lose the item that it is nested in, or all that its colon introduces."""
+    written = document.text.split("\n")
+
+    def indent(line: Line) -> int:
+        return len(written[line.number - 1]) - len(written[line.number - 1].lstrip())
+
+    last: Line | None = None
+    for is_dropped, group in itertools.groupby(document.lines, lambda line: line.number in dropped):
+        if not is_dropped:
+            *_, last = group
+            continue
+        gone = list(group)
+        after = next((line for line in document.lines if line.number > gone[-1].number), None)
+        if after and after.kind != "heading" and indent(after) > min(map(indent, gone)):
+            return True
+        goes_on = after and refs.LIST_ITEM.match(after.text) and indent(after) == indent(gone[0])
+        if last and last.kind == "prose" and last.text.endswith(":") and not goes_on:
+            return True
+    return False
 
 
 def _wording(line: Line) -> str:

@@ -1,6 +1,7 @@
 """Works out what a list of edits does to each path, refusing any that would go through a link or over a file."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -72,9 +73,9 @@ def applied(snapshot: Snapshot, changes: Sequence[Change]) -> Snapshot:
     return Snapshot(snapshot.workspace, MemoryReader(files, links, _Listed(snapshot)))
 
 
-def as_patch(changes: Sequence[Change], directory: str) -> str:
-    """The changes as a unified diff."""
-    return "".join(line for change in changes for line in _patch(change, paths.relative(change.path, directory)))
+def as_patch(changes: Sequence[Change], root: str) -> str:
+    """The changes as a unified diff. Git takes its paths from the root, and skips any others without a word."""
+    return "".join(line for change in changes for line in _patch(change, paths.relative(change.path, root)))
 
 
 def _patch(change: Change, name: str) -> Iterator[str]:
@@ -87,13 +88,17 @@ def _patch(change: Change, name: str) -> Iterator[str]:
     def mode(content: Content) -> str:
         return "120000" if isinstance(content, str) else "100644"
 
+    def side(prefix: str) -> str:
+        escaped = re.sub(r'["\\\0-\x1f]', lambda found: f"\\{ord(found[0]):03o}", name)
+        return f"{prefix}/{name}" if escaped == name else f'"{prefix}/{escaped}"'
+
     # As in git's own patches, a file that becomes a link is deleted and then made.
     same_kind = isinstance(change.before, str) == isinstance(change.after, str) or None in (change.before, change.after)
     for old, new in [(change.before, change.after)] if same_kind else [(change.before, None), (None, change.after)]:
-        yield f"diff --git a/{name} b/{name}\n"
+        yield f"diff --git {side('a')} {side('b')}\n"
         if old is None or new is None:
             yield f"new file mode {mode(new)}\n" if old is None else f"deleted file mode {mode(old)}\n"
-        names = (os.devnull if old is None else f"a/{name}", os.devnull if new is None else f"b/{name}")
+        names = (os.devnull if old is None else side("a"), os.devnull if new is None else side("b"))
         for line in unified_diff(lines(old), lines(new), *names):
             yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
 

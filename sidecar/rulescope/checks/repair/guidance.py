@@ -66,15 +66,15 @@ def _parts(view: View) -> Iterator[_Part]:
 def _guidance(source: str, sent: str, whole: bool) -> tuple[str, ...]:
     """The file's own lines that are sent. A header and a lone import are not guidance: they only bring it."""
     arrived = set(map(_words, sent.splitlines()))
-    lines = (line for line in map(_words, intent.body(source).splitlines()) if re.search(r"[^\W_]", line))
+    written = (line for line in intent.body(source).splitlines() if not re.fullmatch(r"@\S+", line.strip()))
+    lines = (line for line in map(_words, written) if re.search(r"[^\W_]", line))
     # An agent may put something in the place of an `@`, so such a line counts unless a cut may have taken it.
-    kept = (line for line in lines if line in arrived or (whole and "@" in line))
-    return tuple(line for line in kept if not re.fullmatch(r"@\S+", line))
+    return tuple(line for line in lines if line in arrived or (whole and "@" in line))
 
 
 def _words(line: str) -> str:
-    """A line less what a repair may change: spacing, case, backticks and escapes."""
-    return re.sub(r" (?=[.,;:!?)])", "", " ".join(line.replace("`", "").replace("\\", "").lower().split()))
+    """A line less what a repair may change: spacing, case, backticks and slashes."""
+    return re.sub(r"[\s`\\/]+", "", line.lower())
 
 
 def _written_scopes(view: View, path: str) -> list[set[str]]:
@@ -85,7 +85,7 @@ def _written_scopes(view: View, path: str) -> list[set[str]]:
 def _is_signpost(line: str, finding: Finding) -> bool:
     """Whether the line only sends a reader to a text that the repair puts in its place."""
     if finding.code == "broken-link":
-        return any(line.endswith(os.path.basename(target).lower()) for target in finding.related)
+        return any(line.endswith(_words(os.path.basename(target))) for target in finding.related)
     return finding.code == "inverted" and (line.startswith("#") or "claude.md" in line)
 
 

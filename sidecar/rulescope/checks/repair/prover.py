@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from rulescope.checks import codes, engine
-from rulescope.checks.config import Config, read_config
+from rulescope.checks.config import NAME, Config, read_config
 from rulescope.checks.delivery.views import agents_in_use, survey
 from rulescope.checks.finding import Finding, Fix
 from rulescope.checks.repair import guidance
@@ -75,14 +75,17 @@ def _choice(finding: Finding, picked: bool, symlink: bool) -> Fix | None:
     return next(iter([*links, *allowed]), None)
 
 
+def _touched(fix: Fix) -> list[str]:
+    return [*(edit.path for edit in fix.edits), *(edit.target for edit in fix.edits if edit.kind == "move")]
+
+
 def _apart(repairs: Sequence[Repair]) -> tuple[list[Repair], list[Repair]]:
     """Repairs that share no file, and the rest. A fix holds a whole text, so another makes it stale."""
     taken: set[str] = set()
     batch: list[Repair] = []
     rest: list[Repair] = []
     for finding, fix in repairs:
-        touched = {finding.path, *(edit.path for edit in fix.edits)}
-        touched |= {edit.target for edit in fix.edits if edit.kind == "move"}
+        touched = {finding.path, *_touched(fix)}
         (rest if touched & taken else batch).append((finding, fix))
         taken |= touched if not touched & taken else set()
     return batch, rest
@@ -111,6 +114,10 @@ def _make(result: Plan, directory: str, config: Config, batch: Sequence[Repair])
 
 
 def _tried(snapshot: Snapshot, directory: str, config: Config, repairs: Sequence[Repair]) -> Snapshot:
+    for finding, fix in repairs:
+        for path in _touched(fix):
+            if config.ignores_at(path, finding.code):
+                raise RepairError(f"it would change {snapshot.workspace.label(path)}, which {NAME} leaves out")
     edits = [edit for _, fix in repairs for edit in fix.edits]
     after = applied(snapshot, changes_of(snapshot, edits))
     origins = {edit.target: edit.path for edit in edits if edit.kind == "move"}
