@@ -253,3 +253,9 @@ def test_a_subagent_counts_in_statistics_and_not_in_the_context(cli, repo, home)
     assert "w/AGENTS.md" not in [rule["label"] for rule in answer["runs"][1]["rules"]]
     loads = {(use["agent"], use["label"]): (use["runs"], use["loads"]) for use in answer["statistics"]}
     assert (loads["claude", "w/AGENTS.md"], loads["codex", "AGENTS.md"]) == ((1, 1), (1, 2))
+
+
+def test_a_count_from_before_an_unknown_usage_is_named_as_that(cli, repo, home):
+    with lay_out("claude-rules", repo, home).open("a") as transcript:
+        transcript.write('{"type": "assistant", "message": 5}\n')
+    assert "tokens in an earlier request" in cli("runs", "latest").out

@@ -5,7 +5,7 @@ import sys
 
 from rulescope.catalogue import Row, catalogue_of
 from rulescope.cli import options
-from rulescope.cli.terminal import Cell, columns, plain, print_json, print_rows, print_wrapped, width
+from rulescope.cli.terminal import columns, plain, print_json, print_line, print_wrapped, width
 
 COLUMNS = ("SOURCE", "FORMAT", "NAME", "APPLY", "ALWAYS", "ACTIVATES ON", "DESCRIPTION")
 # In bytes, as in Coddy's own table. The JSON has the whole text.
@@ -69,11 +69,13 @@ def _print_table(rows: list[list[str]]) -> None:
 
 
 def _print_narrow(rows: list[list[str]]) -> None:
-    """The three long columns share one, a line each, so that no name or pattern is broken."""
-    lines: list[list[Cell]] = []
-    for at, (source, dialect, name, apply, always, patterns, description) in enumerate((COLUMNS, *rows)):
-        styles = ("", "cyan", "dim") if at else ("bold", "bold cyan", "bold dim")
-        lines.append([(cell, styles[0]) for cell in (source, dialect, apply, always, name)])
-        below = zip((patterns, description), styles[1:], strict=True)
-        lines += [["", "", "", "", (text, style)] for text, style in below if text]
-    print_rows(lines, indent=0, narrowest=0)
+    """A name and a description each get a line, so that no name or pattern is broken."""
+    widths = [max(map(len, column)) for column in zip(COLUMNS, *rows, strict=True)]
+    for at, row in enumerate((COLUMNS, *rows)):
+        source, dialect, _, apply, always, _, _ = map(str.ljust, row, widths)
+        name, patterns, description = row[2], row[5], row[6]
+        facts = f"  {source}  {dialect}  {apply}  {always}  "
+        print_line((name, "bold" if at else "dim"))
+        print_wrapped((facts, "" if at else "dim"), (patterns, "cyan" if at else "dim"), hanging=len(facts))
+        if description:
+            print_wrapped((f"  {description}", "dim"))

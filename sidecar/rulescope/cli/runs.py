@@ -144,7 +144,7 @@ def _print_run(real: RealRun) -> None:
         remarks += ["A compaction has dropped it."] * (not rule.in_context)
         rules.append([rule.label, f"{sign}{rule.tokens:,}", (" ".join(remarks), "yellow" if rule.cut else "dim")])
     _section("Rules", rules, right=[1])
-    _print_usage(real.usage)
+    _print_usage(real.usage, stale=any(notice.code == "unknown-usage" for notice in real.notices))
     if real.rules_known:
         found: list[list[Cell]] = [
             [(each.text + " (not certain)" * (not each.certain), "yellow")] for each in real.differences
@@ -153,13 +153,14 @@ def _print_run(real: RealRun) -> None:
     _print_notices(real.notices)
 
 
-def _print_usage(usage: Usage) -> None:
+def _print_usage(usage: Usage, *, stale: bool) -> None:
     rows: list[list[Cell]] = [
         [share.label, ("not known", "dim") if share.tokens is None else f"{'≈' * share.estimated}{share.tokens:,}"]
         for share in usage.categories
     ]
     window = f" of {'≈' * usage.window_estimated}{short(usage.window)}" if usage.window else ""
-    total = f"{usage.context_tokens or 0:,}{window} tokens in the last request, {usage.cached_tokens or 0:,} cached"
+    request = "an earlier request" if stale else "the last request"
+    total = f"{usage.context_tokens or 0:,}{window} tokens in {request}, {usage.cached_tokens or 0:,} cached"
     _section("Context", rows, total, right=[1])
 
 

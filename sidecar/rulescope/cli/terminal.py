@@ -74,22 +74,38 @@ def print_rows(
 ) -> None:
     """Aligned columns, those in `right` flush right. On a terminal the last one wraps, beside its row or under it."""
     cells = [[_styled(cell) for cell in row] for row in rows]
-    widths = [max(width(text) for text, _ in column) for column in zip(*cells, strict=True)]
-    lead = indent + sum(each + len(_GAP) for each in widths[:-1])
-    longest_word = max((width(word) for row in cells for word in row[-1][0].split()), default=0)
-    under = len(widths) > 1 and columns() - lead < max(longest_word, min(widths[-1], narrowest))
+    last = [row[-1][0] for row in cells]
+    words = (word for text in last for word in text.split())
+    last_width = max(map(width, last), default=0)
+    needed = max(min(last_width, narrowest), max(map(width, words), default=0))
+    widths = _shared_widths([[width(text) for text, _ in row[:-1]] for row in cells], columns() - indent - needed)
+    # Where no row leaves room beside it, the last cells are set in a little.
+    lead = indent + (sum(each + len(_GAP) for each in widths) or 4 * any(row[1:] for row in cells))
     for row in cells:
+        beside = len(widths) == len(row) - 1 and all(
+            width(text) <= each for (text, _), each in zip(row, widths, strict=False)
+        )
         parts: list[Cell] = [" " * indent]
         for at, (text, style) in enumerate(row):
-            padding = " " * (widths[at] - width(text)) * (lead <= columns() + len(_GAP))
+            padding = " " * ([*widths, last_width][at] - width(text)) if beside else ""
             parts += [padding, (text, style), _GAP] if at in right else [(text, style), "", padding + _GAP]
-        if not under:
+        if beside:
             print_wrapped(*_trimmed(parts), hanging=lead)
             continue
         if head := _trimmed(parts[:-3]):
             print_wrapped(*head, hanging=indent)
         if row[-1][0]:
-            print_wrapped(" " * (indent + 4), row[-1], hanging=indent + 4)
+            print_wrapped(" " * lead, row[-1], hanging=lead)
+
+
+def _shared_widths(rows: list[list[int]], room: int) -> list[int]:
+    """Column widths for as many rows as fit the room, so that one long path does not squeeze all the others."""
+    widths: list[int] = []
+    for row in sorted(rows, key=sum):
+        wider = list(map(max, widths or row, row))
+        if sum(each + len(_GAP) for each in wider) <= room:
+            widths = wider
+    return widths
 
 
 def columns() -> int:
