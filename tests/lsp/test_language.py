@@ -62,6 +62,12 @@ def test_a_finding_is_at_its_range_in_utf_16(editor, text, expected):
     assert (corners(found["range"]), found["severity"]) == (expected, 1)
 
 
+def test_a_finding_about_the_folder_is_put_where_a_click_can_open_it(editor):
+    client = editor({"a.css": ""})
+    published = client.next(PUBLISH)
+    assert (published["uri"], codes_of(published["diagnostics"])) == (client.uri("AGENTS.md"), ["unguided"])
+
+
 def test_every_code_links_to_its_entry():
     entries = diagnostics._entries(None)
     for code in (*codes.MEANINGS, "rulescope.toml"):
@@ -101,13 +107,15 @@ def test_each_edit_is_answered_and_other_files_only_when_they_change(editor, mon
     assert {published["uri"] for published in client.sent(PUBLISH)} == {client.uri(RULE)}
 
 
-def test_another_active_file_neither_starts_a_check_nor_waits_for_one(editor, monkeypatch):
+def test_another_active_file_neither_starts_a_check_nor_waits_for_one(editor, repo, monkeypatch):
     started, released, calls, check = threading.Event(), threading.Event(), [], engine.check
 
-    def held(*arguments, **options):
-        calls.append(started.set())
-        released.wait(PATIENCE_SECONDS)
-        return check(*arguments, **options)
+    def held(snapshot, directory, **options):
+        # An earlier test's server may still be ending.
+        if directory == str(repo):
+            calls.append(started.set())
+            released.wait(PATIENCE_SECONDS)
+        return check(snapshot, directory, **options)
 
     monkeypatch.setattr(engine, "check", held)
     client = editor({**PAIR, RULE: UNSCOPED})

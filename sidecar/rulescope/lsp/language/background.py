@@ -92,7 +92,7 @@ class Background:
                     # The program is ending.
                     raise Abandoned from None
                 turn_ends = time.monotonic() + TURN_SECONDS
-            if not wanted():
+            if not wanted() or self._server.loop.is_closed():
                 raise Abandoned
 
         def run() -> T | None:

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from rulescope import discovery
+from rulescope import discovery, paths
 from rulescope.checks import codes, engine
 from rulescope.checks.config import NAME, Config, ConfigError, read_config
 from rulescope.checks.finding import Finding
+from rulescope.checks.layout.document import AGENTS
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.language import readers
 from rulescope.lsp.language.background import Background, Moment
@@ -107,7 +108,7 @@ class Diagnostics:
 
     def _foresee(self, snapshot: Snapshot, path: str, old: Snapshot, known: list[Problem]) -> list[Problem]:
         """The last whole check's problems in a file, with the difference that the edit makes to that file alone."""
-        own = [problem for problem in known if problem.finding.path == path]
+        own = [problem for problem in known if problem.uri == uri_of(snapshot.workspace.as_opened(path))]
         root = snapshot.workspace.root_of(path)
         if not root or path not in discovery.everywhere(snapshot):
             return own
@@ -135,7 +136,9 @@ class Diagnostics:
             code_description=types.CodeDescription(entry) if entry else None,
             source="Rulescope",
         )
-        return Problem(finding, root, uri_of(snapshot.workspace.as_opened(finding.path)), diagnostic)
+        # An editor cannot open a folder. It offers to create a file that is missing.
+        path = paths.join(root, AGENTS) if finding.path == root else finding.path
+        return Problem(finding, root, uri_of(snapshot.workspace.as_opened(path)), diagnostic)
 
     def _publish(self, problems: Iterable[Problem], versions: Mapping[str, int]) -> None:
         by_uri: dict[str, list[Problem]] = {uri: [] for uri in (*self.shown, *versions)}
