@@ -61,13 +61,21 @@ class Loader:
     def rules(self, folder: str, kind: Kind) -> list[Loaded]:
         """Scoped or not. A rule goes by the path of its link's target."""
         loaded: list[Loaded] = []
+        # Every read of a file goes through all the rules again. One that came alone before does so now.
+        alone: dict[str, Loaded] = self.step.snapshot.memo(("claude rules", folder, kind), dict)
         for path in self.step.snapshot.walk(folder, ordered=False):
+            if path in alone and path not in self.seen and not _barred(self.settings, alone[path].file, kind):
+                self.seen.add(path)
+                loaded.append(alone[path])
+                continue
             if not path.endswith(".md") or not (file := self.step.read(path)):
                 continue
             if refusal := self.link_refusal(file, kind):
                 self.step.skip(path, refusal)
-            else:
-                loaded += self._take(replace(file, path=file.real), kind)
+            elif taken := self._take(replace(file, path=file.real), kind):
+                loaded += taken
+                if file.real == path and not imports(self.step.snapshot, file):
+                    alone[path] = taken[0]
         return loaded
 
     def link_refusal(self, rule: File, kind: Kind) -> Reason | None:
@@ -129,10 +137,8 @@ class Loader:
 
 def content(settings: Settings, file: File, kind: Kind) -> Memory | Reason:
     """A readable file as Claude Code parses it, or why it has nothing to send."""
-    if settings.is_excluded(file.path):
-        return EXCLUDED
-    if kind != "user" and (settings.is_denied(file.path) or settings.is_denied(file.real)):
-        return DENIED
+    if barred := _barred(settings, file, kind):
+        return barred
     try:
         memory = read_memory(file.text)
     except LimitError as error:
@@ -150,6 +156,12 @@ def imports(snapshot: Snapshot, file: File) -> list[tuple[Import, str]]:
         (found, paths.join(home, found.name[2:]) if found.name.startswith("~/") else paths.join(folder, found.name))
         for found in markdown_imports(body)
     ]
+
+
+def _barred(settings: Settings, file: File, kind: Kind) -> Reason | None:
+    if settings.is_excluded(file.path):
+        return EXCLUDED
+    return DENIED if kind != "user" and any(map(settings.is_denied, {file.path, file.real})) else None
 
 
 def _too_deep(hop: int) -> Reason | None:
