@@ -101,10 +101,12 @@ def _holding(snapshot: Snapshot, root: str, needle: str) -> Iterator[str]:
         yield from names
         return
     joined, folded = snapshot.layout_memo(("searchable", root), lambda: _searchable(names))
-    end = 0
-    while (at := folded.find(needle, end)) >= 0:
+    # Several agents ask after one pattern, and most want only to know whether it matches at all.
+    at = snapshot.memo(("first holder", root, needle), lambda: folded.find(needle))
+    while at >= 0:
         end = folded.index("\0", at)
         yield joined[folded.rfind("\0", 0, at) + 1 : end]
+        at = folded.find(needle, end)
 
 
 def _searchable(names: list[str]) -> tuple[str, str]:
