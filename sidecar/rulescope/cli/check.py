@@ -4,9 +4,11 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
+from threading import Thread
 from typing import TYPE_CHECKING, Any
 
-from rulescope import paths
+from rulescope import agents, paths
 from rulescope.checks import codes, engine, layout, reports, text
 from rulescope.checks.config import NAME, Config, read_config, root_of
 from rulescope.checks.finding import Finding
@@ -45,6 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not any(map(config.wants, codes.DELIVERY)):
         # Otherwise `unreadable` tells of such a file, and the rest is still checked.
         layout.require_readable(snapshot, directory)
+    _list_while_loading(snapshot, root)
     since = None
     if arguments.since is not None:
         from rulescope.workspace.revision import at_revision
@@ -94,6 +97,17 @@ def open_directory(name: str) -> tuple[Snapshot, str]:
         # Git lists nothing of a folder that it ignores, so such a folder stands alone.
         return disk if is_ignored(whole, paths.join(directory, NAME)) else whole, directory
     return disk, directory
+
+
+def _list_while_loading(snapshot: Snapshot, root: str) -> None:
+    """On a large tree git takes as long to list the files as we take to load what reads them, so both go at once."""
+    listing = Thread(target=snapshot.files, args=[root], daemon=True)
+    listing.start()
+    agents.every_agent()
+    for module in ("rulescope.checks.delivery", "markdown_it", "yaml"):
+        if listing.is_alive():
+            import_module(module)
+    listing.join()
 
 
 def _repair(
