@@ -50,7 +50,9 @@ def _take_state(editor: Editor, state: Mapping[str, Any]) -> None:
     editor.allow_transcripts(state.get("readsTranscripts") is True)
     editor.unsaved = set(filter(None, map(path_of, state["unsaved"])))
     editor.update_buffers()
-    editor.activate(path_of(state["activeFile"]))
+    # A finding's link opens the manual, which is no part of the user's work.
+    if not (active := path_of(state["activeFile"])) or active != editor.checks_page:
+        editor.activate(active)
 
 
 async def _learn_folders(server: Server, known: Iterable[types.WorkspaceFolder]) -> None:
