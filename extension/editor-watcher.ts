@@ -1,7 +1,7 @@
 // Tells the sidecar what LSP does not: the active file, which documents are unsaved, and what the user allows.
 import { Disposable, window, workspace } from "vscode";
 import type { EditorState, Notifications } from "./protocol";
-import { READ_TRANSCRIPTS, userSetting } from "./settings";
+import { readsTranscripts } from "./settings";
 
 type Notify = <M extends "editorState" | "refresh">(method: M, params: Notifications[M]) => void;
 
@@ -42,6 +42,6 @@ function currentState(previousFile: string | null): EditorState {
       .filter((document) => document.isDirty && document.uri.scheme === "file")
       .map((document) => document.uri.toString()),
     trusted: workspace.isTrusted,
-    readsTranscripts: userSetting(READ_TRANSCRIPTS) === true,
+    readsTranscripts: readsTranscripts(),
   };
 }

@@ -158,7 +158,7 @@ export interface Step {
   tokens: string;
   rules: (Place & { label: string; tokens: string })[];
   note: string | null;
-  time?: string | null;
+  tooltip?: string;
   /** Changes whenever the delivered text does, and is null when there is none. */
   textVersion: string | null;
 }

@@ -1,7 +1,7 @@
 // The run picker, the consent to read transcripts, and the Across Runs tree.
 import { ConfigurationTarget, commands, window, workspace } from "vscode";
 import { pick } from "../commands";
-import { READ_TRANSCRIPTS } from "../settings";
+import { READ_TRANSCRIPTS, readsTranscripts } from "../settings";
 import type { Feature, Sidecar } from "../sidecar";
 import { showTree } from "./rules";
 
@@ -18,13 +18,15 @@ export const registerRuns: Feature = (sidecar) => {
       if (view.visible && sidecar.panel?.acrossRuns === null) tellVisibility();
     }),
     commands.registerCommand("rulescope.selectRun", () => selectRun(sidecar)),
-    commands.registerCommand("rulescope.stopReadingTranscripts", () => allowReading(undefined)),
+    commands.registerCommand("rulescope.stopReadingTranscripts", () => allowReading(false)),
   ];
 };
 
 async function selectRun(sidecar: Sidecar): Promise<void> {
   await sidecar.started();
-  const runs = await sidecar.request("runs", {});
+  const runs = await window.withProgress({ location: { viewId: "rulescope.context" } }, () =>
+    sidecar.request("runs", {}),
+  );
   if (runs.length === 0) return void window.showInformationMessage("Open a folder first.");
   const run = await pick(runs, "Which run should the timeline show?");
   if (!run) return;
@@ -36,6 +38,9 @@ async function selectRun(sidecar: Sidecar): Promise<void> {
   sidecar.notify("selectRun", { run: run.value });
 }
 
-function allowReading(value: true | undefined): Thenable<void> {
-  return workspace.getConfiguration().update(READ_TRANSCRIPTS, value, ConfigurationTarget.Global);
+async function allowReading(allowed: boolean): Promise<void> {
+  await workspace.getConfiguration().update(READ_TRANSCRIPTS, allowed, ConfigurationTarget.Global);
+  // Where a remote machine's settings have the key, VS Code writes there, and there it has no effect.
+  if (readsTranscripts() === allowed) return;
+  void window.showWarningMessage(`${READ_TRANSCRIPTS} was not changed. Remove it from the remote settings first.`);
 }

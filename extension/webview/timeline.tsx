@@ -15,7 +15,10 @@ const breakable = (text: string) => text.split(/(?<=\/)/).map((part) => [part, <
 
 export function TimelineSection({ timeline, advice }: { timeline: Timeline; advice: string | null }) {
   const list = useRef<HTMLOListElement>(null);
-  useLayoutEffect(() => list.current?.scrollTo({ top: list.current.scrollHeight }), [timeline.steps.length]);
+  useLayoutEffect(
+    () => list.current?.scrollTo({ top: list.current.scrollHeight }),
+    [timeline.steps.length, timeline.tooltip],
+  );
   return (
     <section class={`timeline ${timeline.playable ? "" : "real"}`} aria-label="Timeline">
       <header>
@@ -88,7 +91,7 @@ function StepRow({ step, index }: { step: Step; index: number }) {
       </span>
       <div class="body">
         {step.textVersion === null ? (
-          <div class="heading" title={step.time ?? undefined}>
+          <div class="heading" title={step.tooltip}>
             {heading}
           </div>
         ) : (

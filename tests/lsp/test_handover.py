@@ -50,6 +50,8 @@ def labels(rules):
         ("{repo}/../private/x", [], "1 path outside"),
         ("out/x", [], "1 path outside"),
         ("api/\0", [], "1 path outside"),
+        ("api/\ud800", [], "1 path outside"),
+        ("file://[", [], "1 path outside"),
         ("other://host/api/x", [], "1 path outside"),
         ("linked/x", [], "linked/AGENTS.md is left out"),
     ],
@@ -139,7 +141,7 @@ def test_guardrails_are_changed_over_the_protocol_and_follow_their_files(repo, h
     assert not (home / CONFIG).exists()
     change = {"id": "change", "method": "rulescope/changeGuardrails", "params": {"repository": "team"}}
     client.send(change)
-    assert {"title": "go", "text": "a, b"} in shown(lambda rails: rails["source"] == "team")["facts"]
+    assert {"title": "Approved for go", "text": "a, b"} in shown(lambda rails: rails["source"] == "team")["facts"]
 
     write(tmp_path, {f"{clone}/{PROMPT}": ""})
     touched(f"{clone}/{PROMPT}")

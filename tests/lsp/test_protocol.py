@@ -20,9 +20,12 @@ async def connect(folder):
     client.feature("rulescope/panel")(lambda params: client.announced.put_nowait(params.panel))
     # Started as the extension starts it, but in the workspace, whose modules must still not be imported.
     await client.start_io(os.path.join(os.path.dirname(sys.executable), "rulescope"), "serve", "--stdio", cwd=folder)
+    capabilities = client_capabilities("visual-studio-code")
+    # The profile is of a VS Code that is older than any we run on.
+    capabilities.workspace.did_change_watched_files.relative_pattern_support = True
     await client.initialize_session(
         types.InitializeParams(
-            capabilities=client_capabilities("visual-studio-code"),
+            capabilities=capabilities,
             workspace_folders=folders,
         )
     )

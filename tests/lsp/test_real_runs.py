@@ -1,12 +1,15 @@
 """Real runs in the panel, over the protocol."""
 
+import asyncio
 import json
 import re
 
 import pytest
+from lsprotocol import types
 
 from rulescope.transcripts import history
 from tests.lsp.language_client import Client
+from tests.lsp.test_protocol import connect, shown
 from tests.support import write
 from tests.transcript_support import file_away, lay_out
 
@@ -126,3 +129,24 @@ def test_a_window_that_is_not_known_gives_no_percentage(view, repo, home):
     ring = panel["ring"]
     assert (ring["label"], ring["summary"], ring["level"], ring["advice"]) == ("3M", "window not known", "normal", None)
     assert "%" not in ring["spoken"] and "Free space" not in json.dumps(ring)
+
+
+async def test_transcripts_are_watched_only_while_a_real_run_is_shown(repo, home):
+    lay_out("claude-rules", repo, home)
+    client, dropped = await connect(repo), asyncio.Queue()
+    client.feature(types.CLIENT_UNREGISTER_CAPABILITY)(lambda params: dropped.put_nowait(params.unregisterations[0].id))
+
+    def watchers():
+        return [entry.id for entry in client.registered if ".jsonl" in str(entry.register_options)]
+
+    state = {"activeFile": (repo / "a").as_uri(), "unsaved": [], "trusted": True, "readsTranscripts": True}
+    client.protocol.notify("rulescope/editorState", state)
+    await shown(client, lambda panel: panel.tree.description == "for a")
+    await client.protocol.send_request_async("rulescope/agents", {})
+    assert not watchers()
+    client.protocol.notify("rulescope/selectRun", {"run": "latest"})
+    await shown(client, lambda panel: panel.timeline.comparison)
+    client.protocol.notify("rulescope/selectRun", {"run": None})
+    assert [await asyncio.wait_for(dropped.get(), 60)] == watchers()
+    await client.shutdown_session()
+    await client.stop()

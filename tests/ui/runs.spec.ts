@@ -11,17 +11,20 @@ test("a real run is followed as it is written, once the user has allowed it", as
   const { file, lines } = layOut("claude-rules", code.folder, code.path("~/"));
   const userSettings = fs.readFileSync(USER_SETTINGS);
   const picker = code.panel.getByRole("button", { name: /^Select run/ });
+  const allowed = { "rulescope.readTranscripts": true };
+  const isAskedFirst = async () => {
+    await picker.click();
+    await code.pick("Follow the latest run");
+    await expect(page.getByRole("dialog")).toContainText("Let Rulescope read the transcripts");
+    await page.getByRole("button", { name: "Read Transcripts" }).click();
+  };
+  fs.mkdirSync(path.dirname(REMOTE_SETTINGS), { recursive: true });
+  fs.writeFileSync(REMOTE_SETTINGS, "{}");
   try {
-    await test.step("neither the workspace nor the remote machine can allow it, however they spell it", async () => {
-      const allowed = { "rulescope.readTranscripts": true };
+    await test.step("the workspace cannot allow it, however it spells the setting", async () => {
       const nested = { rulescope: { readTranscripts: true, serverPath: code.path("not-a-sidecar") } };
-      fs.mkdirSync(path.dirname(REMOTE_SETTINGS), { recursive: true });
-      fs.writeFileSync(REMOTE_SETTINGS, JSON.stringify(allowed));
       await code.open({ ".vscode/settings.json": JSON.stringify({ ...nested, ...allowed }) });
-      await picker.click();
-      await code.pick("Follow the latest run");
-      await expect(page.getByRole("dialog")).toContainText("Let Rulescope read the transcripts");
-      await page.getByRole("button", { name: "Read Transcripts" }).click();
+      await isAskedFirst();
       await expect(code.steps).toHaveText(["Waiting for a run in this workspace"]);
     });
 
@@ -43,11 +46,23 @@ test("a real run is followed as it is written, once the user has allowed it", as
       code.write({ "docs/a.md": "Changed\n" });
       await expect(code.panel.locator(".comparison")).toContainText("This run has an older docs/a.md.");
       await page.getByRole("button", { name: "Across Runs Section" }).click();
-      await expect(page.getByRole("tree", { name: "Across Runs" })).toContainText("Claude Code1 run · 2 never fired");
+      await expect(page.getByRole("tree", { name: "Across Runs" })).toContainText("Claude Code1 run · 1 never fired");
     });
 
-    await code.command("Rulescope: Stop Reading Transcripts");
-    await expect(picker).toHaveText("Simulation");
+    await test.step("it is turned off, and the remote machine cannot turn it on", async () => {
+      await code.command("Rulescope: Stop Reading Transcripts");
+      await expect(picker).toHaveText("Simulation");
+      const remote = {
+        rulescope: { readTranscripts: true },
+        ...allowed,
+        "rulescope.contextWindow": { claude: 77_000 },
+      };
+      fs.writeFileSync(REMOTE_SETTINGS, JSON.stringify(remote));
+      await expect(used).toContainText("of 77k");
+      await isAskedFirst();
+      await expect(page.getByText("Remove it from the remote settings first.").first()).toBeAttached();
+      await expect(picker).toHaveText("Simulation");
+    });
   } finally {
     fs.rmSync(REMOTE_SETTINGS, { force: true });
     fs.writeFileSync(USER_SETTINGS, userSettings);

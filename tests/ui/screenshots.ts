@@ -76,6 +76,19 @@ test("a real run, and guardrails", async ({ code, page }) => {
   await shoot("guardrails");
   await code.panel.getByRole("button", { name: "Close" }).click();
   code.write({ "~/team/packages/go/approved.txt": "" });
+  code.write({ "../calls.json": '["api/x.ts"]' });
+  await code.command("Caller: Call");
+  await expect(code.panel.locator(".step.post")).toHaveCount(2);
+  await code.command("Rulescope: Compose a Task");
+  await page.getByPlaceholder("What is the agent to do?").fill("Add retries to the HTTP client");
+  await page.keyboard.press("Enter");
+  await expect(page.getByText(/Task: \d+ tokens/)).toBeVisible();
+  await shoot("task");
+  await code.command("Rulescope: Show How to Install the Claude Code Plugin");
+  await expect(
+    page.frameLocator('iframe[src*="markdown-language"]').frameLocator("#active-frame").locator("h1"),
+  ).toBeVisible();
+  await shoot("plugin");
   await code.choose("Rulescope: Select Run", "Which run", "Follow the latest run");
   await page.getByRole("button", { name: "Read Transcripts" }).click();
   await expect(code.panel.locator(".comparison")).toBeVisible();

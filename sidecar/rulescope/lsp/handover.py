@@ -1,5 +1,6 @@
 """Hands the project's rules to a model: through the chat tool, through another extension, or in a composed task."""
 
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -68,9 +69,11 @@ def _nothing(why: str) -> Json:
 def _locate(snapshot: Snapshot, name: str) -> str | None:
     """Where a model's name for a file leads, if that is in the workspace. It may begin with a folder's label."""
     workspace = snapshot.workspace
-    if "://" in name and not (name := path_of(name) or ""):
-        return None
-    if "\0" in name:
+    try:
+        if ("://" in name and not (name := path_of(name) or "")) or b"\0" in os.fsencode(name):
+            return None
+    except ValueError:
+        # It is neither an address nor a name that a file could have.
         return None
     readings = [paths.join(root.path, name) for root in workspace.roots]
     if len(workspace.roots) > 1:

@@ -63,7 +63,7 @@ class Following:
         self._asked: tuple[Snapshot, str | None, bool] | None = None
         self._watches: list[Watch] = []
         self._stop_watching: Callable[[], object] = lambda: None
-        # Whether a reading is under way, and whether a transcript has changed since it began.
+        # Whether a reading is under way, and whether anything has happened since it began that calls for another.
         self._busy = self._behind = False
 
     def keep_up(self, editor: Editor) -> None:
@@ -138,6 +138,11 @@ class Following:
                 follower.poll(files)
             run = follower.view(files) if follower else None
             report(read=True, run=run, notices=listing.notices)
+            # A long history is read run by run, so that it gives way to the live run, and to a change of mind.
+            for each in listing.runs if across else ():
+                if self._behind:
+                    return
+                history.follow(each).poll(files)
             if across:
                 report(uses=tuple(statistics(history, listing.runs, files)))
         except Exception as error:

@@ -60,5 +60,5 @@ def _row(workspace: Workspace, use: "RuleUse") -> Json:
             use.label,
             f"It has cost {spent} tokens, summed over every request that carried it, cached or not.",
         ],
-        "icon": "indent" if use.scoped else "debug-start",
+        "icon": "indent" if use.scoped else "pass",
     }

@@ -23,7 +23,7 @@ def _drawn(editor: Editor) -> Json:
     facts = [
         ("Source", rails.repository or "The built-in template"),
         ("Size", counted(rails.tokens, "token")),
-        *((language, ", ".join(names)) for language, names in rails.packages.items()),
+        *((f"Approved for {language}", ", ".join(names)) for language, names in rails.packages.items()),
         *[("Packages", "None approved")] * (not rails.packages),
     ]
     changes = [action("Choose repository", "selectGuardrailsRepository"), action("Turn off", "disableGuardrails")]

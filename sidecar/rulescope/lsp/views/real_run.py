@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from rulescope.transcripts.results import Difference, RealRun, TimelineStep
 
 _ICONS = {"launch": "debug-start", "touch": "indent", "compact": "fold", "restore": "history", "reload": "refresh"}
+_OWN_TEXT = "The tokens are those of the files' own text, without the agent's wrapping."
 
 
 def notes(editor: Editor) -> list[Json]:
@@ -53,6 +54,7 @@ def _placeholder(kind: str, icon: str, title: str) -> Json:
 def _step(about: About, workspace: Workspace, step: "TimelineStep") -> Json:
     # The chip names its files. Any other step has them listed under it.
     titles = {"launch": step.text, "touch": step.trigger or "(file not known)"}
+    when = local_time(step.time, seconds=True) if step.time else "The time is not known."
     arrivals = () if step.kind == "launch" else step.rules
     return {
         **_placeholder(step.kind, _ICONS[step.kind], titles.get(step.kind, step.text.partition(":")[0])),
@@ -61,7 +63,7 @@ def _step(about: About, workspace: Workspace, step: "TimelineStep") -> Json:
             {"label": label, "tokens": cost(about, tokens), **place(workspace, path)}
             for label, path, tokens in arrivals
         ],
-        "time": step.time and local_time(step.time, seconds=True),
+        "tooltip": f"{when}\n{_OWN_TEXT}" if step.tokens else when,
     }
 
 
