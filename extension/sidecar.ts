@@ -2,6 +2,7 @@
 import { EventEmitter, Uri, commands, window, workspace, type Disposable, type ExtensionContext } from "vscode";
 import { Connection } from "./connection";
 import { EditorWatcher } from "./editor-watcher";
+import { patched } from "./patches";
 import type { Announcement, Notifications, Panel, Requests } from "./protocol";
 import type { Health } from "./webview/messages";
 
@@ -86,6 +87,7 @@ export class Sidecar {
     const options = () => ({
       editorState: this.editor.state,
       remembered: this.context.workspaceState.get(REMEMBERED),
+      takesPatches: true,
       checksPage: Uri.joinPath(this.context.extensionUri, "docs", "checks.md").toString(),
     });
     try {
@@ -94,7 +96,11 @@ export class Sidecar {
       return this.giveUp(`The sidecar could not be started: ${(error as Error).message}`);
     }
     const connection = this.connection;
-    connection.onNotification("rulescope/panel", (announcement: Announcement) => this.receive(announcement));
+    let panel: Panel | null = null;
+    connection.onNotification("rulescope/panel", ({ patch, remembered }: Announcement) => {
+      panel = patched(panel, patch) as Panel | null;
+      this.receive(panel, remembered);
+    });
     connection.onNotification("rulescope/failure", (failure: { message: string }) => {
       this.show({ status: "failing", message: failure.message });
     });
@@ -103,7 +109,7 @@ export class Sidecar {
     connection.start().catch(() => connection.close());
   }
 
-  private receive({ panel, remembered }: Announcement): void {
+  private receive(panel: Panel | null, remembered: unknown): void {
     if (JSON.stringify(remembered) !== JSON.stringify(this.context.workspaceState.get(REMEMBERED))) {
       void this.context.workspaceState.update(REMEMBERED, remembered);
     }

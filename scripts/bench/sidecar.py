@@ -43,11 +43,15 @@ def _is_panel(message: Message) -> bool:
 
 def _open(root: Path) -> Client:
     client = Client("rulescope", "serve")
-    options = {"editorState": _state(root / LARGE.source(0)), "remembered": {"agent": "claude"}}
+    options = {
+        "editorState": _state(root / LARGE.source(0)),
+        "remembered": {"version": 1, "agent": "claude"},
+        "takesPatches": True,
+    }
     folders = [{"uri": root.as_uri(), "name": root.name}]
     client.request("initialize", {"capabilities": {}, "workspaceFolders": folders, "initializationOptions": options})
     client.notify("initialized", {})
-    assert client.until(_is_panel)["params"]["panel"]["report"]["agent"] == "claude"
+    assert client.until(_is_panel)["params"]["patch"]["set"]["report"]["agent"] == "claude"
     return client
 
 

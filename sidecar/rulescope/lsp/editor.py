@@ -12,9 +12,9 @@ from rulescope import agents
 from rulescope.agents.base import Agent
 from rulescope.lsp.disk import WatchedDisk
 from rulescope.lsp.simulation import Move, Simulation, moves_after
-from rulescope.model import Reason
+from rulescope.model import Reason, Rule
 from rulescope.run import Run
-from rulescope.workspace.readers import DiskReader, MemoryReader
+from rulescope.workspace.readers import DiskReader, FileReader, MemoryReader
 from rulescope.workspace.roots import Root
 from rulescope.workspace.snapshot import Snapshot, open_workspace
 
@@ -56,6 +56,8 @@ class Editor:
         self.versions: dict[str, int] = {}
         # The client's copy of docs/checks.md, to which findings link.
         self.checks_page: str | None = None
+        # Whether the client takes each panel as its difference from the one before.
+        self.takes_patches = False
         self.active_file: str | None = None
         self.agent = agents.agent(agents.DEFAULT)
         self.start_folder: str | None = None
@@ -89,8 +91,15 @@ class Editor:
     def update_buffers(self) -> None:
         """A saved document is read from the disk, because the editor's decoding of it hides what agents would see."""
         buffers = {path: text for path, text in self.documents.items() if self.unsaved is None or path in self.unsaved}
-        if buffers != self._buffers:
-            self._buffers = buffers
+        edited = {os.path.realpath(path) for path, _ in buffers.items() ^ self._buffers.items()}
+        self._buffers = buffers
+        if not edited:
+            return
+        if "files" in vars(self) and all(self.disk.kind(path) == self.files.kind(path) == "file" for path in edited):
+            # No file came or went, so a keystroke need not read the others again.
+            self.files = self.files.rewritten(self._reader(), edited)
+            self.changed()
+        else:
             self.reread()
 
     def activate(self, path: str | None) -> None:
@@ -128,9 +137,11 @@ class Editor:
     @cached_property
     def files(self) -> Snapshot:
         """The workspace with its unsaved edits, started at the first folder. There must be a folder."""
+        return open_workspace(self.roots, home=self.home, env=self.env, reader=self._reader(), trusted=self.trusted)
+
+    def _reader(self) -> FileReader:
         edits = {(real := os.path.realpath(path)): _as_saved(real, text) for path, text in self._buffers.items()}
-        reader = MemoryReader(edits, base=self.disk) if edits else self.disk
-        return open_workspace(self.roots, home=self.home, env=self.env, reader=reader, trusted=self.trusted)
+        return MemoryReader(edits, base=self.disk) if edits else self.disk
 
     @property
     def chosen_start(self) -> str | None:
@@ -155,6 +166,13 @@ class Editor:
         """A value worked out once for these files, this agent and this start folder."""
         snapshot = self.snapshot
         return snapshot.memo((name, model, snapshot.workspace.cwd), lambda: compute(snapshot))
+
+    def drawn(self, name: str, rule: Rule, draw: Callable[[Rule], T]) -> T:
+        """How the selected agent's row is drawn. Most rows are of unsent files, and outlive a keystroke."""
+        if rule.sent:
+            return draw(rule)
+        kept: dict[Rule, T] = self.files.layout_memo((name, self.agent), dict)
+        return kept.get(rule) or kept.setdefault(rule, draw(rule))
 
     def launched(self, model: type[Agent]) -> Run:
         """A run that has done nothing yet. It is shared, so leave it that way."""

@@ -39,6 +39,7 @@ def _initialize(editor: Editor, params: types.InitializeParams) -> None:
     options = params.initialization_options or {}
     if state := options.get("editorState"):
         _take_state(editor, state)
+    editor.takes_patches = options.get("takesPatches") is True
     editor.checks_page = path_of(options.get("checksPage"))
     choices.restore(editor, options.get("remembered"))
 

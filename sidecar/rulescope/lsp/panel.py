@@ -1,16 +1,27 @@
 """Puts together everything that the extension draws, and sends it after each change."""
 
+from dataclasses import replace
+
 from rulescope.lsp import choices
 from rulescope.lsp.editor import Editor
+from rulescope.lsp.patches import patch
 from rulescope.lsp.server import Server
 from rulescope.lsp.views import across_runs, cuts, guardrails, notes, real_ring, real_run, ring, strip, timeline, tree
 from rulescope.lsp.views.words import Json
+from rulescope.model import Rule
+from rulescope.run import context_of
 
 
 def register(server: Server) -> None:
+    last: Json | None = None
+
     def publish(editor: Editor) -> None:
+        nonlocal last
         try:
-            server.send("rulescope/panel", {"panel": panel(editor), "remembered": choices.remembered(editor)})
+            now = panel(editor)
+            body = {"patch": patch(last, now)} if editor.takes_patches else {"panel": now}
+            server.send("rulescope/panel", {**body, "remembered": choices.remembered(editor)})
+            last = now
         except Exception as error:
             # The last panel is no longer true, so it must not stay up.
             message = f"Rulescope failed while working out {editor.agent.about.name}: {type(error).__name__}."
@@ -27,7 +38,7 @@ def panel(editor: Editor) -> Json | None:
         return None
     about, simulation = editor.agent.about, editor.simulation()
     report = editor.at_active_file().run.report()
-    played = simulation.run.report()
+    played = [rule for move, delivery in simulation.steps if move.action != "post" for rule in delivery.rules]
     usage: ring.Usage
     if editor.shown_run:
         usage = real_ring.usage_of(editor)
@@ -37,19 +48,22 @@ def panel(editor: Editor) -> Json | None:
             "timeline": real_run.timeline(editor),
         }
     else:
-        usage = ring.Usage(about, played.context, ring.chosen_window(about, editor.windows) or about.window)
+        usage = ring.Usage(about, context_of(simulation.run), ring.chosen_window(about, editor.windows) or about.window)
         run = {
             "notes": notes.notes(editor, report),
             "ring": ring.ring(usage),
             "timeline": timeline.timeline(editor, simulation),
         }
     return {
-        "report": report.to_json(),
+        "report": {
+            **replace(report, rules=()).to_json(),
+            "rules": [editor.drawn("json", rule, Rule.to_json) for rule in report.rules],
+        },
         "strip": strip.strip(editor),
         **run,
         "guardrails": guardrails.guardrails(editor),
         "acrossRuns": across_runs.across_runs(editor),
         "tree": tree.tree(editor, report),
         "status": ring.status(usage, report),
-        "cuts": cuts.cuts(editor.files, about, (*report.rules, *played.rules)),
+        "cuts": cuts.cuts(editor.files, about, (*report.rules, *played)),
     }

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ def path_of(uri: str | None) -> str | None:
     return os.path.normpath(path) if path else None
 
 
+@lru_cache(maxsize=4096)
 def uri_of(path: str) -> str:
     return Path(path).as_uri()
 

@@ -1,5 +1,7 @@
 """The Rules tree: every instruction file in the workspace, by what becomes of it once the active file is read."""
 
+from functools import partial
+
 from rulescope.agents.base import About
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.uris import place
@@ -22,7 +24,7 @@ _WARNING, _SENT = "list.warningForeground", "charts.green"
 
 def tree(editor: Editor, report: Report) -> Json:
     about, workspace = editor.agent.about, editor.files.workspace
-    rows = [(rule, _row(about, workspace, rule)) for rule in report.rules]
+    rows = _rows(editor, report)
     named = {rule.path for rule in report.rules}
     sent = {rule.real_path for rule in report.rules if rule.sent}
     rows += [
@@ -46,14 +48,12 @@ def tree(editor: Editor, report: Report) -> Json:
 def _whole_workspace(editor: Editor) -> list[tuple[Rule, Json]]:
     """The rows of files that lie off the active file's way do not depend on it, so they are drawn up once."""
     model = editor.agent
-    return editor.for_agent(
-        "rows",
-        model,
-        lambda snapshot: [
-            (rule, _row(model.about, snapshot.workspace, rule))
-            for rule in editor.launched(model).report(whole_workspace=True).rules
-        ],
-    )
+    return editor.for_agent("rows", model, lambda _: _rows(editor, editor.launched(model).report(whole_workspace=True)))
+
+
+def _rows(editor: Editor, report: Report) -> list[tuple[Rule, Json]]:
+    draw = partial(_row, editor.agent.about, editor.files.workspace)
+    return [(rule, editor.drawn("tree", rule, draw)) for rule in report.rules]
 
 
 def _group(key: str, title: str, description: str, tooltip: str, children: list[Json]) -> Json:
