@@ -58,7 +58,8 @@ def _generate(draft: Draft) -> None:
         "~/notes.md": "~/notes.md",
         "../shared.md": "../shared.md",
         "./docs/*.md": "docs/b.md",
-        "{GUIDE,TEAM}.md": "TEAM.md",
+        # Two alternatives that both exist come in an order that changes from one request to the next.
+        "{nothing,TEAM}.md": "TEAM.md",
         "rules/**": "rules/deep/c.md",
         "~/rules/*.md": "~/rules/a.md",
         "{env:HOME}/mine.md": "~/mine.md",

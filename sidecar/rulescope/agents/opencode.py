@@ -56,7 +56,7 @@ class Opencode(Agent):
         for entry, source in settings.entries.items():
             found = files_of(step, settings, entry)
             text = f"{workspace.label(source) if source else INLINE} lists {entry}."
-            if "*" in entry and len(found) > 1:
+            if re.search(r"[*?{]", entry) and len(found) > 1:
                 text += " The order of what a pattern finds can differ between machines and between runs."
             for path in found:
                 self.at_launch.setdefault(path, (Reason("configured", text), source))
