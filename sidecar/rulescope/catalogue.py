@@ -54,7 +54,7 @@ def catalogue_of(run: Run, snapshot: Snapshot) -> Catalogue:
     agent = agent_of(run)
     entries, footer = agent.catalogue(snapshot) or _listing(run, snapshot)
     rows = tuple(_row(agent, snapshot, entry) for entry in entries)
-    return Catalogue(agent.about.id, snapshot.workspace.cwd, rows, tuple(footer), notes_of(run))
+    return Catalogue(agent.about.id, snapshot.workspace.cwd, rows, tuple(footer), notes_of(run, snapshot))
 
 
 def _listing(run: Run, snapshot: Snapshot) -> tuple[list[Entry], list[str]]:

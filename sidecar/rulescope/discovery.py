@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
@@ -49,7 +50,14 @@ def everywhere(snapshot: Snapshot) -> list[str]:
             owners = {"", *(match[1] for match in map(_owners().match, _candidates(snapshot, root.path)) if match)}
             for owner in sorted(owners):
                 found |= dict.fromkeys(in_folder(snapshot, paths.join(root.path, owner)))
-        return list(found)[: limits.RULE_FILES]
+        if len(found) <= limits.RULE_FILES:
+            return list(found)
+        limit = f"Rulescope's limit of {limits.RULE_FILES:,} instruction files"
+        snapshot.stop(snapshot.workspace.roots[0].path, f"The workspace is past {limit}, so the rest are left out.")
+        # One crowded folder must not push out the files of all the others.
+        crowds = Counter(map(os.path.dirname, found))
+        kept = set(sorted(found, key=lambda path: crowds[os.path.dirname(path)])[: limits.RULE_FILES])
+        return [path for path in found if path in kept]
 
     return snapshot.layout_memo("everywhere", find)
 
@@ -73,18 +81,14 @@ def matching(snapshot: Snapshot, base: str, glob: Glob | None) -> Iterator[str]:
         below = "" if paths.inside(root.path, base) else paths.relative(base, root.path) + "/"
         above = "" if paths.inside(base, root.path) else paths.relative(root.path, base) + "/"
         groups = glob.needles if glob and not above else ((),)
-        seen: set[str] = set()
-        for group in groups:
-            for name in _holding(
-                snapshot, root.path, _rarest(snapshot, root.path, (below.lower() if below.isascii() else "", *group))
-            ):
-                if (
-                    name not in seen
-                    and name.startswith(below)
-                    and (not glob or glob.matches(above + name[len(below) :]))
-                ):
-                    seen.add(name)
-                    yield paths.join(root.path, name)
+        folder = below.lower() if below.isascii() else ""
+        tried: set[str] = set()
+        for needle in dict.fromkeys(_rarest(snapshot, root.path, (folder, *group)) for group in groups):
+            for name in _holding(snapshot, root.path, needle):
+                if name not in tried and name.startswith(below):
+                    tried.add(name)
+                    if not glob or glob.matches(above + name[len(below) :]):
+                        yield paths.join(root.path, name)
 
 
 def _rarest(snapshot: Snapshot, root: str, needles: Sequence[str]) -> str:

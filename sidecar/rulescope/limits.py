@@ -2,25 +2,40 @@
 
 # The largest rule file in a census of 3,408 was 185 KB.
 FILE_BYTES = 4 * 1024 * 1024
-# Some agents keep their history in a settings file, so those grow much larger than rules.
-SETTINGS_BYTES = 64 * 1024 * 1024
+# Claude Code keeps its history in `~/.claude.json`, so that file grows much larger than any rule.
+STATE_BYTES = 64 * 1024 * 1024
+# What one analysis reads in all: of instruction files, and apart from those, of the documents that `layout` compares.
+TOTAL_BYTES = 32 * 1024 * 1024
+DOCUMENTS_BYTES = 128 * 1024 * 1024
+# A file up to this size is read even past those totals, so that a few huge files do not hide the ordinary ones.
+SMALL_FILE_BYTES = 8 * 1024
+# Markdown that is parsed. The parser's time and memory go with the line breaks and marks, at kilobytes for each.
+MARKDOWN_CHARACTERS = 1024 * 1024
+MARKDOWN_MARKS = 50_000
 # A header is a few keys; YAML past these sizes is an accident or a bomb.
 HEADER_CHARACTERS = 64 * 1024
 HEADER_DEPTH = 32
 HEADER_ALIASES = 16
+# Python's TOML parser takes memory in the square of a dotted key's parts.
+KEY_PARTS = 64
 # Patterns that one rule may expand to: braces multiply.
 BRACE_EXPANSIONS = 1000
 PATTERN_CHARACTERS = 1024
+# Lines of an ignore file, or of a list in settings that is read like one.
+IGNORE_PATTERNS = 4000
 # Each wildcard in one name multiplies the backtracking of a failed match.
 PATTERN_WILDCARDS = 6
 # Imports followed in one step of a run. An agent that repeats shared imports sends exponentially many.
 IMPORTS = 2000
+IMPORTED_BYTES = 8 * 1024 * 1024
 # Entries visited in one rules folder, and instruction files listed in one workspace.
 RULE_FILES = 10_000
 # Files listed outside git, where nothing says what is generated.
 WALKED_FILES = 300_000
 # Linux gives up on a path after this many links, and so do we.
 LINK_HOPS = 40
+# Names in one path. Each folder on the way is looked at, and remembered by its whole path.
+PATH_DEPTH = 128
 
 
 class LimitError(Exception):

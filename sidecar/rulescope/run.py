@@ -8,7 +8,7 @@ from typing import get_args
 from rulescope import discovery, verdicts
 from rulescope.agents.base import Agent
 from rulescope.agents.step import Step
-from rulescope.model import Action, Delivery, Note, Reason, Report, Rule, Tokens, UsageError, chip
+from rulescope.model import Action, Delivery, Note, Reason, Report, Rule, Share, Tokens, UsageError, chip
 from rulescope.workspace.snapshot import Snapshot
 
 StrPath = str | os.PathLike[str]
@@ -26,6 +26,7 @@ class Run:
         self._later: list[tuple[Step, Delivery]] = []
         self._touched: dict[str, None] = {}
         self._doubt = ""
+        self._stops: dict[Note, None] = {}
         self.reload()
 
     def read(self, path: StrPath) -> Delivery:
@@ -80,8 +81,8 @@ class Run:
             rules=rules_of(self, snapshot, discovery.everywhere(snapshot) if whole_workspace else ()),
             tokens=Tokens(self.launch.tokens, sum(delivery.tokens for delivery in later)),
             window=about.window,
-            context=self._agent.context(self.launch, later),
-            notes=notes_of(self),
+            context=context_of(self),
+            notes=notes_of(self, snapshot),
         )
 
     def _steps(self) -> list[Step]:
@@ -103,6 +104,7 @@ class Run:
         return delivery
 
     def _deliver(self, step: Step, text: str) -> Delivery:
+        self._stops |= dict.fromkeys(step.snapshot.stops)
         if self._doubt and (step.state == "touch" or self._model.about.compaction == "unknown"):
             step.sent = [
                 replace(rule, reason=Reason(rule.reason.code, f"{rule.reason.text} {self._doubt}", certain=False))
@@ -120,8 +122,14 @@ def agent_of(run: Run) -> Agent:
     return run._agent
 
 
-def notes_of(run: Run) -> tuple[Note, ...]:
-    return tuple(dict.fromkeys(note for step in run._steps() for note in step.notes))
+def context_of(run: Run) -> tuple[Share, ...]:
+    return run._agent.context(run.launch, [delivery for _, delivery in run._later])
+
+
+def notes_of(run: Run, snapshot: Snapshot | None = None) -> tuple[Note, ...]:
+    """What was amiss in the run. With the snapshot that its rows came from, also where a search for files stopped."""
+    stops = (*run._stops, *snapshot.stops) if snapshot else ()
+    return tuple(dict.fromkeys([*(note for step in run._steps() for note in step.notes), *stops]))
 
 
 def held_back(run: Run) -> dict[str, Rule]:

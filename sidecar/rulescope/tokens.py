@@ -22,6 +22,8 @@ _SPLIT = (
 # tiktoken panics on very long unbroken runs, so those are counted in pieces of this length.
 _LONGEST_RUN = 16_384
 _LONG_RUNS = rf"(?<!\s)\s{{{_LONGEST_RUN},}}|(?<!\S)\S{{{_LONGEST_RUN},}}"
+# A long text is counted in pieces, since each token takes 40 bytes. No token spans the gap after a letter.
+_PIECE = r"(?s).{1000000}.*?[a-z](?=\s)"
 # Counts kept, in memory and on disk alike. Both start afresh when full, so neither grows without bound.
 _KEPT = 20_000
 _KEY_BYTES, _RECORD_BYTES = 12, 20
@@ -112,4 +114,8 @@ def encoding() -> "Encoding":
 
 def _pieces(text: str) -> list[str]:
     cuts = [at for run in re.finditer(_LONG_RUNS, text) for at in range(run.start(), run.end(), _LONGEST_RUN)[1:]]
+    end, piece = 0, re.compile(_PIECE)
+    while found := piece.match(text, end):
+        cuts.append(end := found.end())
+    cuts.sort()
     return [text[start:end] for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True)]

@@ -70,11 +70,12 @@ class Loader:
                 continue
             if not path.endswith(".md") or not (file := self.step.read(path)):
                 continue
+            noted = len(self.step.notes)
             if refusal := self.link_refusal(file, kind):
                 self.step.skip(path, refusal)
             elif taken := self._take(replace(file, path=file.real), kind):
                 loaded += taken
-                if file.real == path and not imports(self.step.snapshot, file):
+                if file.real == path and len(self.step.notes) == noted and not imports(self.step.snapshot, file):
                     alone[path] = taken[0]
         return loaded
 
@@ -104,7 +105,7 @@ class Loader:
             return []
         self.seen |= {file.path, file.real}
         loaded = [importer := Loaded(file, memory, kind, via.head if via else file.path, via)]
-        for found, path in imports(self.step.snapshot, file):
+        for found, path in imports(self.step.snapshot, file, self.step):
             if path not in self.seen and (target := self._imported(importer, found, path, hop + 1)):
                 loaded += self._take(target, kind, importer, hop + 1)
         return loaded
@@ -146,15 +147,18 @@ def content(settings: Settings, file: File, kind: Kind) -> Memory | Reason:
     return memory if trim(memory.text) else EMPTY
 
 
-def imports(snapshot: Snapshot, file: File) -> list[tuple[Import, str]]:
+def imports(snapshot: Snapshot, file: File, step: Step | None = None) -> list[tuple[Import, str]]:
+    """There are none past a limit, of which the step gets a note."""
     home, folder = snapshot.workspace.home, os.path.dirname(file.real)
     try:
-        body = read_memory(file.text).body
-    except LimitError:
+        written = markdown_imports(read_memory(file.text).body)
+    except LimitError as error:
+        if step:
+            step.note("limit", file.path, None, f"Its imports were not followed: {error}.", certain=False)
         return []
     return [
         (found, paths.join(home, found.name[2:]) if found.name.startswith("~/") else paths.join(folder, found.name))
-        for found in markdown_imports(body)
+        for found in written
     ]
 
 

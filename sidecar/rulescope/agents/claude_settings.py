@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
-from rulescope import paths
+from rulescope import limits, paths
 from rulescope.agents.step import Step
 from rulescope.agents.worktrees import main_checkout
 from rulescope.formats import globs
@@ -74,7 +74,8 @@ def read_settings(step: Step) -> Settings:
         return SWITCHES.get(str(last("env", variable) or workspace.env.get(variable)).strip().lower())
 
     state = paths.join(workspace.user_folder("CLAUDE_CONFIG_DIR", "."), ".claude.json")
-    approved = dig(step.settings(state, parse_json), "projects", project, "hasClaudeMdExternalIncludesApproved")
+    projects = dig(step.settings(state, parse_json, most=limits.STATE_BYTES), "projects")
+    approved = dig(projects, project, "hasClaudeMdExternalIncludesApproved")
     memory = re.sub(r"^~(?=/)", lambda _: workspace.home, last("autoMemoryDirectory") or "")
     if not os.path.isabs(memory):
         memory = paths.join(home, "projects", project_folder_name(project), "memory")
@@ -134,10 +135,12 @@ def _excludes(step: Step, layers: dict[str, Any]) -> Callable[[str], bool]:
     tests: list[tuple[globs.Glob, bool]] = []
     for path, layer in layers.items():
         try:
-            for pattern in strings(dig(layer, "claudeMdExcludes")):
+            patterns = strings(dig(layer, "claudeMdExcludes"))
+            globs.expand_braces(patterns)
+            for pattern in patterns:
                 tests.append((globs.anchored(_spellings(step, pattern.removeprefix("!"))), pattern.startswith("!")))
         except LimitError as error:
-            step.note("limit", path, None, f"The rest of claudeMdExcludes is left out: {error}.")
+            step.note("limit", path, None, f"claudeMdExcludes is left out: {error}.")
     return lambda path: any(glob.matches(path.replace(os.sep, "/")) != negated for glob, negated in tests)
 
 

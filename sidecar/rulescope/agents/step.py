@@ -28,7 +28,7 @@ class Step:
         # The size of the agent's own prose in this step, whose words we do not copy.
         self.prose_tokens = 0
         self.texts = {real: list(texts) for real, texts in (earlier or {}).items()}
-        self._imports = 0
+        self._imports = self._imported_bytes = 0
 
     def has(self, real: str, text: str | None = None) -> bool:
         """Whether the conversation holds this file already; given a text, whether it holds it with that text."""
@@ -83,16 +83,31 @@ class Step:
             self.note("limit", importer, None, text)
         return self._imports <= limits.IMPORTS
 
-    def settings(self, path: str, parse: Callable[[str], Any]) -> Any:
+    def may_repeat(self, importer: str, file: File) -> bool:
+        """The same for the size of an import, where an agent sends a file as often as it is imported."""
+        if self._imported_bytes + len(file.data) > limits.IMPORTED_BYTES:
+            limit = f"Rulescope's limit of {limits.IMPORTED_BYTES // 2**20} MiB"
+            self.note("limit", importer, None, f"Imports go past {limit} here, so some were not followed.")
+            return False
+        self._imported_bytes += len(file.data)
+        return True
+
+    def settings(self, path: str, parse: Callable[[str], Any], *, most: int = limits.FILE_BYTES) -> Any:
         """A settings file's values, or None after noting why. Take the keys you need and keep nothing else."""
-        file = self.snapshot.read(path, most=limits.SETTINGS_BYTES)
+        file = self.snapshot.read(path, most=most, total=limits.STATE_BYTES)
         try:
             if not file.problem:
                 return self.snapshot.memo(("settings", path, parse), lambda: parse(file.text))
             if not file.missing:
-                self.note("settings", path, None, f"These settings are left out. {file.problem.text}")
-        except (SettingsError, limits.LimitError) as error:
-            self.note("settings", path, getattr(error, "line", None), f"These settings are left out: {error}.")
+                code = "limit" if file.problem.code == "limit" else "settings"
+                text = f"These settings are left out. {file.problem.text}"
+                self.note(code, path, None, text, certain=file.problem.certain)
+        except SettingsError as error:
+            # The parser's complaint about UTF-16 would send people looking for a typo.
+            flaw = f" {file.flaw.text}" if file.flaw else ""
+            self.note("settings", path, error.line, f"These settings are left out: {error}.{flaw}")
+        except limits.LimitError as error:
+            self.note("limit", path, None, f"These settings are left out: {error}.", certain=False)
         return None
 
     def _hold(self, path: str, state: State, reason: Reason, via: str | None, cut: Cut | None) -> None:

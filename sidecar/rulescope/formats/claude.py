@@ -8,7 +8,7 @@ from typing import Any
 
 from rulescope.formats import globs, markdown
 from rulescope.formats.claude_markdown import blocks, comment_residue
-from rulescope.formats.headers import Yaml, parse_yaml, split_commas
+from rulescope.formats.headers import Yaml, affordable, parse_yaml, split_commas
 from rulescope.formats.javascript import trim
 from rulescope.formats.settings import dig
 
@@ -34,11 +34,11 @@ class Memory:
 @lru_cache(maxsize=1024)
 def read_memory(content: str) -> Memory:
     """May raise `LimitError`."""
-    header = re.match(r"\ufeff?---\s*\n(.*?)---\s*", content, re.DOTALL)
+    header = re.match(r"\ufeff?---(?>\s*\n)(.*?)---\s*", content, re.DOTALL)
     if not header:
         return Memory(_without_comments(content), content)
     rest = content[header.end() :]
-    values = _values(header[1])
+    values = _values(affordable(header[1]))
     patterns = tuple(_patterns(dig(values, "paths")))
     expanded = globs.expand_braces((pattern.replace("{}", r"\{\}") for pattern in patterns), trim=True)
     lines = [line for pattern in expanded if (line := pattern.removesuffix("/**"))]
@@ -55,7 +55,7 @@ def read_memory(content: str) -> Memory:
 
 def permission_glob(patterns: Iterable[str]) -> globs.Glob:
     """The paths of `Read(...)` permissions: a rule's dialect without braces. May raise `LimitError`."""
-    lines = (_as_git_reads(pattern.removesuffix("/**") or "**") for pattern in patterns)
+    lines = (_as_git_reads(globs.affordable(pattern).removesuffix("/**") or "**") for pattern in patterns)
     return globs.gitignore(list(lines), ignore_case=True)
 
 
@@ -121,9 +121,9 @@ def _without_comments(text: str) -> str:
     """Drops the comments that start a block of their own, outside lists and quotes, with the empty lines below."""
     if "<!--" not in text:
         return text
-    lines = markdown.lines(re.sub(r"\r\n?", "\n", text))
+    tokens, lines = blocks(text), markdown.lines(re.sub(r"\r\n?", "\n", text))
     found = False
-    for token in blocks(text):
+    for token in tokens:
         if token.type == "html_block" and token.level == 0 and token.map:
             start, end = token.map
             if (rest := comment_residue("".join(lines[start:end]))) is None:

@@ -4,6 +4,8 @@ import re
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
+from rulescope.formats.markdown import affordable
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.rules_block import StateBlock
@@ -12,8 +14,8 @@ if TYPE_CHECKING:
 
 @lru_cache(maxsize=16)
 def blocks(text: str) -> "list[Token]":
-    """The block tokens, each with its lines in `map`."""
-    return _parser(inline=False).parse(text)
+    """The block tokens, each with its lines in `map`. May raise `LimitError`."""
+    return _parser(inline=False).parse(affordable(text))
 
 
 def runs_of_text(content: str) -> list[str]:

@@ -117,6 +117,8 @@ def anchored(patterns: Iterable[str], *, dots: bool = True, ignore_case: bool = 
 def gitignore(patterns: Sequence[str], *, ignore_case: bool = False) -> Glob:
     """Git's dialect: the last fitting pattern decides, and nothing in a matched folder is taken back."""
     lines = [affordable(line) for pattern in patterns if (line := pattern.rstrip(" ")) and not line.startswith("#")]
+    if len(lines) > limits.IGNORE_PATTERNS:
+        raise LimitError(f"it is past Rulescope's limit of {limits.IGNORE_PATTERNS:,} patterns")
 
     def fits(line: str, path: str, is_folder: bool) -> bool:
         pattern = line.removeprefix("!").removesuffix("/")

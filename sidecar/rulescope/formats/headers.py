@@ -1,6 +1,7 @@
 """Reads the YAML of a rule's header within limits. Where a header starts and ends is each agent's own matter."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
@@ -20,26 +21,31 @@ class Yaml:
     repeated: tuple[str, ...] = ()
 
 
+def affordable(header: str, kind: str = "header") -> str:
+    """The header, unless it is too long to read."""
+    if len(header) > limits.HEADER_CHARACTERS:
+        raise LimitError(f"its {kind} is past Rulescope's limit of {limits.HEADER_CHARACTERS:,} characters")
+    return header
+
+
 @lru_cache(maxsize=4096)
 def parse_yaml(text: str) -> Yaml:
     """Parses as YAML 1.2 does, where `yes` and dates are text and an unknown tag is ignored. May raise `LimitError`."""
     import yaml
 
-    if len(text) > limits.HEADER_CHARACTERS:
-        raise LimitError(f"its YAML is past Rulescope's limit of {limits.HEADER_CHARACTERS:,} characters")
+    affordable(text, "YAML")
     try:
         _measure(text)
         loader = _loader()(text)
         node = loader.get_single_node()
-        keys = [str(key.value) for key, _ in node.value] if isinstance(node, yaml.MappingNode) else []
-        repeated = (
-            tuple(key for key in dict.fromkeys(keys) if keys.count(key) > 1) if len(set(keys)) < len(keys) else ()
-        )
+        pairs = node.value if isinstance(node, yaml.MappingNode) else []
+        keys = Counter(key.value for key, _ in pairs if isinstance(key, yaml.ScalarNode))
+        repeated = tuple(key for key, times in keys.items() if times > 1)
         return Yaml(loader.construct_document(node) if node else None, repeated=repeated)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         return Yaml(error=error.problem or "not valid YAML", line=line)
-    except (yaml.YAMLError, ValueError, KeyError, AttributeError, IndexError):
+    except (yaml.YAMLError, ValueError, KeyError, AttributeError, IndexError, TypeError):
         # An explicit tag such as `!!int` on the wrong text fails inside PyYAML with any of these.
         return Yaml(error="not valid YAML")
 
@@ -57,16 +63,37 @@ def split_commas(value: str, brackets: bool = False) -> list[str]:
 
 
 def _measure(text: str) -> None:
+    """An alias counts as all that it stands for, since that is what a reader of the value goes through."""
     import yaml
 
-    depth = aliases = 0
+    aliases = size = 0
+    # For each anchor, the depth and the size of its value. One that is still open holds itself, without end.
+    anchored: dict[str | None, tuple[int, int]] = {}
+    # For each open collection, its anchor and the size at which it began; and the deepest level reached within it.
+    opened: list[tuple[str | None, int]] = []
+    deepest = [0]
     for event in yaml.parse(text, _loader()):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        aliases += isinstance(event, yaml.AliasEvent)
-        if depth > limits.HEADER_DEPTH:
+        if isinstance(event, yaml.ScalarEvent):
+            size += len(event.value)
+            anchored[event.anchor] = 0, len(event.value)
+        elif isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, size))
+            deepest.append(len(opened))
+            anchored[event.anchor] = limits.HEADER_DEPTH, 0
+        elif isinstance(event, yaml.CollectionEndEvent):
+            (anchor, began), reached = opened.pop(), deepest.pop()
+            anchored[anchor] = reached - len(opened), size - began
+            deepest[-1] = max(deepest[-1], reached)
+        elif isinstance(event, yaml.AliasEvent):
+            depth, more = anchored.get(event.anchor, (0, 0))
+            aliases, size, deepest[-1] = aliases + 1, size + more, max(deepest[-1], len(opened) + depth)
+        size += isinstance(event, yaml.CollectionStartEvent) or getattr(event, "value", None) == ""
+        if deepest[-1] > limits.HEADER_DEPTH:
             raise LimitError(f"its YAML is nested past Rulescope's limit of {limits.HEADER_DEPTH} levels")
         if aliases > limits.HEADER_ALIASES:
             raise LimitError(f"its YAML is past Rulescope's limit of {limits.HEADER_ALIASES} aliases")
+        if aliases and size > limits.HEADER_CHARACTERS:
+            raise LimitError(f"its aliases expand past Rulescope's limit of {limits.HEADER_CHARACTERS:,} characters")
 
 
 @cache

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from rulescope import limits
 from rulescope.formats import markdown
 from rulescope.formats.claude_markdown import blocks, comment_residue, runs_of_text
 
@@ -20,13 +21,16 @@ class Import:
 
 @lru_cache(maxsize=512)
 def markdown_imports(text: str) -> tuple[Import, ...]:
-    """Imports in Markdown prose, which leaves out code, comments and HTML, except in the text of a list item."""
+    """Imports in Markdown prose, which leaves out code, comments and HTML, except in the text of a list item.
+
+    May raise `LimitError`. It stops at the first that is past the limit on imports, where a run stops too.
+    """
     if not re.search(r"(?<![^\W_])@", text):
         return ()
-    lines = markdown.lines(text)
+    tokens, lines = blocks(text), markdown.lines(text)
     found: dict[str, Import] = {}
     enclosing: list[str] = []
-    for token in blocks(text):
+    for token in tokens:
         if token.nesting:
             enclosing = [*enclosing, token.type] if token.nesting > 0 else enclosing[:-1]
         if "@" not in token.content or not token.map:
@@ -41,7 +45,7 @@ def markdown_imports(text: str) -> tuple[Import, ...]:
             if (bare := written.rstrip(".,;:!?)]}")).lower().endswith(".md"):
                 written = bare
             name = written[1:].replace("\\ ", " ")
-            if re.match(r"~/|/.|[\w.-]", name, re.ASCII):
+            if name not in found and len(found) <= limits.IMPORTS and re.match(r"~/|/.|[\w.-]", name, re.ASCII):
                 line = next((at for at in range(*token.map) if written in lines[at]), token.map[0])
-                found.setdefault(name, Import(name, written, line + 1, max(0, lines[line].find(written))))
+                found[name] = Import(name, written, line + 1, max(0, lines[line].find(written)))
     return tuple(found.values())

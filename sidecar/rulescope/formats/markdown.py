@@ -4,9 +4,14 @@ import re
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
+from rulescope import limits
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
+
+# What can open a block, a cell or a span, or nest one in another.
+_MARKS = ("\n", "\r", "- ", "+ ", ". ", ") ", "\t", *"*_`[]<>|~&!\\")
 
 
 def lines(text: str) -> list[str]:
@@ -14,10 +19,21 @@ def lines(text: str) -> list[str]:
     return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
 
 
+def affordable(text: str) -> str:
+    """The text, unless parsing it could take too long. Then it raises `LimitError`."""
+    if len(text) > limits.MARKDOWN_CHARACTERS:
+        limit = f"{limits.MARKDOWN_CHARACTERS:,} characters"
+    elif len(text) > limits.MARKDOWN_MARKS and sum(map(text.count, _MARKS)) > limits.MARKDOWN_MARKS:
+        limit = f"{limits.MARKDOWN_MARKS:,} line breaks and marks"
+    else:
+        return text
+    raise limits.LimitError(f"its Markdown is past Rulescope's limit of {limit}")
+
+
 @lru_cache(maxsize=16)
 def blocks(text: str) -> "list[Token]":
-    """The block tokens, each with its lines in `map`. Inline content is left unparsed, since that is the slow part."""
-    return _parser(inline=False).parse(text)
+    """The block tokens, each with its lines in `map` and its inline content unparsed. May raise `LimitError`."""
+    return _parser(inline=False).parse(affordable(text))
 
 
 def spans(content: str) -> "list[Token]":

@@ -4,6 +4,10 @@ import json
 import re
 from typing import Any
 
+from rulescope import limits
+
+_KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+
 
 class SettingsError(Exception):
     """Settings that do not parse."""
@@ -29,11 +33,19 @@ def parse_jsonc(text: str) -> Any:
     return parse_json(re.sub(rf"{string}|,(?=\s*+[\]}}])", lambda m: m[1] or "", text))
 
 
+def affordable_toml(text: str) -> str:
+    """The text without its BOM. Raises `LimitError` if parsing it could fill the memory."""
+    if text.count(".") >= limits.KEY_PARTS and re.search(f"(?:{_KEY_PART}){{{limits.KEY_PARTS}}}", text):
+        raise limits.LimitError(f"a dotted key is past Rulescope's limit of {limits.KEY_PARTS} parts")
+    return text.removeprefix("\ufeff")
+
+
 def parse_toml(text: str) -> Any:
+    """May raise `LimitError`."""
     import tomllib
 
     try:
-        return tomllib.loads(text.removeprefix("\ufeff"))
+        return tomllib.loads(affordable_toml(text))
     except (ValueError, RecursionError) as error:
         line = re.search(r"at line (\d+)", str(error))
         raise SettingsError("it is not valid TOML", int(line[1]) if line else None) from None

@@ -17,6 +17,10 @@ Kind = Literal["file", "folder", "link", "special"]
 _NEVER_LISTED = frozenset({".git", "node_modules", ".venv", "__pycache__"})
 
 
+class PartialListing(list[str]):
+    """The files that a search had found when it stopped at its limit."""
+
+
 class FileReader(ABC):
     """Where files come from. Paths are absolute, with no link before their last name. Failures are `OSError`s."""
 
@@ -39,9 +43,11 @@ class FileReader(ABC):
     def files(self, root: str) -> list[str]:
         """A project's files, relative and with forward slashes. Links are listed, not entered."""
         found: list[str] = []
-        folders = deque([(root, "")])
-        while folders and len(found) < limits.WALKED_FILES:
-            folder, prefix = folders.popleft()
+        folders, entered = deque([(root, "")]), 0
+        while folders:
+            if len(found) + entered > limits.WALKED_FILES:
+                return PartialListing(found)
+            (folder, prefix), entered = folders.popleft(), entered + 1
             with suppress(OSError):
                 for name in sorted(set(self.names(folder)) - _NEVER_LISTED):
                     path = os.path.join(folder, name)
@@ -132,7 +138,7 @@ class MemoryReader(FileReader):
         gone = {paths.relative(path, root) for path in changed if not self.kind(path)}
         new = [paths.relative(path, root) for path in changed if self.kind(path) and not self._base.kind(path)]
         listed = self._base.files(root)
-        return [*(name for name in listed if name not in gone), *new] if gone or new else listed
+        return type(listed)([*(name for name in listed if name not in gone), *new]) if gone or new else listed
 
     def _present(self) -> list[str]:
         return [*(path for path, content in self._files.items() if content is not None), *self._links]

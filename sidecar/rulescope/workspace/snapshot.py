@@ -2,14 +2,15 @@
 
 import copy
 import os
+from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from rulescope import limits, paths
-from rulescope.model import Reason, UsageError
+from rulescope.model import Note, Reason, UsageError
 from rulescope.workspace.file import File
-from rulescope.workspace.readers import DiskReader, FileReader, Kind, MemoryReader
+from rulescope.workspace.readers import DiskReader, FileReader, Kind, MemoryReader, PartialListing
 from rulescope.workspace.roots import Root, Workspace, labelled
 
 T = TypeVar("T")
@@ -21,6 +22,7 @@ NOT_FILES: dict[Kind | None, Reason] = {
     "special": Reason("special", "It is a pipe, socket or device, not a regular file."),
 }
 _UNTRUSTED = Reason("untrusted", "It lies outside this untrusted workspace, so Rulescope did not read it.", False)
+_TOO_DEEP = Reason("limit", f"Its path is past Rulescope's limit of {limits.PATH_DEPTH} folders deep.", False)
 
 
 class Snapshot:
@@ -35,6 +37,11 @@ class Snapshot:
         self._files: dict[str, File] = {}
         self._memos: dict[Hashable, Any] = {}
         self._layout_memos: dict[Hashable, Any] = {}
+        # Paths that lie beyond a link that could not be resolved. The system might follow it, to anywhere.
+        self._unreachable: set[str] = set()
+        # The bytes read so far, by the limit that they count against.
+        self._spent: Counter[int] = Counter()
+        self._stops: dict[Note, None] = {}
 
     def fresh(self) -> "Snapshot":
         """The same workspace, to be read again."""
@@ -59,7 +66,7 @@ class Snapshot:
     def rewritten(self, reader: FileReader, reals: Collection[str]) -> "Snapshot":
         """The workspace under a reader that differs only in the content of these files, keeping what still holds."""
         other = copy.copy(self)
-        other.reader, other._memos = reader, {}
+        other.reader, other._memos, other._spent = reader, {}, Counter()
         # Copied first, since another thread may be reading through this snapshot.
         other._files = {path: file for path, file in self._files.copy().items() if file.real not in reals}
         return other
@@ -85,17 +92,32 @@ class Snapshot:
         """The folders whose names were listed, so that a new entry in one can alter a result."""
         return set(self._names)
 
+    @property
+    def stops(self) -> tuple[Note, ...]:
+        """Where a search has so far stopped at a limit, leaving out files that therefore have no row."""
+        return tuple(self._stops)
+
+    def stop(self, folder: str, text: str) -> None:
+        self._stops[Note("limit", folder, None, text, certain=False)] = None
+
     def real(self, path: str, hops: int = limits.LINK_HOPS) -> str:
         """The path with its links resolved as far as they go."""
-        if path not in self._reals:
-            parent, name = os.path.split(path)
-            if parent == path:
-                return path
-            real = paths.join(self.real(parent, hops), name)
-            if hops and self._entry(real) == "link":
+        if path in self._reals:
+            return self._reals[path]
+        if _is_too_deep(path):
+            self._unreachable.add(path)
+            return path
+        below = []
+        while path not in self._reals and (parts := os.path.split(path))[0] != path:
+            below.append((path, parts[1]))
+            path = parts[0]
+        real = self._reals.get(path, path)
+        for path, name in reversed(below):
+            real = self._child(real, name)
+            if self._entry(real) == "link" and hops:
                 real = self.real(os.path.join(os.path.dirname(real), self.target(real) or name), hops - 1)
             self._reals[path] = real
-        return self._reals[path]
+        return real
 
     def target(self, path: str) -> str | None:
         """What the link at this path says; None if there is no link."""
@@ -146,10 +168,14 @@ class Snapshot:
             return (os.path.join(parent, name) for name in (sorted(names) if ordered else names))
 
         stack = [entries(folder)]
-        while stack and len(found) + len(seen) <= limits.RULE_FILES:
+        while stack:
             path = next(stack[-1], None)
             if path is None:
                 stack.pop()
+            elif len(found) + len(seen) > limits.RULE_FILES:
+                limit = f"Rulescope's limit of {limits.RULE_FILES:,} entries"
+                self.stop(folder, f"This folder is past {limit}, so the rest of it is left out.")
+                break
             elif not self.is_folder(path) or self._escapes(path, path):
                 found.append(path)
             elif self.real(path) not in seen and (follow_links or not self.is_link(path)):
@@ -161,32 +187,48 @@ class Snapshot:
         """The closest folder, this one or above, that holds one of the names: by default, the git root."""
         return next((up for up in paths.upward(folder) if any(self.kind(paths.join(up, m)) for m in markers)), None)
 
-    def read(self, path: str, *, via: str | None = None, most: int = limits.FILE_BYTES) -> File:
-        """A file, or why it cannot be read. `via` is the file that named it, which matters where trust is lacking."""
+    def read(
+        self, path: str, *, via: str | None = None, most: int = limits.FILE_BYTES, total: int = limits.TOTAL_BYTES
+    ) -> File:
+        """A file, or why it cannot be read. `via` is the file that named it, which matters where trust is lacking.
+
+        `most` limits this file, and `total` all that is read with the same `total`.
+        """
         if self._escapes(path, path) or (via and self._escapes(path, via)):
             return File(path, self.real(path), problem=_UNTRUSTED)
         if path not in self._files:
-            self._files[path] = self._read(path, most)
+            file = self._files[path] = self._read(path, most, total)
+            if len(file.data) > limits.SMALL_FILE_BYTES:
+                self._spent[total] += len(file.data)
         return self._files[path]
 
     def files(self, root: str) -> list[str]:
         """A project's files, relative to it. This is the one call that costs as much as the tree is large."""
-        return self.layout_memo(("files", root), lambda: self.reader.files(root))
+        names = self.layout_memo(("files", root), lambda: self.reader.files(root))
+        if isinstance(names, PartialListing):
+            limit = f"Rulescope's limit of {limits.WALKED_FILES:,} files outside git"
+            self.stop(root, f"This folder is past {limit}, so the deepest ones are left out.")
+        return names
 
-    def _read(self, path: str, most: int) -> File:
+    def _read(self, path: str, most: int, total: int) -> File:
         real = self.real(path)
+        if _is_too_deep(real):
+            return File(path, real, problem=_TOO_DEEP)
         kind = self._entry(real)
         if kind is None and (target := self.target(path)):
             return File(path, real, problem=Reason("broken-link", f"It is a link to {target}, which does not exist."))
         if kind != "file":
             return File(path, real, problem=NOT_FILES[kind])
+        limit = f"{most // 2**20} MiB a file"
+        if self._spent[total] >= total:
+            most, limit = limits.SMALL_FILE_BYTES, f"{total // 2**20} MiB for all files together"
         try:
             data = self.reader.read(real, most + 1)
         except OSError as error:
             cause = (error.strerror or str(error)).lower()
             return File(path, real, problem=Reason("unreadable", f"It cannot be read: {cause}."))
         if len(data) > most:
-            why = f"It is past Rulescope's limit of {most // 2**20} MiB a file, so what is sent of it is not known."
+            why = f"It is past Rulescope's limit of {limit}, so what is sent of it is not known."
             return File(path, real, problem=Reason("limit", why, certain=False))
         return File(path, real, data)
 
@@ -196,15 +238,27 @@ class Snapshot:
 
     def _unfollowed(self, path: str) -> str:
         parent, name = os.path.split(path)
-        return os.path.join(self.real(parent), name)
+        return self._child(self.real(parent), name)
+
+    def _child(self, real: str, name: str) -> str:
+        if self._kinds.get(real) == "link" or real in self._unreachable:
+            self._unreachable.add(path := os.path.join(real, name))
+            return path
+        return paths.join(real, name)
 
     def _entry(self, path: str) -> Kind | None:
+        if path in self._unreachable:
+            return None
         if path not in self._kinds:
             try:
                 self._kinds[path] = self.reader.kind(path)
             except OSError:
                 self._kinds[path] = None
         return self._kinds[path]
+
+
+def _is_too_deep(path: str) -> bool:
+    return path.count(os.sep) > limits.PATH_DEPTH
 
 
 def _kept(memos: dict[Hashable, Any], key: Hashable, compute: Callable[[], T]) -> T:
