@@ -35,6 +35,18 @@ def require_current(moment: Moment, changes: Sequence[Change], *, saved: bool) -
             raise RepairError(f"{label} changed while it was being checked")
 
 
+def undoable(edits: Sequence[Edit], changes: Sequence[Change]) -> Sequence[Edit]:
+    """VS Code cannot undo a rename once another file has taken the old name, so there the text is copied instead."""
+    if not {edit.path for edit in edits if edit.kind == "move"} & {e.path for e in edits if e.kind == "create"}:
+        return edits
+    return [
+        Edit("create" if change.before is None else "rewrite", change.path, change.after)
+        if isinstance(change.after, bytes)
+        else Edit("delete", change.path)
+        for change in sorted(changes, key=lambda change: change.before is not None)
+    ]
+
+
 def workspace_edit(moment: Moment, edits: Sequence[Edit], changes: Sequence[Change]) -> types.WorkspaceEdit:
     """No step may overwrite, so the editor refuses if a file has appeared meanwhile."""
     as_opened = moment.snapshot.workspace.as_opened

@@ -19,7 +19,7 @@ from rulescope.formats import markdown
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.language.background import Background, Moment
 from rulescope.lsp.language.diagnostics import Diagnostics
-from rulescope.lsp.language.edits import require_current, workspace_edit
+from rulescope.lsp.language.edits import require_current, undoable, workspace_edit
 from rulescope.lsp.language.text import MARK
 from rulescope.lsp.server import Server
 from rulescope.lsp.views.words import Json
@@ -98,13 +98,14 @@ def _with_index(snapshot: Snapshot, finding: Finding, start: int, end: int) -> F
 
 
 async def _apply(server: Server, moment: Moment, proven: _Proven) -> None:
-    edit = workspace_edit(moment, proven.fix.edits, proven.changes)
+    steps = undoable(proven.fix.edits, proven.changes)
+    edit = workspace_edit(moment, steps, proven.changes)
     answer = await server.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit, proven.fix.title))
     if not answer.applied:
         raise RepairError(answer.failure_reason or "the editor did not take the edit")
     # The user has to see the change, save it, and be able to undo it, and all three need its file in front.
-    written = [step.path for step in proven.fix.edits if step.kind in ("create", "rewrite")]
-    moved = [step.path for step in proven.fix.edits if step.kind == "move"]
+    written = [step.path for step in steps if step.kind in ("create", "rewrite")]
+    moved = [step.path for step in steps if step.kind == "move"]
     active = moment.active_file and moment.snapshot.workspace.locate(moment.active_file)
     # A tab follows its file to the new name.
     if written and (active not in written or active in moved) and server.client_can("window.show_document.support"):
