@@ -38,7 +38,7 @@ def read_settings(step: Step) -> Settings:
     def listed(path: str) -> Any:
         return dig(step.settings(path, parse_jsonc), "instructions")
 
-    top = step.snapshot.nearest(workspace.cwd) or paths.upward(workspace.cwd)[-1]
+    top = _git_root(step.snapshot) or paths.upward(workspace.cwd)[-1]
     chain = paths.between(top, workspace.cwd)[::-1]
     project = [] if switched("PROJECT_CONFIG") else chain
     usual = paths.join(workspace.user_folder("XDG_CONFIG_HOME", ".config"), "opencode")
@@ -61,6 +61,14 @@ def read_settings(step: Step) -> Settings:
         step.note("settings", workspace.cwd, None, f"{INLINE} is left out: {error}.")
     reads_claude = not switched("CLAUDE_CODE") and not switched("CLAUDE_CODE_PROMPT")
     return Settings(home, tuple(chain), reads_claude, bool(project), entries)
+
+
+def _git_root(snapshot: Snapshot) -> str | None:
+    """opencode asks git, so a `.git` file that points nowhere leaves it with no root at all."""
+    if not (root := snapshot.nearest(snapshot.workspace.cwd)):
+        return None
+    pointer = re.match(r"gitdir: (.+)", snapshot.read(paths.join(root, ".git")).text)
+    return None if pointer and not snapshot.is_folder(paths.join(root, pointer[1].strip())) else root
 
 
 def files_of(step: Step, settings: Settings, entry: str) -> list[str]:
