@@ -1,4 +1,5 @@
 // What the extension and the sidecar say to each other, beyond standard LSP. Every string arrives ready to show.
+import type { Patch } from "./patches";
 
 /** Requests to the sidecar, as `[parameters, result]`. On the wire each name follows `rulescope/`. */
 export interface Requests {
@@ -64,9 +65,10 @@ export interface Choice {
   current?: boolean;
 }
 
-/** What `rulescope/panel` announces. The panel is null when no folder is open. */
+/** What `rulescope/panel` announces. A client that does not say `takesPatches` gets the whole `panel` instead. */
 export interface Announcement {
-  panel: Panel | null;
+  /** From the last panel, at first null, to the new one, which is null when no folder is open. */
+  patch: Patch;
   /** The user's choices. The extension stores them unread, and hands them to the next sidecar. */
   remembered: unknown;
 }

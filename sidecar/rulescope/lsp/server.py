@@ -87,7 +87,8 @@ class Server(LanguageServer):
 
     def send(self, method: str, params: Any) -> None:
         """Sends a notification from the worker."""
-        self.loop.call_soon_threadsafe(self.protocol.notify, method, params)
+        with suppress(RuntimeError):
+            self.loop.call_soon_threadsafe(self.protocol.notify, method, params)
 
     def ask_for(self, methods: dict[str, dict[str, Any]]) -> Callable[[], object]:
         """Asks the client to start using these methods, with these options. Calling the result takes that back."""
