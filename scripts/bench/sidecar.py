@@ -17,7 +17,7 @@ BARE = (
     "server.feature('empty')(lambda params: None); server.start_io()"
 )
 EDITED = ".claude/rules/r3.md"
-SWITCHES, KEYSTROKES, EDITS = 400, 100, 10_000
+SWITCHES, KEYSTROKES = 400, 100
 MEGABYTES = 200
 # Long enough for what follows the first report, such as the first check, to finish.
 SETTLE_SECONDS = 4
@@ -41,7 +41,7 @@ def _is_panel(message: Message) -> bool:
     return message.get("method") == "rulescope/panel"
 
 
-def _open(root: Path) -> Client:
+def opened(root: Path) -> Client:
     client = Client("rulescope", "serve")
     options = {
         "editorState": _state(root / LARGE.source(0)),
@@ -70,7 +70,7 @@ def _launched(launch: Callable[[], Client]) -> Cost:
 def _start(root: Path, cold: bool) -> Cost:
     if cold:
         forget_caches()
-    return _launched(lambda: _open(root))
+    return _launched(lambda: opened(root))
 
 
 def _bare() -> Cost:
@@ -90,7 +90,7 @@ def _switch(client: Client, root: Path, number: int) -> None:
 
 
 def _switching(large: Path, fewer: Path) -> list[Row]:
-    with _open(large) as big, _open(fewer) as small, _open_bare() as bare:
+    with opened(large) as big, opened(fewer) as small, _open_bare() as bare:
         time.sleep(SETTLE_SECONDS)
         for client in (big, small):
             client.request("rulescope/panel", {})
@@ -109,12 +109,12 @@ def _switching(large: Path, fewer: Path) -> list[Row]:
     ]
 
 
-def _typing(root: Path) -> list[Row]:
+def typist(client: Client, root: Path) -> Callable[[int], None]:
+    """Opens a rule file. Each keystroke ends when both the counts and that version's findings have come."""
     path = root / EDITED
     text, uri = path.read_text(), path.as_uri()
 
     def keystroke(version: int) -> None:
-        """Ends when both the counts and this version's findings have come."""
         change = {"textDocument": {"uri": uri, "version": version}, "contentChanges": [{"text": f"{text}- {version}"}]}
         client.notify("textDocument/didChange", change)
         awaited = {"rulescope/panel", "findings"}
@@ -122,16 +122,15 @@ def _typing(root: Path) -> list[Row]:
             message = client.until(lambda message: "method" in message)
             awaited.discard("findings" if message["params"].get("version") == version else message["method"])
 
-    with _open(root) as client:
-        client.notify(
-            "textDocument/didOpen", {"textDocument": {"uri": uri, "languageId": "", "version": 0, "text": text}}
-        )
-        client.notify("rulescope/editorState", _state(root / LARGE.source(6), path))
+    client.notify("textDocument/didOpen", {"textDocument": {"uri": uri, "languageId": "", "version": 0, "text": text}})
+    client.notify("rulescope/editorState", _state(root / LARGE.source(6), path))
+    return keystroke
+
+
+def _typing(root: Path) -> list[Row]:
+    with opened(root) as client:
+        keystroke = typist(client, root)
         typed = statistics.median(_seconds(partial(keystroke, version)) for version in range(1, KEYSTROKES))
-        held = []
-        for version in range(KEYSTROKES, EDITS + 1):
-            keystroke(version)
-            held += [client.megabytes()] if version % (EDITS // 10) == 0 else []
         time.sleep(SETTLE_SECONDS)
         before = client.cpu_seconds()
         time.sleep(SETTLE_SECONDS)
@@ -140,6 +139,5 @@ def _typing(root: Path) -> list[Row]:
     return [
         ("A keystroke to fresh counts and findings against a cold check, s", typed, cold, 0.05),
         ("Peak sidecar memory against its budget, MB", peak, MEGABYTES, 1),
-        ("Sidecar memory after 10,000 edits against after 1,000, MB", held[-1], held[0], 1.05),
         ("CPU time of an idle sidecar against the time that passed, s", idle, SETTLE_SECONDS, 0),
     ]
