@@ -28,6 +28,7 @@ def measure() -> list[Row]:
     return [
         paired("Start to first report, cold cache, against bare pygls", partial(_start, large, True), _bare, inf, 3),
         paired("Start to first report against bare pygls", partial(_start, large, False), _bare, 1.5, 7),
+        paired("Start to the whole panel against bare pygls", partial(_start, large, False, 1), _bare, inf, 5),
         *_switching(large, fewer),
         *_typing(large),
     ]
@@ -67,10 +68,16 @@ def _launched(launch: Callable[[], Client]) -> Cost:
         return Cost(time.perf_counter() - start, client.megabytes("VmHWM"))
 
 
-def _start(root: Path, cold: bool) -> Cost:
+def _start(root: Path, cold: bool, further_panels: int = 0) -> Cost:
+    def launch() -> Client:
+        client = opened(root)
+        for _ in range(further_panels):
+            client.until(_is_panel)
+        return client
+
     if cold:
         forget_caches()
-    return _launched(lambda: opened(root))
+    return _launched(launch)
 
 
 def _bare() -> Cost:
@@ -93,6 +100,7 @@ def _switching(large: Path, fewer: Path) -> list[Row]:
     with opened(large) as big, opened(fewer) as small, _open_bare() as bare:
         time.sleep(SETTLE_SECONDS)
         for client in (big, small):
+            # Reading the answer passes over whatever was sent before it.
             client.request("rulescope/panel", {})
         rounds = [
             (
@@ -129,6 +137,7 @@ def typist(client: Client, root: Path) -> Callable[[int], None]:
 
 def _typing(root: Path) -> list[Row]:
     with opened(root) as client:
+        client.request("rulescope/panel", {})
         keystroke = typist(client, root)
         typed = statistics.median(_seconds(partial(keystroke, version)) for version in range(1, KEYSTROKES))
         time.sleep(SETTLE_SECONDS)

@@ -1,11 +1,16 @@
 """A patch, applied as the extension applies it, gives the new value."""
 
 import json
+from types import SimpleNamespace
 
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rulescope.lsp import panel
+from rulescope.lsp.editor import Editor
 from rulescope.lsp.patches import patch
+from rulescope.workspace.roots import Root
+from tests.support import write
 
 VALUES = st.recursive(
     st.none() | st.sampled_from("xyz"),
@@ -36,3 +41,21 @@ def test_rows_that_move_are_not_sent_again(rows, data):
     change = patch(rows, moved)
     assert patched(rows, change) == moved
     assert all(isinstance(part, list) for part in change["items"])
+
+
+def test_the_selected_agent_is_shown_before_the_tree_is_listed(repo, home):
+    write(repo, {"AGENTS.md": "A", "api/CLAUDE.md": "B"})
+    editor, shown = Editor(str(home), {}), [(None, False)]
+    editor.set_folders([Root(str(repo))], {})
+    editor.takes_patches = True
+
+    def send(method, params):
+        shown.append((patched(shown[-1][0], params["patch"]), bool(editor.disk.listings)))
+
+    server = SimpleNamespace(publishers=[], send=send, answer=lambda *_: None)
+    panel.register(server)
+    server.publishers[0](editor)
+    [(early, listed), (whole, _)] = shown[1:]
+    assert (early["report"]["chip"], listed) == ("📋 project rules · AGENTS.md", False)
+    assert whole == panel.panel(editor)
+    assert [entry["agent"] for entry in whole["strip"]][:2] == ["default", "claude"]

@@ -15,13 +15,20 @@ from rulescope.run import context_of
 def register(server: Server) -> None:
     last: Json | None = None
 
-    def publish(editor: Editor) -> None:
+    def send(editor: Editor, now: Json | None) -> None:
         nonlocal last
+        body = {"patch": patch(last, now)} if editor.takes_patches else {"panel": now}
+        server.send("rulescope/panel", {**body, "remembered": choices.remembered(editor)})
+        last = now
+
+    def publish(editor: Editor) -> None:
         try:
-            now = panel(editor)
-            body = {"patch": patch(last, now)} if editor.takes_patches else {"panel": now}
-            server.send("rulescope/panel", {**body, "remembered": choices.remembered(editor)})
-            last = now
+            # What the selected agent loads is known long before a large tree is listed, so at the start it goes first.
+            # With no row to show, the editor would take the workspace for an empty one.
+            early = panel(editor, whole=False) if last is None and editor.takes_patches else None
+            if early and early["tree"]["groups"]:
+                send(editor, early)
+            send(editor, panel(editor))
         except Exception as error:
             # The last panel is no longer true, so it must not stay up.
             message = f"Rulescope failed while working out {editor.agent.about.name}: {type(error).__name__}."
@@ -32,8 +39,8 @@ def register(server: Server) -> None:
     server.answer("rulescope/panel", lambda editor, params: panel(editor))
 
 
-def panel(editor: Editor) -> Json | None:
-    """The `Panel` of extension/protocol.ts, or None when no folder is open."""
+def panel(editor: Editor, *, whole: bool = True) -> Json | None:
+    """The `Panel` of extension/protocol.ts, or None when no folder is open. Only a `whole` one lists the tree."""
     if not editor.roots:
         return None
     about, simulation = editor.agent.about, editor.simulation()
@@ -59,11 +66,11 @@ def panel(editor: Editor) -> Json | None:
             **replace(report, rules=()).to_json(),
             "rules": [editor.drawn("json", rule, Rule.to_json) for rule in report.rules],
         },
-        "strip": strip.strip(editor),
+        "strip": strip.strip(editor, whole=whole),
         **run,
         "guardrails": guardrails.guardrails(editor),
         "acrossRuns": across_runs.across_runs(editor),
-        "tree": tree.tree(editor, report),
+        "tree": tree.tree(editor, report, whole=whole),
         "status": ring.status(usage, report),
         "cuts": cuts.cuts(editor.files, about, (*report.rules, *played)),
     }

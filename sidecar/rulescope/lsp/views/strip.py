@@ -6,13 +6,18 @@ from rulescope import agents, discovery
 from rulescope.agents.base import Agent
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.views.words import Json, cost, provenance
+from rulescope.workspace.snapshot import Snapshot
 
 
-def strip(editor: Editor) -> list[Json]:
+def strip(editor: Editor, *, whole: bool) -> list[Json]:
     files, models = editor.files, agents.every_agent()
-    in_use = files.memo("signs", lambda: [model for model in models if discovery.signs_of(files, model.about)])
+    in_use = files.layout_memo("signs", lambda: _in_use(files)) if whole else []
     shown = {agents.agent(agents.DEFAULT), editor.agent, *in_use}
     return [_entry(editor, model) for model in models if model in shown]
+
+
+def _in_use(files: Snapshot) -> list[type[Agent]]:
+    return [model for model in agents.every_agent() if discovery.signs_of(files, model.about)]
 
 
 def _entry(editor: Editor, model: type[Agent]) -> Json:

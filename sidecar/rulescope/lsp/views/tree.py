@@ -22,14 +22,14 @@ _FAULTS = {"broken-link", "link-loop", "folder", "special", "unreadable", "limit
 _WARNING, _SENT = "list.warningForeground", "charts.green"
 
 
-def tree(editor: Editor, report: Report) -> Json:
+def tree(editor: Editor, report: Report, *, whole: bool) -> Json:
     about, workspace = editor.agent.about, editor.files.workspace
     rows = _rows(editor, report)
     named = {rule.path for rule in report.rules}
     sent = {rule.real_path for rule in report.rules if rule.sent}
     rows += [
         (rule, row)
-        for rule, row in _whole_workspace(editor)
+        for rule, row in (_whole_workspace(editor) if whole else ())
         if rule.path not in named and (rule.state == "skipped" or rule.real_path not in sent)
     ]
     totals = {"launch": report.tokens.launch, "touch": report.tokens.touch}
