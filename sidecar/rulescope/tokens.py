@@ -5,11 +5,15 @@ import re
 import zlib
 from contextlib import suppress
 from functools import cache
-from hashlib import blake2b
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from hashlib import blake2b
+
     from tiktoken import Encoding
+else:
+    # This is hashlib's own source for it. Going through hashlib would load OpenSSL too.
+    from _blake2 import blake2b
 
 VOCABULARY = os.path.join(os.path.dirname(__file__), "data", "o200k_base.tiktoken.gz")
 # How o200k_base splits text before it merges bytes. It is part of the vocabulary's definition.

@@ -4,6 +4,7 @@ import argparse
 import io
 import os
 import sys
+from functools import partial
 from importlib import import_module
 
 from rulescope import __version__, folders, tokens
@@ -13,6 +14,7 @@ from rulescope.model import UsageError
 
 # What a shell reports for a program that Ctrl+C stopped.
 _INTERRUPTED = 130
+_HELP_COLUMNS = 80
 
 
 def dispatch(argv: list[str]) -> int:
@@ -21,7 +23,11 @@ def dispatch(argv: list[str]) -> int:
     try:
         name = argv[0] if argv and argv[0] in COMMANDS else _choose(argv)
         command = import_module(f"rulescope.cli.{name}")
-        parser = argparse.ArgumentParser(f"rulescope {name}", description=COMMANDS[name], allow_abbrev=False)
+        # Given no width, argparse loads shutil and three compressors to ask the terminal for one, on every call.
+        formatter = partial(argparse.HelpFormatter, width=_HELP_COLUMNS)
+        parser = argparse.ArgumentParser(
+            f"rulescope {name}", description=COMMANDS[name], allow_abbrev=False, formatter_class=formatter
+        )
         command.configure(parser)
         # Options may come between files, which argparse allows only where there are no subcommands.
         parse = parser.parse_args if parser._subparsers else parser.parse_intermixed_args

@@ -6,7 +6,6 @@ from rulescope import agents
 from rulescope.agents.base import About
 from rulescope.cli import options
 from rulescope.cli.terminal import Cell, print_json, print_line, print_rows, print_wrapped, said, tokens_of
-from rulescope.comparison import is_foreign
 from rulescope.model import Report, Rule, State
 from rulescope.run import agent_of
 from rulescope.workspace.roots import Workspace
@@ -31,7 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
         conversation.read(file)
     report = conversation.report()
     if arguments.json:
-        print_json(report.to_json())
+        print_json(report.to_json(), compact=True)
         return 0
     about = agent_of(conversation).about
     start = f", started in {report.cwd}" if about.one_folder else ""
@@ -44,6 +43,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _print_groups(report: Report, about: About, *, read_files: bool) -> None:
+    from rulescope.comparison import is_foreign
+
     totals = {"launch": report.tokens.launch, "touch": report.tokens.touch}
     wrapping = "; its wrapping is not known" if about.evidence == "documented" else " with wrapping"
     for state, title in GROUPS.items():
