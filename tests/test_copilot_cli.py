@@ -73,7 +73,7 @@ def test_notes_on_imports(name, text, codes):
     [([512 * KIB], [0]), ([512 * KIB + 1], []), ([200 * KIB, 200 * KIB, 200 * KIB, 112 * KIB], [0, 1, 3])],
 )
 def test_one_files_imports_share_a_budget(sizes, sent):
-    files = {f"{number}.md": "x".ljust(size, "\n") for number, size in enumerate(sizes)}
+    files = {f"{number}.md": "x".ljust(size) for number, size in enumerate(sizes)}
     run = start("copilot-cli", files | {"AGENTS.md": " ".join(f"@{name}" for name in files)})
     assert [rule.label for rule in run.launch.rules[1:]] == [f"{number}.md" for number in sent]
 

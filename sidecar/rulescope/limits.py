@@ -2,6 +2,8 @@
 
 # The largest rule file in a census of 3,408 was 185 KB.
 FILE_BYTES = 4 * 1024 * 1024
+# Checks keep a few hundred bytes for each line, however short.
+FILE_LINES = 100_000
 # Claude Code keeps its history in `~/.claude.json`, so that file grows much larger than any rule.
 STATE_BYTES = 64 * 1024 * 1024
 # What one analysis reads in all: of instruction files, and apart from those, of the documents that `layout` compares.

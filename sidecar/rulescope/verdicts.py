@@ -15,12 +15,12 @@ def scope_of(agent: Agent, snapshot: Snapshot, path: str) -> Scope | Reason:
     about, place = agent.about, agent.place(snapshot, path)
     if place is None:
         if find_place(path + os.sep, (), about.folders):
-            return snapshot.read(path).problem or Reason("misnamed", "It is a file where a folder of rules belongs.")
+            return snapshot.problem(path) or Reason("misnamed", "It is a file where a folder of rules belongs.")
         if near := find_place(path, about.files, fold=True):
             return Reason("misnamed", f"{about.name} reads {near.name}, in that letter case only.")
         return Reason("other-agent", f"{about.name} does not read this {'name' if _is_named(path) else 'folder'}.")
     try:
-        return snapshot.read(path).problem or agent.scope(snapshot, place)
+        return snapshot.problem(path) or agent.scope(snapshot, place)
     except LimitError as error:
         return past_limit(error)
 

@@ -25,7 +25,7 @@ def memory_block(step: Step, settings: Settings) -> str:
     if not settings.memory_enabled:
         step.skip(settings.memory, Reason("setting", "Claude Code's auto-memory is turned off."))
         return ""
-    if not (file := step.read(settings.memory)):
+    if not (file := step.read(settings.memory, via=settings.memory_named_by)):
         return ""
     try:
         whole = javascript.trim(read_memory(file.text).text)

@@ -45,6 +45,8 @@ class Settings:
     # Whether the user has approved imports from outside the start folder.
     approved: bool
     memory: str
+    # The settings file that moves the memory, if one does.
+    memory_named_by: str | None
     memory_enabled: bool
     # Whether CLAUDE_CODE_DISABLE_CLAUDE_MDS turns every file off.
     disabled: bool
@@ -77,8 +79,9 @@ def read_settings(step: Step) -> Settings:
     projects = dig(step.settings(state, parse_json, most=limits.STATE_BYTES), "projects")
     approved = dig(projects, project, "hasClaudeMdExternalIncludesApproved")
     memory = re.sub(r"^~(?=/)", lambda _: workspace.home, last("autoMemoryDirectory") or "")
+    named_by = next((path for path in reversed(layers) if dig(layers[path], "autoMemoryDirectory")), None)
     if not os.path.isabs(memory):
-        memory = paths.join(home, "projects", project_folder_name(project), "memory")
+        memory, named_by = paths.join(home, "projects", project_folder_name(project), "memory"), None
     memory_off = switch("CLAUDE_CODE_DISABLE_AUTO_MEMORY")
     return Settings(
         home=home,
@@ -88,6 +91,7 @@ def read_settings(step: Step) -> Settings:
         plugin=all(last("enabledPlugins", name) is not False for name in PLUGIN_IDS),
         approved=approved is True,
         memory=paths.join(memory, "MEMORY.md"),
+        memory_named_by=named_by,
         memory_enabled=last("autoMemoryEnabled") is not False if memory_off is None else not memory_off,
         disabled=bool(switch("CLAUDE_CODE_DISABLE_CLAUDE_MDS")),
         attaches=not switch("CLAUDE_CODE_DISABLE_ATTACHMENTS"),
@@ -136,6 +140,7 @@ def _excludes(step: Step, layers: dict[str, Any]) -> Callable[[str], bool]:
     for path, layer in layers.items():
         try:
             patterns = strings(dig(layer, "claudeMdExcludes"))
+            # The limit is on all of the patterns together.
             globs.expand_braces(patterns)
             for pattern in patterns:
                 tests.append((globs.anchored(_spellings(step, pattern.removeprefix("!"))), pattern.startswith("!")))

@@ -62,6 +62,8 @@ def _layer(step: Step, path: str) -> dict[str, Any]:
     values = step.settings(path, parse_toml) or {}
     stops = "Codex does not start with settings that it cannot read."
     step.notes[noted:] = [replace(n, text=f"{n.text} {stops}") if n.certain else n for n in step.notes[noted:]]
+    if values and (flaw := step.snapshot.read(path).flaw):
+        step.note("settings", path, None, f"{flaw.text} TOML must be UTF-8, so Codex may refuse it.", certain=False)
     wrong = [key for key, is_valid in VALID.items() if key in values and not is_valid(values[key])]
     for key in wrong:
         step.note("settings", path, None, f"Codex will not start: {key} has a value of the wrong type.")

@@ -91,12 +91,14 @@ class Copilot(Agent):
 
     def find_modular(self, step: Step) -> list[Place]:
         snapshot, found = step.snapshot, []
+        named_by = paths.join(step.workspace.roots[0].path, ".vscode", "settings.json")
         for location, enabled in {**dict.fromkeys((*FOLDERS, *USER_FOLDERS), True), **self.on[LOCATIONS]}.items():
             owners = [snapshot.workspace.home] if location.startswith("~/") else self.tops
             folder = re.sub(r"[^/]*[*?{\[].*", "", pattern := location.removeprefix("~/"))
             try:
                 glob = globs.anchored([rest := pattern[len(folder) :], f"{rest}/**"]) if folder != pattern else None
-            except LimitError:
+            except LimitError as error:
+                step.note("limit", named_by, None, f"A folder of {LOCATIONS} is left out: {error}.", certain=False)
                 continue
             for owner in owners if enabled is True else ():
                 start = paths.join(owner, folder)
@@ -107,6 +109,9 @@ class Copilot(Agent):
                         for path in snapshot.walk(start)
                         if (not glob or glob.matches(paths.relative(path, start))) and is_instructions(path)
                     ]
+                else:
+                    text = f"{location} lies outside this untrusted workspace, so Rulescope did not read it."
+                    step.note("not-read", named_by, None, text, target=start, certain=False)
         return found
 
     def scopes(self, step: Step, places: list[Place]) -> list[tuple[str, Scope]]:
@@ -122,10 +127,12 @@ class Copilot(Agent):
         while pending:
             importer = pending.pop()
             for _, target in self.imports(snapshot, importer):
+                if not step.may_import(importer):
+                    break
                 wanted = is_instructions(target) or step.workspace.root_of(target)
                 if not wanted or not snapshot.is_file(target) or step.has(snapshot.real(target)):
                     continue
-                if step.may_import(importer) and (file := step.read(target, via=importer)):
+                if file := step.read(target, via=importer):
                     why = Reason("import", f"{step.workspace.label(importer)} links to it.")
                     texts.append(step.send(file, file.text.strip(), why, via=importer))
                     pending += [target] * is_instructions(target)

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, field
 
-from rulescope import paths
+from rulescope import limits, paths
 from rulescope.agents.step import Step
 from rulescope.formats.copilot_cli import at_paths, escaped
 from rulescope.formats.gemini import is_meant_as_path
@@ -37,7 +37,7 @@ def _target(snapshot: Snapshot, folder: str, name: str) -> str:
     if name.startswith("~/"):
         return paths.join(snapshot.workspace.home, name[2:])
     path = os.sep if name.startswith("/") else folder
-    for part in name.split("/"):
+    for part in name.split("/", limits.PATH_DEPTH):
         if part == ".." and not snapshot.is_folder(path):
             break
         path = os.path.dirname(snapshot.real(path)) if part == ".." else paths.join(path, part)
@@ -71,12 +71,12 @@ class Expansion:
 
     def fetch(self, importer: File, found: Import, path: str, hops: int) -> File | None:
         step = self.step
+        if not step.may_import(importer.path):
+            return None
         if not step.snapshot.is_file(path):
             if is_meant_as_path(found.name):
                 text = f"{found.written} names no file, so nothing is imported."
                 step.note("broken-import", importer.path, found.line, text, target=path)
-            return None
-        if not step.may_import(importer.path):
             return None
         if not (reason := self.refusal(found, path, hops)):
             file = step.snapshot.read(path, via=importer.path)

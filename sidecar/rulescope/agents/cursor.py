@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
-from rulescope import paths
+from rulescope import limits, paths
 from rulescope.agents.base import About, Agent, Place, Scope, find_place
 from rulescope.agents.helpers import EMPTY, names_a_file, past_limit, reason_for
 from rulescope.agents.step import Step
@@ -140,7 +140,9 @@ class Cursor(Agent):
             "Whether Cursor follows its @ imports is unconfirmed; they are not counted.": (
                 names_a_file(snapshot, place.path)
                 # A rule names files from the folder that owns it.
-                or any(snapshot.is_file(beside(name)) for name in mentions(text) if place.name == RULES)
+                or any(
+                    snapshot.is_file(beside(name)) for name in mentions(text)[: limits.IMPORTS] if place.name == RULES
+                )
             ),
             "A file that was read matches but for letter case; whether Cursor minds that is unconfirmed.": (
                 place.path in self.near_misses

@@ -89,6 +89,8 @@ class Expansion:
         """The imports that Gemini CLI acts on, after noting those that it leaves as text."""
         acted_on = []
         for at, found in at_words(file.text):
+            if not self.step.may_import(file.path):
+                break
             path = paths.join(os.path.dirname(file.path), found.name)
             if found.name.startswith("~/"):
                 path = paths.join(self.step.workspace.home, found.name[2:])
@@ -102,8 +104,6 @@ class Expansion:
     def fetch(self, importer: File, found: Import, path: str, *, replaced: bool = False) -> File | str:
         """The imported file, or the error that Gemini CLI gives for it; "" where we cannot tell."""
         step, snapshot = self.step, self.step.snapshot
-        if not step.may_import(importer.path):
-            return ""
         inside = paths.inside(snapshot.real(path), snapshot.real(self.root))
         if not inside or snapshot.kind(path) == "link" or re.match(r"(?:file|https?)://", found.name):
             if snapshot.is_file(path):
@@ -115,7 +115,7 @@ class Expansion:
             return _OUTSIDE
         file = snapshot.read(path, via=importer.path)
         if not file.problem:
-            return file
+            return file if step.may_repeat(importer.path, file) else ""
         if file.problem.code in ("missing", "broken-link", "folder"):
             self.names_no_file(importer, found, path, replaced)
             if file.problem.code == "folder":

@@ -114,7 +114,8 @@ def is_ignored(snapshot: Snapshot, settings: Settings, path: str, *, is_folder: 
     name = paths.relative(path, cwd) + ("/\0" if is_folder else "")
     try:
         return gitignore(patterns, ignore_case=True).matches(name)
-    except LimitError:
+    except LimitError as error:
+        snapshot.stop(cwd, f"The ignore files that Gemini CLI reads here are left out: {error}.")
         return False
 
 

@@ -4,7 +4,7 @@ import os
 import re
 from typing import TypeVar
 
-from rulescope import paths
+from rulescope import limits, paths
 from rulescope.agents.base import Scope
 from rulescope.agents.step import Step
 from rulescope.formats.settings import dig, parse_jsonc
@@ -53,7 +53,7 @@ def names_a_file(snapshot: Snapshot, path: str) -> bool:
     """Whether a file holds an `@path` that exists, which an agent whose imports are not known might follow."""
     text = snapshot.read(path).text
     names = re.findall(r"(?<!\S)@([\w./-]*\w)", text) if "@" in text else []
-    return any(snapshot.is_file(paths.join(os.path.dirname(path), name)) for name in names)
+    return any(snapshot.is_file(paths.join(os.path.dirname(path), name)) for name in names[: limits.IMPORTS])
 
 
 def editor_setting(step: Step, root: Root, name: str, default: T) -> T:

@@ -74,6 +74,8 @@ def _git_root(snapshot: Snapshot) -> str | None:
 def files_of(step: Step, settings: Settings, entry: str) -> list[str]:
     """The files that an entry finds. A relative one is tried in each folder of the chain, not beside its own file."""
     workspace, source = step.workspace, settings.entries[entry] or step.workspace.cwd
+    if not step.may_import(source):
+        return []
     if entry.startswith(("https://", "http://")):
         text = "instructions holds a URL. opencode fetches and sends its text; Rulescope does not, so it is left out."
         step.note("not-read", source, None, text, certain=False)

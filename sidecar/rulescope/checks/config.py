@@ -11,6 +11,7 @@ from rulescope.checks import codes
 from rulescope.checks.finding import Edit, Finding
 from rulescope.formats import globs
 from rulescope.formats.headers import split_commas
+from rulescope.formats.settings import affordable_toml
 from rulescope.limits import LimitError
 from rulescope.model import UsageError
 from rulescope.workspace.snapshot import Snapshot
@@ -142,7 +143,9 @@ class _Reader:
             raise self.wrong(fault.text)
         text = self.file.text.removeprefix("\ufeff")
         try:
-            return tomllib.loads(text)
+            return tomllib.loads(affordable_toml(text))
+        except LimitError as error:
+            raise self.wrong(str(error)) from None
         except (ValueError, RecursionError) as error:
             cause, _, place = str(error).partition(" (at ")
             line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else text.rstrip().count("\n") + 1

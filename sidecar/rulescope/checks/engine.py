@@ -108,7 +108,11 @@ def _unexplained(snapshot: Snapshot, laid_out: Sequence[Finding], delivered: Seq
     spoilt = {f.path for f in delivered if f.code == "broken-link"}
     spoilt |= {f.path for f in delivered if f.code == "unreadable" and b"\0" in snapshot.read(f.path).data}
     meant = {os.path.split(f.path.lower()) for f in delivered if f.code in ("broken-link", "misnamed")}
+    unparsed = {f.path for f in delivered if f.code == "limit"}
     for finding in laid_out:
+        # Past a limit a file's imports are not known, and one finding is enough to say so.
+        if finding.path in unparsed and finding.code in ("no-ref", "limit"):
+            continue
         folder = (finding.path if finding.code == "unguided" else os.path.dirname(finding.path)).lower()
         if finding.path not in spoilt and meant.isdisjoint((folder, name) for name in _MISSES.get(finding.code, ())):
             yield finding

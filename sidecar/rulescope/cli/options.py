@@ -85,6 +85,11 @@ def run_from(arguments: argparse.Namespace) -> tuple[Snapshot, Run, list[str]]:
     return snapshot, Run(model, lambda: snapshot), files
 
 
+def warn_of_stops(snapshot: Snapshot) -> None:
+    """Files that a search left out have no row in which to say so."""
+    warn(f"{snapshot.workspace.label(stop.path)}: {stop.text}" for stop in snapshot.stops)
+
+
 def warn_of_missing(snapshot: Snapshot, files: list[str]) -> None:
     """A file that is yet to be written is a fair question, but a slip of the finger looks just the same."""
     missing = (snapshot.workspace.label(file) for file in files if not snapshot.exists(file))

@@ -25,6 +25,7 @@ def run(arguments: argparse.Namespace) -> int:
     # An agent with one working directory starts in the root that holds the rule, however the rule was named.
     snapshot = snapshot if path == named else options.open_from(arguments, [path])[0]
     receptions, label = audience(snapshot, models, path), snapshot.workspace.label(path)
+    options.warn_of_stops(snapshot)
     if arguments.json:
         agents = [reception.to_json(snapshot) for reception in receptions]
         print_json({"schema": SCHEMA, "label": label, "path": path, "agents": agents})

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from rulescope import limits
 from rulescope.formats.globs import Glob, affordable, compiled, expand_braces, needles
 from rulescope.formats.headers import parse_yaml, split_commas
 from rulescope.formats.imports import Import
@@ -75,6 +76,8 @@ def glob(patterns: tuple[str, ...]) -> Glob:
     So `!x` never excludes: it adds every file of which the path or the name is not x.
     """
     readings = []
+    # The limit is on all of a rule's patterns together.
+    expand_braces(patterns)
     for pattern in patterns:
         plain = pattern.removeprefix("./").lstrip("!")
         negated = (len(pattern.removeprefix("./")) - len(plain)) % 2 == 1
@@ -95,13 +98,17 @@ def glob(patterns: tuple[str, ...]) -> Glob:
 @lru_cache(maxsize=512)
 def at_paths(text: str) -> tuple[tuple[int, Import], ...]:
     """Each `@name` with a dot or a slash that is outside fences and code spans, with the offset at which it ends."""
-    found, fence, start = [], "", 0
+    found: list[tuple[int, Import]] = []
+    fence, start = "", 0
     for number, line in enumerate(text.split("\n") if "@" in text else (), 1):
         opening = line.lstrip()[:3]
         if opening in ("```", "~~~") and fence in ("", opening):
             fence = "" if fence else opening
         elif not fence and "@" in line:
             for word in _SPAN_OR_WORD.finditer(line):
+                # One past the limit is enough for a run to say so.
+                if len(found) > limits.IMPORTS:
+                    return tuple(found)
                 name = (word[2] or "").rstrip(".,;:!?)]}")
                 if "." in name or "/" in name:
                     found.append((start + word.start(2) + len(name), Import(name, f"@{name}", number, word.start())))

@@ -3,8 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from rulescope import limits
-from rulescope.limits import LimitError
+from rulescope.formats.headers import affordable
 
 
 @dataclass(frozen=True)
@@ -26,10 +25,8 @@ def split_header(text: str, *, may_stay_open: bool = False) -> tuple[dict[str, F
     header = re.match(rf"---[ \t]*\r?\n(.*?){closing}", text, re.DOTALL | re.MULTILINE)
     if not header:
         return None, text
-    if len(header[1]) > limits.HEADER_CHARACTERS:
-        raise LimitError(f"its header is past Rulescope's limit of {limits.HEADER_CHARACTERS:,} characters")
     fields: dict[str, Field] = {}
-    for key, value, below in re.findall(r"(?m)^([\w-]+)[ \t]*:(.*)((?:\n(?![\w-]+[ \t]*:).*)*)", header[1]):
+    for key, value, below in re.findall(r"(?m)^([\w-]+)[ \t]*:(.*)((?:\n(?![\w-]+[ \t]*:).*)*)", affordable(header[1])):
         lines = (line.strip() for line in below.split("\n"))
         fields.setdefault(key, Field(value.strip(), tuple(line for line in lines if line and line[0] != "#")))
     return fields, text[header.end() :]

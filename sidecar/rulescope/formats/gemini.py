@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from functools import lru_cache
 
+from rulescope import limits
 from rulescope.formats.imports import Import
 
 # Runs of backticks are bounded so that a file full of them cannot make the search quadratic.
@@ -18,8 +19,11 @@ def at_words(text: str) -> tuple[tuple[int, Import], ...]:
         return ()
     edges = [edge for code in _CODE.finditer(text) for edge in code.span()]
     starts = [0, *(ending.end() for ending in re.finditer(r"\r\n?|\n", text))]
-    found = []
+    found: list[tuple[int, Import]] = []
     for word in _WORD.finditer(text):
+        # One past the limit is enough for a run to say so.
+        if len(found) > limits.IMPORTS:
+            break
         if bisect_right(edges, word.start()) % 2 == 0:
             line = bisect_right(starts, word.start())
             found.append((word.start(), Import(word[1], word[0], line, word.start() - starts[line - 1])))

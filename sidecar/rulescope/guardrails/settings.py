@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from rulescope import folders
 from rulescope.formats.settings import SettingsError, parse_toml
+from rulescope.limits import LimitError
 from rulescope.model import UsageError
 from rulescope.workspace.file import File
 from rulescope.workspace.snapshot import open_workspace
@@ -32,7 +33,7 @@ def read_settings() -> Settings:
     path = config_path()
     try:
         values = parse_toml(_read(path).text)
-    except SettingsError as error:
+    except (SettingsError, LimitError) as error:
         return Settings(warnings=(f"{_cause(path, error)}. Guardrails stay on, with the default settings.",))
     enabled, repo, warnings = values.get(ENABLED, True), values.get(REPO, ""), []
     if not isinstance(enabled, bool):
@@ -61,7 +62,7 @@ def change_settings(*, enabled: bool | None = None, repo: str | None = None) -> 
         file = _read(path)
         parse_toml(file.text)
         document = tomlkit.parse(file.text.removeprefix("\ufeff"))
-    except (SettingsError, TOMLKitError) as error:
+    except (SettingsError, LimitError, TOMLKitError) as error:
         raise UsageError(f"{_cause(path, error)}. Nothing was changed.") from error
     document.setdefault("schema", _SCHEMA)
     document.update({key: value for key, value in ((ENABLED, enabled), (REPO, repo)) if value is not None})

@@ -39,6 +39,8 @@ class Snapshot:
         self._layout_memos: dict[Hashable, Any] = {}
         # Paths that lie beyond a link that could not be resolved. The system might follow it, to anywhere.
         self._unreachable: set[str] = set()
+        # Paths outside an untrusted workspace that a file in it has named.
+        self._withheld: set[str] = set()
         # The bytes read so far, by the limit that they count against.
         self._spent: Counter[int] = Counter()
         self._stops: dict[Note, None] = {}
@@ -94,11 +96,11 @@ class Snapshot:
 
     @property
     def stops(self) -> tuple[Note, ...]:
-        """Where a search has so far stopped at a limit, leaving out files that therefore have no row."""
+        """Where a limit has so far left something out that has no row of its own in which to say so."""
         return tuple(self._stops)
 
-    def stop(self, folder: str, text: str) -> None:
-        self._stops[Note("limit", folder, None, text, certain=False)] = None
+    def stop(self, path: str, text: str) -> None:
+        self._stops[Note("limit", path, None, text, certain=False)] = None
 
     def real(self, path: str, hops: int = limits.LINK_HOPS) -> str:
         """The path with its links resolved as far as they go."""
@@ -195,12 +197,17 @@ class Snapshot:
         `most` limits this file, and `total` all that is read with the same `total`.
         """
         if self._escapes(path, path) or (via and self._escapes(path, via)):
+            self._withheld.add(path)
             return File(path, self.real(path), problem=_UNTRUSTED)
         if path not in self._files:
             file = self._files[path] = self._read(path, most, total)
             if len(file.data) > limits.SMALL_FILE_BYTES:
                 self._spent[total] += len(file.data)
         return self._files[path]
+
+    def problem(self, path: str) -> Reason | None:
+        """Why a file cannot be read, for a caller that does not know what named it."""
+        return _UNTRUSTED if path in self._withheld and path not in self._files else self.read(path).problem
 
     def files(self, root: str) -> list[str]:
         """A project's files, relative to it. This is the one call that costs as much as the tree is large."""
@@ -227,10 +234,12 @@ class Snapshot:
         except OSError as error:
             cause = (error.strerror or str(error)).lower()
             return File(path, real, problem=Reason("unreadable", f"It cannot be read: {cause}."))
-        if len(data) > most:
-            why = f"It is past Rulescope's limit of {limit}, so what is sent of it is not known."
-            return File(path, real, problem=Reason("limit", why, certain=False))
-        return File(path, real, data)
+        if len(data) <= most:
+            if most > limits.FILE_BYTES or max(data.count(b"\n"), data.count(b"\r")) <= limits.FILE_LINES:
+                return File(path, real, data)
+            limit = f"{limits.FILE_LINES:,} lines a file"
+        why = f"It is past Rulescope's limit of {limit}, so what is sent of it is not known."
+        return File(path, real, problem=Reason("limit", why, certain=False))
 
     def _escapes(self, path: str, origin: str) -> bool:
         workspace = self.workspace

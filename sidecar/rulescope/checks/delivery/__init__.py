@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from rulescope import agents, discovery, limits, paths
+from rulescope import agents, paths
 from rulescope.checks import codes
 from rulescope.checks.config import Config
 from rulescope.checks.delivery import amounts, files, imports, names, scopes
@@ -29,9 +29,10 @@ _ROOT_CAUSES = ("broken-link", "limit")
 def findings(snapshot: Snapshot, directory: str, config: Config) -> list[Finding]:
     """Every `delivery` finding in the directory, for the agents in use."""
     found = of_views(survey(snapshot, directory, config, agents_in_use(snapshot, directory, config)), config)
-    if len(discovery.everywhere(snapshot)) >= limits.RULE_FILES:
-        message = f"There are more instruction files than Rulescope's limit of {limits.RULE_FILES:,}."
-        found.append(Finding("limit", "advisory", directory, f"{message} The rest were not checked.", "Keep fewer."))
+    for stop in snapshot.stops:
+        # A search that stopped above the directory may have missed files in it.
+        path = directory if paths.inside(directory, stop.path) else stop.path
+        found.append(Finding("limit", "advisory", path, stop.text, "Bring it within the limit.", subject=stop.text))
     return [finding for finding in found if paths.inside(finding.path, directory) or finding.path == config.path]
 
 

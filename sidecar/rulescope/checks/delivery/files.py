@@ -103,7 +103,9 @@ def noted(view: View) -> Iterator[Finding]:
     for note in view.notes:
         if note.code == "settings":
             message = f"{view.about.name} may not load what it is set to. {note.text}"
-            yield view.finding("bad-settings", note.path, message, "Correct the file.", line=note.line)
+            yield view.finding(
+                "bad-settings", note.path, message, "Correct the file.", certain=note.certain, line=note.line
+            )
         elif note.code == "limit":
             yield view.finding("limit", note.path, note.text, _REFUSALS["limit"][1], certain=False, line=note.line)
 

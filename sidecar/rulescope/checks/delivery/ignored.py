@@ -32,7 +32,8 @@ def _gitignore(snapshot: Snapshot, folder: str) -> globs.Glob:
     def read() -> globs.Glob:
         try:
             return globs.gitignore(snapshot.read(paths.join(folder, ".gitignore")).text.splitlines())
-        except LimitError:
+        except LimitError as error:
+            snapshot.stop(paths.join(folder, ".gitignore"), f"What it ignores is not known: {error}.")
             return globs.gitignore([])
 
     return snapshot.memo(("gitignore", folder), read)

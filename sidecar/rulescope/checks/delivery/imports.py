@@ -4,13 +4,15 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
-from rulescope import paths
+from rulescope import limits, paths
 from rulescope.checks.delivery.ignored import in_submodule, is_ignored
 from rulescope.checks.delivery.views import View
 from rulescope.checks.finding import Edit, Finding, Fix
 from rulescope.formats import markdown
 from rulescope.formats.imports import Import
+from rulescope.limits import LimitError
 from rulescope.model import Note
 from rulescope.workspace.file import File
 
@@ -20,6 +22,10 @@ _PUNCTUATION = ".,;:!?)\"'*_"
 _RUN_ON = re.compile(r"(@.+?\.(?:md|mdc|mdx|markdown|txt|rst))(?:[^\0-\x7f]|[',;(]|:\D)", re.IGNORECASE)
 # How many more words are tried as the rest of a name with spaces.
 _MOST_SPACES = 6
+# No file system takes a longer path.
+_LONGEST_NAME = 4096
+# Each fix holds the whole file, so later false imports are offered only the one that mends them all.
+_MOST_OWN_FIXES = 50
 
 
 @dataclass(frozen=True)
@@ -47,7 +53,10 @@ class _Site:
 def imports(view: View) -> Iterator[Finding]:
     prose: dict[str, list[_Site]] = {}
     for site in _sites(view):
-        if finding := _cut_short(view, site):
+        if site.target.count(os.sep) > limits.PATH_DEPTH:
+            message = f"An import is past Rulescope's limit of {limits.PATH_DEPTH} folders deep."
+            yield view.finding("limit", site.file.real, message, "Shorten it.", certain=False, line=site.note.line)
+        elif finding := _cut_short(view, site):
             yield finding
         elif view.snapshot.is_file(site.target) or view.snapshot.is_link(site.target):
             yield from _not_followed(view, site)
@@ -139,7 +148,7 @@ def _cut_short(view: View, site: _Site) -> Finding | None:
             message = f"{name} ends the import at the backslash, so it does not get {view.label(target)}."
             fixes = _rewriting(f"Write {site.written}{rest}", [(site, site.written + rest, site.end + len(rest))])
             return _finding(view, site, "not-followed", message, f"Write {site.written}{rest}.", fixes)
-    for word in list(re.finditer(r" \S+", site.line[site.end :]))[:_MOST_SPACES]:
+    for word in islice(re.finditer(r" \S+", site.line[site.end : site.end + _LONGEST_NAME]), _MOST_SPACES):
         rest = site.line[site.end : site.end + word.end()].rstrip(_PUNCTUATION)
         if snapshot.is_file(target := site.target + rest):
             escaped = site.written + rest.replace(" ", "\\ ")
@@ -197,22 +206,30 @@ def _false(view: View, sites: Sequence[_Site]) -> Iterator[Finding]:
         return site, f"`{_word(site)}`", site.column + len(_word(site))
 
     # In a block of code, backticks would change the code.
-    code = {
-        at
-        for token in markdown.blocks(sites[0].file.text)
-        if token.type in ("fence", "code_block") and token.map
-        for at in range(*token.map)
-    }
+    try:
+        code = {
+            at
+            for token in markdown.blocks(sites[0].file.text)
+            if token.type in ("fence", "code_block") and token.map
+            for at in range(*token.map)
+        }
+    except LimitError:
+        code = {(site.note.line or 0) - 1 for site in sites}
     mendable = [site for site in sites if (site.note.line or 0) - 1 not in code and "`" not in site.written]
     every = _rewriting("Put backticks round each false import in this file", list(map(wrapped, mendable)))
-    for site in sites:
-        word = site.written.rstrip(_PUNCTUATION)
-        same = [other for other in mendable if other.written.rstrip(_PUNCTUATION) == word]
-        fixes = _rewriting(f"Put backticks round {_word(site)}", list(map(wrapped, same)))
+    by_word: dict[str, list[_Site]] = {}
+    for site in mendable:
+        by_word.setdefault(site.written.rstrip(_PUNCTUATION), []).append(site)
+    for at, site in enumerate(sites):
+        same = by_word.get(site.written.rstrip(_PUNCTUATION), [])
+        if at < _MOST_OWN_FIXES:
+            fixes = _rewriting(f"Put backticks round {_word(site)}", list(map(wrapped, same)))
+        else:
+            fixes = every if len(same) == len(mendable) else ()
         if 0 < len(same) < len(mendable):
             fixes = (*every, *(replace(fix, automatic=False) for fix in fixes))
         message = f"{view.about.name} takes {_word(site)} for an import, and sends an error comment in its place."
-        repair = f"Put backticks round {_word(site)}." if site in mendable else "Fence this code with backticks."
+        repair = f"Put backticks round {_word(site)}." if site in same else "Fence this code with backticks."
         yield _finding(view, site, "false-import", message, repair, fixes)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
+from rulescope import limits
 from rulescope.model import UsageError
 from rulescope.workspace.snapshot import Snapshot
 
@@ -116,7 +117,7 @@ def run_keys(lines: list[Line]) -> list[int]:
 
 def read(snapshot: Snapshot, path: str) -> Document:
     """The file at the path; blank if there is none, or if it cannot be read."""
-    file = snapshot.read(path)
+    file = snapshot.read(path, total=limits.DOCUMENTS_BYTES)
     slot = _slot(file.real)
     if (document := slot[0]).data != file.data:
         document = slot[0] = Document(file.data)

@@ -12,6 +12,7 @@ from rulescope.checks.layout import refs, tiers
 from rulescope.checks.layout.document import AGENTS, CLAUDE, LINK_TARGET, Document, read
 from rulescope.checks.layout.tiers import Tier, tier_of
 from rulescope.formats import markdown
+from rulescope.limits import LimitError
 from rulescope.workspace.snapshot import Snapshot
 
 
@@ -21,10 +22,17 @@ def findings(snapshot: Snapshot, directory: str) -> Iterator[Finding]:
         if (tier := tier_of(name)) == Tier.TOOL or snapshot.real(path) != path:
             continue
         document = read(snapshot, path)
+        if not document.data and (problem := snapshot.read(path).problem) and problem.code == "limit":
+            yield Finding("limit", "advisory", path, problem.text, "Bring it within the limit.")
         suspects = _narrowing(name, document.link_targets) if document.link_targets else frozenset()
         if not suspects or tiers.is_generated(snapshot, path):
             continue
-        for target, (line, columns) in _links(name, document, suspects).items():
+        try:
+            links = _links(name, document, suspects)
+        except LimitError as error:
+            yield Finding("limit", "advisory", path, f"Its links were not checked: {error}.", "Split the file.")
+            continue
+        for target, (line, columns) in links.items():
             if (name, target) == (AGENTS, CLAUDE) and refs.inversion(snapshot, directory):
                 continue
             # A site's pages link to each other by address, which has no extension and is no path.
