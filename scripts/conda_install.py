@@ -1,6 +1,7 @@
 """Installs a conda-forge package into a folder, on a machine that has nothing but pip: `conda_install.py SPEC DIR`."""
 
 import asyncio
+import os
 import sys
 
 from rattler import VirtualPackage, install, solve
@@ -13,3 +14,5 @@ async def main(spec: str, prefix: str) -> None:
 
 if __name__ == "__main__":
     asyncio.run(main(*sys.argv[1:]))
+    # rattler's threads cannot be stopped, and can crash Python if they wake while it is shutting down.
+    os._exit(0)
