@@ -1,6 +1,6 @@
 // The commands behind the CodeLens and the quick fixes, and the tab "Compare agents".
 import { Uri, commands, window } from "vscode";
-import { pick } from "../commands";
+import { pick, withoutLinks } from "../commands";
 import type { Feature, Sidecar } from "../sidecar";
 import { registerCompareTab } from "./compare-tab";
 import type { FixChoice } from "./protocol";
@@ -25,9 +25,4 @@ async function showAudience(sidecar: Sidecar, given: string | Uri | undefined): 
     return void window.showInformationMessage(withoutLinks(`${agent.question}. ${agent.detail}`));
   const file = await pick(agent.files, agent.question);
   if (file?.value) await commands.executeCommand("vscode.open", Uri.parse(file.value));
-}
-
-/** VS Code makes a link of `[text](address)` in a notification. */
-function withoutLinks(text: string): string {
-  return text.replaceAll("](", "] (");
 }
