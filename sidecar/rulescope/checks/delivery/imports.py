@@ -194,10 +194,10 @@ def _broken(view: View, site: _Site) -> Iterator[Finding]:
 def _word(site: _Site) -> str:
     """What backticks should hold: a name with its own brackets and underscores, and none of the sentence."""
     word = site.written.rstrip(_PUNCTUATION)
-    rest = site.line[site.column + len(word) :]
+    rest = site.line[site.column + len(word) : site.column + len(word) + _LONGEST_NAME]
     if word.count("(") > word.count(")") and (arguments := re.match(r"[^()`@]*\)", rest)):
         return word + arguments[0]
-    in_italics = re.search(r"(?<!\w)_", site.line[: site.column])
+    in_italics = rest.startswith("_") and re.search(r"(?<!\w)_", site.line[: site.column])
     return word if in_italics else word + rest[: len(rest) - len(rest.lstrip("_"))]
 
 
