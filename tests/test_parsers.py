@@ -180,6 +180,14 @@ def test_every_agent_and_check_answers_for_any_files(header, text, data):
     assert all(finding.message and finding.repair for finding in check(snapshot, ROOT))
 
 
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [("@docs/a.md\n@docs", (2, 0)), ("@docs.md @docs", (1, 9)), ("me@docs\n_@docs_", (2, 1)), ("a\n@docs#b", (2, 0))],
+)
+def test_an_import_is_not_placed_inside_a_longer_word(text, place):
+    assert [(found.line, found.column) for found in markdown_imports(text) if found.name == "docs"] == [place]
+
+
 def places(value):
     """Each list or table within a record, with each of its keys."""
     keys = range(len(value)) if isinstance(value, list) else value if isinstance(value, dict) else ()

@@ -115,7 +115,7 @@ def is_ignored(snapshot: Snapshot, settings: Settings, path: str, *, is_folder: 
     try:
         return gitignore(patterns, ignore_case=True).matches(name)
     except LimitError as error:
-        snapshot.stop(cwd, f"The ignore files that Gemini CLI reads here are left out: {error}.")
+        snapshot.stop(cwd, f"The ignore files that Gemini CLI reads here are left out: {error}.", by_content=True)
         return False
 
 

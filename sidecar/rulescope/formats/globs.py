@@ -71,6 +71,9 @@ def compiled(pattern: str, *, dots: bool = True, ignore_case: bool = False) -> C
 
     def test(path: str) -> bool:
         names = path.split("/")
+        # The last name rules out most paths at once.
+        if tests[-1] and not tests[-1](names[-1]):
+            return False
         reached = [0]
         for name_test in tests:
             if name_test:

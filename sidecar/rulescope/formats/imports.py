@@ -46,6 +46,14 @@ def markdown_imports(text: str) -> tuple[Import, ...]:
                 written = bare
             name = written[1:].replace("\\ ", " ")
             if name not in found and len(found) <= limits.IMPORTS and re.match(r"~/|/.|[\w.-]", name, re.ASCII):
-                line = next((at for at in range(*token.map) if written in lines[at]), token.map[0])
-                found[name] = Import(name, written, line + 1, max(0, lines[line].find(written)))
+                found[name] = Import(name, written, *_place(written, lines, range(*token.map)))
     return tuple(found.values())
+
+
+def _place(written: str, lines: list[str], block: range) -> tuple[int, int]:
+    """The line and column of an import, passing over an address or a longer path that holds its text."""
+    whole = re.compile(rf"(?<![^\W_]){re.escape(written)}(?!_*[^\W_]|[/-]|\.\w)")
+    for at in block:
+        if written in lines[at] and (found := whole.search(lines[at])):
+            return at + 1, found.start()
+    return block[0] + 1, max(0, lines[block[0]].find(written))

@@ -43,7 +43,6 @@ class Snapshot:
         self._withheld: set[str] = set()
         # The bytes read so far, by the limit that they count against.
         self._spent: Counter[int] = Counter()
-        self._stops: dict[Note, None] = {}
 
     def fresh(self) -> "Snapshot":
         """The same workspace, to be read again."""
@@ -97,10 +96,12 @@ class Snapshot:
     @property
     def stops(self) -> tuple[Note, ...]:
         """Where a limit has so far left something out that has no row of its own in which to say so."""
-        return tuple(self._stops)
+        return (*self._layout_memos.get("stops", ()), *self._memos.get("stops", ()))
 
-    def stop(self, path: str, text: str) -> None:
-        self._stops[Note("limit", path, None, text, certain=False)] = None
+    def stop(self, path: str, text: str, *, by_content: bool = False) -> None:
+        """Records a stop. One that a file's content caused ends with the next edit."""
+        stops: dict[Note, None] = (self._memos if by_content else self._layout_memos).setdefault("stops", {})
+        stops[Note("limit", path, None, text, certain=False)] = None
 
     def real(self, path: str, hops: int = limits.LINK_HOPS) -> str:
         """The path with its links resolved as far as they go."""

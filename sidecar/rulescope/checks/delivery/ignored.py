@@ -33,7 +33,7 @@ def _gitignore(snapshot: Snapshot, folder: str) -> globs.Glob:
         try:
             return globs.gitignore(snapshot.read(paths.join(folder, ".gitignore")).text.splitlines())
         except LimitError as error:
-            snapshot.stop(paths.join(folder, ".gitignore"), f"What it ignores is not known: {error}.")
+            snapshot.stop(paths.join(folder, ".gitignore"), f"What it ignores is not known: {error}.", by_content=True)
             return globs.gitignore([])
 
     return snapshot.memo(("gitignore", folder), read)

@@ -1,6 +1,7 @@
 """Lists the quick fixes at a place. Each is a command, so that nothing is proven until the user picks one."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from lsprotocol import types
 
@@ -9,6 +10,7 @@ from rulescope.checks.config import NAME
 from rulescope.checks.layout import index
 from rulescope.checks.layout.document import AGENTS
 from rulescope.formats import markdown
+from rulescope.limits import LimitError
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.language.diagnostics import Diagnostics, Problem
 from rulescope.lsp.language.repairs import COMMAND
@@ -70,9 +72,10 @@ def _fixes(snapshot: Snapshot, problem: Problem) -> Iterator[types.CodeAction]:
 def _places(text: str) -> Iterator[tuple[int, str]]:
     lines = lines_of(text)
     yield len(lines) - (not lines[-1]), "At the end"
-    for token in markdown.blocks(text.removeprefix(MARK)):
-        if token.type == "heading_open" and token.markup.startswith("#") and token.map and token.map[0]:
-            yield token.map[0], f"Above {lines[token.map[0]].strip()}"
+    with suppress(LimitError):
+        for token in markdown.blocks(text.removeprefix(MARK)):
+            if token.type == "heading_open" and token.markup.startswith("#") and token.map and token.map[0]:
+                yield token.map[0], f"Above {lines[token.map[0]].strip()}"
 
 
 def _index_here(problem: Problem, asked: types.Range) -> types.CodeAction:
