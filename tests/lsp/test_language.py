@@ -62,10 +62,21 @@ def test_a_finding_is_at_its_range_in_utf_16(editor, text, expected):
     assert (corners(found["range"]), found["severity"]) == (expected, 1)
 
 
-def test_a_finding_about_the_folder_is_put_where_a_click_can_open_it(editor):
-    client = editor({"a.css": ""})
+@pytest.mark.parametrize(
+    ("files", "name", "code"),
+    [
+        ({"a.css": ""}, "AGENTS.md", "unguided"),
+        (
+            {**PAIR, ".cursor/rules/a.mdc": "---\nalwaysApply: true\n---\nRem.\n"},
+            ".cursor/rules/a.mdc",
+            "foreign-config",
+        ),
+    ],
+)
+def test_a_finding_about_a_folder_is_put_where_a_click_can_open_it(editor, files, name, code):
+    client = editor(files)
     published = client.next(PUBLISH)
-    assert (published["uri"], codes_of(published["diagnostics"])) == (client.uri("AGENTS.md"), ["unguided"])
+    assert (published["uri"], codes_of(published["diagnostics"])) == (client.uri(name), [code])
 
 
 def test_every_code_links_to_its_entry():
@@ -277,6 +288,14 @@ def test_the_lens_says_what_who_says(editor, cli):
         each["name"]: (each["files"], each["reason"]["text"]) for each in cli("who", RULE, "--json").json()["agents"]
     }
     assert client.ask("codeLens", "rulescope.toml") == []
+
+
+def test_the_lens_keeps_the_doubt_of_an_agent_that_it_does_not_name(editor):
+    lenses = editor({**PAIR, RULE: "Rem"}).ask("codeLens", RULE)
+    first, last = (lenses[end]["command"]["title"] for end in (0, -1))
+    assert first.endswith(" · ≈1 token")
+    assert "Cursor" not in last
+    assert last.endswith("?")
 
 
 def test_the_matrix_says_what_compare_says(editor, cli):

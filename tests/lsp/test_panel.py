@@ -106,3 +106,9 @@ def test_the_ring_warns_as_the_window_fills(used, label, level, advised):
     drawn = ring(Usage(agent("codex").about, [Share("rules", "Rules", used)], 1000))
     assert (drawn["label"], drawn["level"], bool(drawn["advice"])) == (label, level, advised)
     assert sum(category["size"] for category in drawn["categories"]) == pytest.approx(100)
+
+
+@pytest.mark.parametrize(("used", "share"), [(0, "0.0%"), (289, "<0.1%"), (900, "0.1%")])
+def test_a_small_share_is_not_shown_as_none(used, share):
+    drawn = ring(Usage(agent("codex").about, [Share("rules", "Rules", used)], 1_000_000))
+    assert drawn["categories"][0]["share"] == share

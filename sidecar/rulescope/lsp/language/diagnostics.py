@@ -127,17 +127,15 @@ class Diagnostics:
         severity = types.DiagnosticSeverity.Error if finding.severity == "error" else types.DiagnosticSeverity.Warning
         if finding.code in codes.GROUPS["layout"] and not config.asks_for_layout:
             severity = types.DiagnosticSeverity.Information
-        entry = _entries(self._page).get(finding.code)
+        entry, path = _entries(self._page).get(finding.code), _file_for(snapshot, root, finding.path)
         diagnostic = types.Diagnostic(
-            range=range_in(snapshot.read(finding.path).text, finding.line, finding.columns),
+            range=range_in(snapshot.read(path).text, finding.line, finding.columns),
             message=f"{finding.message}\n{finding.repair}",
             severity=severity,
             code=finding.code,
             code_description=types.CodeDescription(entry) if entry else None,
             source="Rulescope",
         )
-        # An editor cannot open a folder. It offers to create a file that is missing.
-        path = paths.join(root, AGENTS) if finding.path == root else finding.path
         return Problem(finding, root, uri_of(snapshot.workspace.as_opened(path)), diagnostic)
 
     def _publish(self, problems: Iterable[Problem], versions: Mapping[str, int]) -> None:
@@ -159,6 +157,14 @@ class Diagnostics:
             )
         if version is not None:
             self._published[uri] = version
+
+
+def _file_for(snapshot: Snapshot, root: str, path: str) -> str:
+    """An editor cannot open a folder, so a file stands for it. It offers to create one that is missing."""
+    if path == root:
+        return paths.join(root, AGENTS)
+    inside = snapshot.walk(path) if snapshot.is_folder(path) else []
+    return next(filter(snapshot.is_file, inside), path)
 
 
 @cache

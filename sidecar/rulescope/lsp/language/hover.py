@@ -12,6 +12,7 @@ from rulescope.lsp.language import readers
 from rulescope.lsp.language.background import Background, Moment
 from rulescope.lsp.language.text import MARK, code, lines_of, prose, span
 from rulescope.lsp.server import Server
+from rulescope.lsp.views.words import counted
 from rulescope.model import Reason
 from rulescope.workspace.snapshot import Snapshot
 
@@ -106,5 +107,5 @@ def _effect(snapshot: Snapshot, scope: Scope | Reason, without: Scope | Reason |
         files, verb = (files - others, "Adds") if files - others else (others - files, "Excludes")
     items = [f"\n- {code(snapshot.workspace.label(path))}" for path in sorted(files)[:FILES_SHOWN]]
     more = f"\n- and {len(files) - FILES_SHOWN:,} more" * (len(files) > FILES_SHOWN)
-    amount = readers.counted(len(files), "file") if files else "no file"
+    amount = counted(len(files), "file") if files else "no file"
     return prose(f"{verb} {amount}. {scope.doubt}") + "".join(items) + more

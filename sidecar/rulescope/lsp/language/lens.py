@@ -11,7 +11,7 @@ from rulescope.lsp.editor import Editor
 from rulescope.lsp.language import readers
 from rulescope.lsp.language.background import Background, Moment
 from rulescope.lsp.server import Server
-from rulescope.lsp.views.words import Json, cost
+from rulescope.lsp.views.words import Json, cost, in_tokens
 from rulescope.tokens import short
 
 # A lens does not wrap, and several share a line.
@@ -64,12 +64,13 @@ def _title(when: str, group: Sequence[Reception], is_everyone: bool) -> str:
     if is_everyone and when == "Never":
         return "No agent receives this file" + "?" * any(not each.reason.certain for each in group)
     names = [each.about.name + "?" * (not each.reason.certain) for each in group]
-    who = ", ".join(names if len(names) <= NAMES_SHOWN + 1 else names[:NAMES_SHOWN])
-    who += f" +{len(names) - NAMES_SHOWN}" * (len(names) > NAMES_SHOWN + 1)
+    who, rest = ", ".join(names), group[NAMES_SHOWN:]
+    if len(rest) > 1:
+        who = f"{', '.join(names[:NAMES_SHOWN])} +{len(rest)}" + "?" * any(not each.reason.certain for each in rest)
     if when == "Never":
         return f"{when}: {who}"
     amounts = "–".join(dict.fromkeys(short(end(each.tokens for each in group)) for end in (min, max)))
-    return f"{when}: {who} · {'≈' * any(not each.about.exact for each in group)}{amounts} tokens"
+    return f"{when}: {who} · {in_tokens('≈' * any(not each.about.exact for each in group) + amounts)}"
 
 
 def _audience(moment: Moment, params: Json) -> Json:
@@ -79,7 +80,7 @@ def _audience(moment: Moment, params: Json) -> Json:
 
     def entry(reception: Reception) -> Json:
         about, files = reception.about, reception.files
-        remarks = [_when(reception), f"{cost(about, reception.tokens)} tokens" * (reception.when != "never")]
+        remarks = [_when(reception), in_tokens(cost(about, reception.tokens)) * (reception.when != "never")]
         first = f" (the first {FILES_LISTED:,})" * (len(files) > FILES_LISTED)
         return {
             "value": None,

@@ -7,7 +7,7 @@ from rulescope.lsp.language import readers
 from rulescope.lsp.language.background import Background, Moment
 from rulescope.lsp.server import Server
 from rulescope.lsp.uris import place
-from rulescope.lsp.views.words import Json, cost, folder_name, provenance
+from rulescope.lsp.views.words import Json, cost, counted, folder_name, in_tokens, provenance
 from rulescope.model import Rule, State
 from rulescope.workspace.snapshot import Snapshot
 
@@ -42,7 +42,7 @@ def _matrix(moment: Moment, params: Json) -> Json:
     differing = sum(row.differs for row in rows)
     return {
         "subject": f"Started in {folder_name(workspace, workspace.cwd)}{reading}.",
-        "summary": f"The agents differ on {differing:,} of {readers.counted(len(rows), 'file')}."
+        "summary": f"The agents differ on {differing:,} of {counted(len(rows), 'file')}."
         if rows
         else "This workspace has no instructions for coding agents yet.",
         "columns": [_column(column) for column in comparison.columns],
@@ -71,7 +71,7 @@ def _row(snapshot: Snapshot, abouts: list[About], row: Row) -> Json:
 def _cell(about: About, rule: Rule) -> Json:
     marks = ["cut"] * bool(rule.cut) + [f"×{rule.copies}"] * (rule.copies > 1)
     sentences = [rule.reason.text]
-    sentences += [f"It costs {cost(about, rule.tokens)} tokens."] if rule.sent else []
+    sentences += [f"It costs {in_tokens(cost(about, rule.tokens))}."] if rule.sent else []
     sentences += [f"It is sent {rule.copies} times."] * (rule.copies > 1)
     sentences += ["The evidence does not settle this."] * (not rule.reason.certain)
     return {

@@ -50,7 +50,3 @@ def scopes_with(snapshot: Snapshot, readers: Sequence[Agent], path: str, text: s
     changed = snapshot.changed({snapshot.real(path): text})
     # Some agents read their rules once, at launch, so each is launched again.
     return [scope_of(agent_of(Run(type(agent), lambda: changed)), changed, path) for agent in readers]
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -94,6 +94,8 @@ def _categories(usage: Usage) -> list[Json]:
     def row(part: Share, colour: str) -> Json:
         tokens = part.tokens or 0
         share, size = f"{100 * tokens / usage.window:.1f}%", 100 * tokens / max(usage.window, usage.used)
+        if tokens and share == "0.0%":
+            share = "<0.1%"
         return {"title": part.label, "tokens": usage.figure(part), "share": share, "size": size, "colour": colour}
 
     rows, colours = [], cycle(OTHER_COLOURS)

@@ -22,6 +22,11 @@ def cost(about: About, tokens: int) -> str:
     return short(tokens) if about.exact or not tokens else f"≈{short(tokens)}"
 
 
+def in_tokens(amount: str) -> str:
+    """A short count with its unit."""
+    return f"{amount} token{'s' * (amount.removeprefix('≈') != '1')}"
+
+
 def provenance(about: About) -> str:
     return f"Version {about.version}, {_EVIDENCE[about.evidence]}."
 
