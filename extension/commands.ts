@@ -28,6 +28,10 @@ export async function pick<C extends Choice>(choices: C[], placeHolder: string):
   return (await window.showQuickPick(items, { placeHolder, matchOnDescription: true }))?.choice;
 }
 
+export function askForFolder(): void {
+  void window.showInformationMessage("Open a folder first.");
+}
+
 /** VS Code draws `$(name)` in a label as an icon, unless it is escaped. */
 export function withoutIcons(text: string): string {
   return text.replace(/\$\([\w~-]+\)/g, "\\$&");
@@ -45,8 +49,10 @@ async function selectAgent(sidecar: Sidecar, given: unknown): Promise<void> {
 }
 
 async function selectStartFolder(sidecar: Sidecar): Promise<void> {
+  const folders = await sidecar.request("startFolders", {});
+  if (folders.length === 0) return askForFolder();
   const browse: Choice = { value: null, label: "Browse…", description: "" };
-  const choice = await pick([...(await sidecar.request("startFolders", {})), browse], "Where does the agent start?");
+  const choice = await pick([...folders, browse], "Where does the agent start?");
   if (choice === browse) {
     const defaultUri = workspace.workspaceFolders?.[0]?.uri;
     const [folder] = (await window.showOpenDialog({ canSelectFiles: false, canSelectFolders: true, defaultUri })) ?? [];
@@ -58,7 +64,7 @@ async function selectStartFolder(sidecar: Sidecar): Promise<void> {
 
 async function createRuleFile(sidecar: Sidecar): Promise<void> {
   const files = await sidecar.request("newRuleFiles", {});
-  if (files.length === 0) return void window.showInformationMessage("Open a folder first.");
+  if (files.length === 0) return askForFolder();
   const file = files.length === 1 ? files[0] : await pick(files, "In which folder?");
   if (!file?.value) return;
   const uri = Uri.parse(file.value);

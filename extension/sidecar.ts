@@ -46,8 +46,9 @@ export class Sidecar {
     });
   }
 
-  request<M extends keyof Requests>(method: M, params: Requests[M][0]): Promise<Requests[M][1]> {
-    if (!this.connection) return Promise.reject(new Error("Rulescope's sidecar is not running."));
+  async request<M extends keyof Requests>(method: M, params: Requests[M][0]): Promise<Requests[M][1]> {
+    await this.started();
+    if (!this.connection) throw new Error("Rulescope's sidecar is not running.");
     return this.connection.sendRequest(`rulescope/${method}`, params);
   }
 

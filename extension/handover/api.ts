@@ -34,6 +34,5 @@ export const registerTool: Feature = (sidecar) => [
 async function load(sidecar: Sidecar, files: unknown) {
   if (!Array.isArray(files) || !files.every((file) => typeof file === "string" || file instanceof Uri))
     throw new TypeError("files must be a list of paths.");
-  await sidecar.started();
   return sidecar.request("projectRules", { files: files.map(String) });
 }

@@ -6,13 +6,11 @@ import type { Feature } from "../sidecar";
 
 export const registerGuardrails: Feature = (sidecar) => {
   const change = async (wanted: GuardrailsChange) => {
-    await sidecar.started();
     const refusal = await sidecar.request("changeGuardrails", wanted);
     if (refusal) void window.showErrorMessage(withoutLinks(refusal));
   };
 
   const selectRepository = async () => {
-    await sidecar.started();
     const browse: Choice = { value: null, label: "Browse…", description: "a folder laid out for guardrails" };
     const choices = [...(await sidecar.request("guardrailsRepositories", {})), browse];
     const choice = await pick(choices, "Where do your guardrails come from?");

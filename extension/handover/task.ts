@@ -29,7 +29,6 @@ export const registerTask: Feature = (sidecar) => {
       validateInput: (text) => (text && !text.trim() ? "The objective is blank." : undefined),
     });
     if (!objective) return;
-    await sidecar.started();
     const { text, warnings } = await sidecar.request("task", { objective });
     const draft = await workspace.openTextDocument({ language: "markdown", content: text });
     drafts.add(draft);

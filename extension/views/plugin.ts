@@ -6,10 +6,7 @@ const STEPS = Uri.from({ scheme: "rulescope-plugin", path: "/Plugin.md" });
 
 export const registerPluginSteps: Feature = (sidecar, context) => [
   workspace.registerTextDocumentContentProvider(STEPS.scheme, {
-    provideTextDocumentContent: async () => {
-      await sidecar.started();
-      return sidecar.request("pluginSteps", { extension: context.extensionUri.toString() });
-    },
+    provideTextDocumentContent: () => sidecar.request("pluginSteps", { extension: context.extensionUri.toString() }),
   }),
   commands.registerCommand("rulescope.showPluginSteps", () => commands.executeCommand("markdown.showPreview", STEPS)),
 ];

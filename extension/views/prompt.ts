@@ -15,7 +15,7 @@ export const registerPrompt: Feature = (sidecar) => {
     workspace.registerTextDocumentContentProvider(PROMPT.scheme, {
       onDidChange: changed.event,
       provideTextDocumentContent: async () => {
-        if (!sidecar.panel) return sidecar.health.message ?? "Rulescope is starting.";
+        if (sidecar.health.status !== "running") return sidecar.health.message ?? "Rulescope is starting.";
         const { text, summary } = await sidecar.request("prompt", {});
         return text || summary;
       },

@@ -1,6 +1,6 @@
 // The run picker, the consent to read transcripts, and the Across Runs tree.
 import { ConfigurationTarget, commands, window, workspace } from "vscode";
-import { pick } from "../commands";
+import { askForFolder, pick } from "../commands";
 import { READ_TRANSCRIPTS, readsTranscripts } from "../settings";
 import type { Feature, Sidecar } from "../sidecar";
 import { showTree } from "./rules";
@@ -23,11 +23,10 @@ export const registerRuns: Feature = (sidecar) => {
 };
 
 async function selectRun(sidecar: Sidecar): Promise<void> {
-  await sidecar.started();
   const runs = await window.withProgress({ location: { viewId: "rulescope.context" } }, () =>
     sidecar.request("runs", {}),
   );
-  if (runs.length === 0) return void window.showInformationMessage("Open a folder first.");
+  if (runs.length === 0) return askForFolder();
   const run = await pick(runs, "Which run should the timeline show?");
   if (!run) return;
   if (run.consent) {

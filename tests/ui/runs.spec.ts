@@ -5,11 +5,9 @@ import { RUN, expect, test } from "./workbench";
 
 // The remote machine's settings, which a workspace can fill through a dev container.
 const REMOTE_SETTINGS = path.join(RUN.scratch, "profile/Machine/settings.json");
-const USER_SETTINGS = path.join(RUN.scratch, "profile/User/settings.json");
 
 test("a real run is followed as it is written, once the user has allowed it", async ({ code, page }) => {
   const { file, lines } = layOut("claude-rules", code.folder, code.path("~/"));
-  const userSettings = fs.readFileSync(USER_SETTINGS);
   const picker = code.panel.getByRole("button", { name: /^Select run/ });
   const allowed = { "rulescope.readTranscripts": true };
   const isAskedFirst = async () => {
@@ -65,6 +63,5 @@ test("a real run is followed as it is written, once the user has allowed it", as
     });
   } finally {
     fs.rmSync(REMOTE_SETTINGS, { force: true });
-    fs.writeFileSync(USER_SETTINGS, userSettings);
   }
 });

@@ -7,6 +7,7 @@ import { addressOf } from "../../scripts/lib/code-server.mjs";
 if (!process.env.RULESCOPE_UI) throw new Error("Run the browser tests with `npm run test:ui`.");
 export const RUN = JSON.parse(process.env.RULESCOPE_UI) as { url: string; scratch: string; chromium: string };
 const HOME = path.join(RUN.scratch, "home");
+const USER_SETTINGS = path.join(RUN.scratch, "profile/User/settings.json");
 
 /** Names are relative to the test's folder, or after `~/` to the home folder. */
 export type Files = Record<string, string | Buffer>;
@@ -45,6 +46,12 @@ export class Workbench {
       fs.mkdirSync(path.dirname(this.path(name)), { recursive: true });
       fs.writeFileSync(this.path(name), content);
     }
+  }
+
+  /** Changes the user's settings for this test. Call it before the window opens. */
+  configure(settings: object): void {
+    const current = JSON.parse(fs.readFileSync(USER_SETTINGS, "utf8")) as object;
+    fs.writeFileSync(USER_SETTINGS, JSON.stringify({ ...current, ...settings }));
   }
 
   /** Writes the files, opens the test's folder or a workspace file in it, and shows the Rulescope views. */
@@ -118,11 +125,13 @@ export function workspaceFile(folders: string[], settings: object = {}): string 
 
 export const test = base.extend<{ code: Workbench }>({
   code: async ({ page }, use, testInfo) => {
+    const userSettings = fs.readFileSync(USER_SETTINGS);
     await use(new Workbench(page));
     if (testInfo.status !== "passed") await page.screenshot({ path: testInfo.outputPath("failure.png") });
     // Leaving the page ends its extension host and sidecar, which would otherwise wait hours for it to reconnect.
     page.on("dialog", (dialog) => void dialog.accept());
     await page.goto("about:blank");
+    fs.writeFileSync(USER_SETTINGS, userSettings);
     for (const name of fs.readdirSync(HOME)) fs.rmSync(path.join(HOME, name), { recursive: true, force: true });
   },
 });
