@@ -100,30 +100,38 @@ def _rarest(snapshot: Snapshot, root: str, needles: Sequence[str]) -> str:
 
 def _holding(snapshot: Snapshot, root: str, needle: str) -> Iterator[str]:
     """The listed names that hold the lower-case text, found by searching them all as one string."""
-    names = snapshot.files(root)
     if not needle:
-        yield from names
+        yield from snapshot.files(root)
         return
-    joined, folded = snapshot.layout_memo(("searchable", root), lambda: _searchable(names))
+    joined, folded = _searchable(snapshot, root)
     # Several agents ask after one pattern, and most want only to know whether it matches at all.
     at = snapshot.memo(("first holder", root, needle), lambda: folded.find(needle))
     while at >= 0:
-        end = folded.index("\0", at)
-        yield joined[folded.rfind("\0", 0, at) + 1 : end]
-        at = folded.find(needle, end)
+        yield _name_at(joined, at)
+        at = folded.find(needle, folded.index("\0", at))
 
 
-def _searchable(names: list[str]) -> tuple[str, str]:
-    """The names as one string, and that in lower case with every character where it was."""
-    joined = "\0".join([*names, ""])
-    # U+0130 is the one letter whose lower case is longer.
-    return joined, joined.replace("\u0130", "i").lower()
+def _searchable(snapshot: Snapshot, root: str) -> tuple[str, str]:
+    """The listed names as one string, and that in lower case with every character where it was."""
+
+    def build() -> tuple[str, str]:
+        joined = "\0".join([*snapshot.files(root), ""])
+        # U+0130 is the one letter whose lower case is longer.
+        return joined, joined.replace("\u0130", "i").lower()
+
+    return snapshot.layout_memo(("searchable", root), build)
+
+
+def _name_at(joined: str, at: int) -> str:
+    return joined[joined.rfind("\0", 0, at) + 1 : joined.index("\0", at)]
 
 
 def _candidates(snapshot: Snapshot, root: str) -> set[str]:
-    files, folders = known_places()
-    needles = {os.path.basename(name).lower() for name in files} | {name.split("/")[0].lower() for name in folders}
-    return {name for needle in needles for name in _holding(snapshot, root, needle)}
+    """The names that may lie in an agent's place. Every place has a dot in it, so one pass from dots finds them."""
+    heads = [*FILES, *(name.partition("/")[0] for name in FOLDERS)]
+    endings = "|".join(sorted({re.escape(name.rpartition(".")[2].lower()) for name in heads}))
+    joined, folded = _searchable(snapshot, root)
+    return {_name_at(joined, found.start()) for found in re.finditer(rf"\.(?:{endings})[/\0]", folded)}
 
 
 @cache
