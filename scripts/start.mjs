@@ -17,12 +17,15 @@ await main(async ([folder]) => {
     ? path.resolve(process.env.INIT_CWD ?? ".", folder)
     : writeExample(path.join(userCache, "rulescope/example"));
   if (!fs.existsSync(target)) throw new Failure(`No such folder: ${target}`, 2);
+  if (!fs.statSync(target).isDirectory() && !target.endsWith(".code-workspace"))
+    throw new Failure(`Not a folder or a .code-workspace file: ${target}`, 2);
 
   const vsix = await buildVsix();
   const [editor] = onPath("code", "cursor");
   if (editor) {
     await run(editor, ["--install-extension", vsix, "--force"]);
-    return run(editor, ["--new-window", target]);
+    await run(editor, ["--new-window", target]);
+    return console.log("\nIn the new window, open the Rulescope icon in the activity bar.");
   }
   const server = await startCodeServer({ vsix, profile: path.join(CACHE, "profile"), settings: FIRST_SETTINGS });
   console.log(`\nOpen this address, then the Rulescope icon in the activity bar. Ctrl+C stops it.\n`);
