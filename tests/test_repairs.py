@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from rulescope import agents
 from rulescope.checks import engine
 from rulescope.checks.config import read_config
-from rulescope.checks.delivery.views import agents_in_use
+from rulescope.checks.delivery.views import agents_in_use, survey
 from rulescope.checks.finding import Edit, Fix
-from rulescope.checks.repair import prover, writer
+from rulescope.checks.repair import guidance, prover, writer
 from rulescope.checks.repair.changes import RepairError, changes_of
 from rulescope.cli.options import snapshot_of as on_disk
 from rulescope.run import Run
@@ -55,6 +55,18 @@ CASES = {
         DELIVERY,
         {CLAUDE: SCOPED.replace(TEXT, f"<!-- c -->\n{TEXT}")},
         "",
+    ),
+    "a link as text, saved with a mark and CRLF": (
+        {"AGENTS.md": f"\xef\xbb\xbf{TEXT.strip()}\r\n", "CLAUDE.md": "\xef\xbb\xbfAGENTS.md\r\n"},
+        [],
+        {"CLAUDE.md": "->AGENTS.md"},
+        "Repaired broken-link",
+    ),
+    "a link as text, where only the layout is checked": (
+        {"AGENTS.md": TEXT, "CLAUDE.md": "./AGENTS.md"},
+        ["--select", "layout", "--symlink"],
+        {"CLAUDE.md": "->AGENTS.md"},
+        "Repaired no-ref",
     ),
     "a pattern's form": (rule(CLAUDE, "paths: ./src/**"), DELIVERY, {CLAUDE: SCOPED}, ""),
     "for an agent that reads rules only at launch": (
@@ -329,3 +341,10 @@ def test_guarantees(texts, group, windows, symlink):
             for path in ("src/a.ts", "api/b.py"):
                 lost = received(before, agent, start, path) - received(plan.after, agent, start, path)
                 assert lost <= (set() if (start, path) == (ROOT, "src/a.ts") else scoped), (agent, start, path)
+
+
+@pytest.mark.parametrize(("after", "lost"), [("Second.\n", True), ("First.\nSecond.\n", False)])
+def test_the_line_after_a_mark_is_guidance_for_an_agent_that_keeps_the_mark(after, lost):
+    snapshots = (snapshot_of({"AGENTS.md": text}) for text in ("\ufeffFirst.\nSecond.\n", after))
+    old, new = (survey(each, ROOT, read_config(each, ROOT), ["codex"])[0] for each in snapshots)
+    assert bool(guidance.loss(old, new, [])) == lost

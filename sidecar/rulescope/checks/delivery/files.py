@@ -119,7 +119,7 @@ def links_as_text(view: View) -> Iterator[Finding]:
         file = snapshot.read(path)
         if not (target := _link_target(view, file)):
             continue
-        written, name = file.text.strip(), view.label(target)
+        written, name = _as_link(file), view.label(target)
         fixes = [
             Fix(f"Replace it with a symlink to {written}", (Edit("delete", path), Edit("link", path, target=written)))
         ]
@@ -138,9 +138,14 @@ def links_as_text(view: View) -> Iterator[Finding]:
         )
 
 
+def _as_link(file: File) -> str:
+    """What the link said. An editor that saved the file may have added a BOM and a line ending."""
+    return file.text.removeprefix("\ufeff").strip()
+
+
 def _link_target(view: View, file: File) -> str | None:
     if not 0 < len(file.data) <= _LONGEST_LINK or file.real != file.path or not re.fullmatch(r"[^\n\0]+\n?", file.text):
         return None
-    target = paths.join(os.path.dirname(file.path), file.text.strip())
+    target = paths.join(os.path.dirname(file.path), _as_link(file))
     fits = view.snapshot.is_file(target) or (view.snapshot.is_folder(target) and not os.path.splitext(file.path)[1])
-    return target if fits and file.text.strip() and view.snapshot.real(target) != file.path else None
+    return target if fits and _as_link(file) and view.snapshot.real(target) != file.path else None

@@ -73,8 +73,8 @@ def _guidance(source: str, sent: str, whole: bool) -> tuple[str, ...]:
 
 
 def _words(line: str) -> str:
-    """A line less what a repair may change: spacing, case, backticks and slashes."""
-    return re.sub(r"[\s`\\/]+", "", line.lower())
+    """A line less what a repair may change: spacing, case, backticks, slashes and a BOM before it."""
+    return re.sub(r"[\s`\\/\ufeff]+", "", line.lower())
 
 
 def _written_scopes(view: View, path: str) -> list[set[str]]:
@@ -86,6 +86,8 @@ def _is_signpost(line: str, finding: Finding) -> bool:
     """Whether the line only sends a reader to a text that the repair puts in its place."""
     if finding.code == "broken-link":
         return any(line.endswith(_words(os.path.basename(target))) for target in finding.related)
+    if finding.code == "no-ref":
+        return line in (_words("AGENTS.md"), _words("./AGENTS.md"))
     return finding.code == "inverted" and (line.startswith("#") or "claude.md" in line)
 
 
