@@ -1,8 +1,6 @@
 """Reads and edits the two guardrails settings in the person's own config.toml."""
 
 import os
-import shutil
-import tempfile
 from dataclasses import dataclass
 
 from rulescope import folders
@@ -11,6 +9,7 @@ from rulescope.limits import LimitError
 from rulescope.model import UsageError
 from rulescope.workspace.file import File
 from rulescope.workspace.snapshot import open_workspace
+from rulescope.workspace.writing import put
 
 ENABLED, REPO = "guardrails_enabled", "delegation_guardrails_repo"
 _SCHEMA = 1
@@ -67,16 +66,8 @@ def change_settings(*, enabled: bool | None = None, repo: str | None = None) -> 
     document.setdefault("schema", _SCHEMA)
     document.update({key: value for key, value in ((ENABLED, enabled), (REPO, repo)) if value is not None})
     try:
-        # Written beside the real file, so that a link into a dotfiles repository stays a link.
-        os.makedirs(os.path.dirname(file.real), exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=os.path.dirname(file.real)) as aside:
-            with open(draft := os.path.join(aside, "config.toml"), "wb") as output:
-                output.write(tomlkit.dumps(document).encode())
-                output.flush()
-                os.fsync(output.fileno())
-            if not file.missing:
-                shutil.copymode(file.real, draft)
-            os.replace(draft, file.real)
+        # The real file is replaced, so that a link into a dotfiles repository stays a link.
+        put(file.real, tomlkit.dumps(document).encode(), None if file.missing else os.stat(file.real), new=False)
     except (OSError, UnicodeEncodeError) as error:
         raise UsageError(f"cannot write {path}: {error}") from error
 

@@ -1,1 +1,1 @@
-"""The only code that reads rule files: readers, the snapshot over them, and the list of files."""
+"""The only code that reads rule files: readers and the snapshot over them. It also runs git and writes files."""
