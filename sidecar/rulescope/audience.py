@@ -10,7 +10,7 @@ from rulescope.agents.base import About, Agent, Scope
 from rulescope.comparison import cells_for, identity
 from rulescope.model import Cut, Reason, Rule, UsageError
 from rulescope.run import Run, agent_of, rules_of
-from rulescope.tokens import count
+from rulescope.tokens import count, counted
 from rulescope.verdicts import scope_of
 from rulescope.workspace.snapshot import Snapshot
 
@@ -32,7 +32,7 @@ class Reception:
 
     @property
     def summary(self) -> str:
-        files = f"with {len(self.files):,} file{'s' * (len(self.files) != 1)}" if self.files else "with no file here"
+        files = f"with {counted(len(self.files), 'file')}" if self.files else "with no file here"
         words = {"always": "in every run", "files": files, "mention": "when named", "model": "if the model asks"}
         return words.get(self.when, "never")
 

@@ -7,6 +7,7 @@ from typing import get_args
 
 from rulescope import discovery, verdicts
 from rulescope.agents.base import Agent
+from rulescope.agents.helpers import same_file
 from rulescope.agents.step import Step
 from rulescope.model import Action, Delivery, Note, Reason, Report, Rule, Share, Tokens, UsageError, chip
 from rulescope.workspace.snapshot import Snapshot
@@ -153,8 +154,7 @@ def rules_of(run: Run, snapshot: Snapshot, others: Iterable[str] = ()) -> tuple[
             continue
         rule = held.get(path) or known.get(path) or known.setdefault(path, verdicts.unsent(run._agent, snapshot, path))
         if twin := loaded.get(rule.real_path):
-            same = Reason("same-file", f"It is the same file as {twin.label}, whose text is sent.")
-            rule = replace(rule, state="skipped", reason=same, cut=None)
+            rule = replace(rule, state="skipped", reason=same_file(twin.label), cut=None)
         rest.append(rule)
     order = {"offered": 0, "waiting": 1, "skipped": 2}
     return (*loaded.values(), *sorted(rest, key=lambda rule: order[rule.state]))

@@ -101,6 +101,16 @@ def short(number: int) -> str:
     return f"{scaled:.1f}".removesuffix(".0") + unit
 
 
+def counted(number: int, noun: str) -> str:
+    """A count in full with its noun: 1 file, 1,200 files."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def tokens_of(number: int, *, exact: bool) -> str:
+    """A cost, marked as an estimate unless the agent's model uses our vocabulary."""
+    return ("" if exact else "≈") + counted(number, "token")
+
+
 @cache
 def encoding() -> "Encoding":
     """The tokenizer, built from our own copy because `tiktoken.get_encoding` would download one."""

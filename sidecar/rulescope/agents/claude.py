@@ -7,7 +7,6 @@ from rulescope import paths
 from rulescope.agents import claude_agents_md as agents_md
 from rulescope.agents import claude_files
 from rulescope.agents.base import About, Agent, Place, Scope
-from rulescope.agents.claude_files import IMPORT_HOPS as IMPORT_HOPS
 from rulescope.agents.claude_files import Kind, Loaded, Loader, content
 from rulescope.agents.claude_memory import memory_block
 from rulescope.agents.claude_settings import BOTH, FALLBACK, MANAGED_ONLY, read_settings

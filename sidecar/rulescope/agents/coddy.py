@@ -122,9 +122,9 @@ class Coddy(Agent):
         if place.name in self.about.folders:
             verdict = self.rule_scope(snapshot, place.path)
             carried = first and isinstance(verdict, Scope) and verdict.mode == "paths"
-            return documents.same_file(workspace, first) if first and carried else verdict
+            return documents.already_sent(workspace, first) if first and carried else verdict
         if first:
-            return documents.same_file(workspace, first)
+            return documents.already_sent(workspace, first)
         if not (text := documents.capped(file)[0]):
             return EMPTY
         if place.owner in (workspace.cwd, self.settings.home):

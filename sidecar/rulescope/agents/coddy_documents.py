@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from rulescope import paths
 from rulescope.agents.coddy_settings import Settings
-from rulescope.agents.helpers import EMPTY, USER, on_the_way
+from rulescope.agents.helpers import EMPTY, USER, on_the_way, same_file
 from rulescope.agents.step import Step
 from rulescope.formats.coddy import SPACE
 from rulescope.formats.coddy_config import Written, variables_in
@@ -102,11 +102,11 @@ class Standing:
         if part and (first := self.by_key.setdefault(key(part.file.real), part)) is part:
             layer.append(part)
         elif part and first.file.path != part.file.path:
-            step.skip(part.file.path, same_file(step.workspace, first))
+            step.skip(part.file.path, already_sent(step.workspace, first))
 
 
-def same_file(workspace: Workspace, first: Part) -> Reason:
-    return Reason("same-file", f"It is the same file as {workspace.label(first.file.path)}, whose text is sent.")
+def already_sent(workspace: Workspace, first: Part) -> Reason:
+    return same_file(workspace.label(first.file.path))
 
 
 def _from_home(workspace: Workspace, path: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from rulescope import paths
 from rulescope.agents.base import About, Agent, Place, Scope, find_place
 from rulescope.agents.copilot_cli_imports import Expansion, imports_of, note_unfollowed
-from rulescope.agents.helpers import EMPTY, USER, hidden, matched, nested, on_the_way, past_limit
+from rulescope.agents.helpers import EMPTY, USER, hidden, imported_by, matched, nested, on_the_way, past_limit
 from rulescope.agents.inherited import Inherited
 from rulescope.agents.step import Step
 from rulescope.formats.copilot_cli import escaped, glob, read_header, table, visible
@@ -314,7 +314,7 @@ def _record(step: Step, file: File, reason: Reason, imported: list[tuple[File, s
     """Records the file and then its imports, each with its own text, which is escaped if it comes after launch."""
     for part, importer in [(file, None), *imported]:
         text = visible(part.text.rstrip() if importer else part.text)
-        why = Reason("import", f"{step.workspace.label(importer)} imports it.") if importer else reason
+        why = imported_by(step, importer) if importer else reason
         if text.strip():
             step.send(part, text if step.state == "launch" else escaped(text), why, via=importer)
         else:

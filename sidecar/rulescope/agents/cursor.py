@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from rulescope import limits, paths
 from rulescope.agents.base import About, Agent, Place, Scope, find_place
-from rulescope.agents.helpers import EMPTY, names_a_file, past_limit, reason_for
+from rulescope.agents.helpers import EMPTY, OUTSIDE_THE_WORKSPACE, names_a_file, past_limit, reason_for
 from rulescope.agents.step import Step
 from rulescope.formats import globs
 from rulescope.formats.fields import Field, is_quoted, split_header, unquoted
@@ -98,7 +98,7 @@ class Cursor(Agent):
     def scope(self, snapshot: Snapshot, place: Place) -> Scope | Reason:
         root, file = snapshot.workspace.root_of(place.path), snapshot.read(place.path)
         if not root:
-            return Reason("elsewhere", "It lies outside the workspace folders.")
+            return OUTSIDE_THE_WORKSPACE
         at_top = place.owner == root.path
         if place.name == ".claude/rules":
             return Reason(

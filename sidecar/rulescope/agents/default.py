@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rulescope import paths
 from rulescope.agents.base import Agent, Place, Scope
-from rulescope.agents.helpers import editor_setting, nested
+from rulescope.agents.helpers import OUTSIDE_THE_WORKSPACE, editor_setting, nested
 from rulescope.agents.levelcode import PREAMBLE, LevelCode, capped, first_with_text, folder_scope
 from rulescope.agents.step import Step
 from rulescope.model import Action, Delivery, Reason, Share
@@ -59,7 +59,7 @@ class ProjectRules(LevelCode):
     def scope(self, snapshot: Snapshot, place: Place) -> Scope | Reason:
         root = snapshot.workspace.root_of(place.path)
         if not root:
-            return Reason("elsewhere", "It lies outside the workspace folders.")
+            return OUTSIDE_THE_WORKSPACE
         at_top = place.owner == root.path
         for name in (ENABLED,) if at_top else (ENABLED, NESTED):
             if (root.path, name) in self.off:

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 from rulescope import paths
+from rulescope.agents.helpers import EMPTY, imported_by
 from rulescope.agents.step import Step
 from rulescope.formats.gemini import at_words, is_meant_as_path
 from rulescope.formats.imports import Import
@@ -55,7 +56,7 @@ class Expansion:
                 self.record(file, "".join(texts) if via else trim("".join(texts)), reason, via, bool(children))
             whole.append(text)
             for name, child in children[number : number + 1]:
-                inner = self.tree(child, self.imported_by(file), file.path, (*chain, child.path))
+                inner = self.tree(child, imported_by(self.step, file.path), file.path, (*chain, child.path))
                 whole.append(f"<!-- Imported from: {name} -->\n{inner}\n<!-- End of import from: {name} -->")
         return "".join(whole)
 
@@ -71,7 +72,7 @@ class Expansion:
                     text = f"Imports go past Rulescope's limit of {FLAT_HOPS} deep here, so the rest were not followed."
                     self.step.note("limit", current.path, found.line, text)
                 elif path not in blocks and isinstance(child := self.fetch(current, found, path), File):
-                    visit(child, path, self.imported_by(current), current.path, hops + 1)
+                    visit(child, path, imported_by(self.step, current.path), current.path, hops + 1)
 
         visit(file, os.path.dirname(file.path), reason, None, 0)
         return "\n\n".join(blocks.values())
@@ -80,10 +81,7 @@ class Expansion:
         if trim(text) or has_imports:
             self.step.send(file, squeezed(text) if self.in_system_instruction else text, reason, via=via)
         else:
-            self.step.skip(file.path, Reason("empty", "It has no text to send."), via=via)
-
-    def imported_by(self, importer: File) -> Reason:
-        return Reason("import", f"{self.step.workspace.label(importer.path)} imports it.")
+            self.step.skip(file.path, EMPTY, via=via)
 
     def words(self, file: File, *, deeper: bool) -> list[tuple[int, Import, str]]:
         """The imports that Gemini CLI acts on, after noting those that it leaves as text."""

@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 USER = Reason("user", "It is one of your own files, sent in every workspace.")
 EMPTY = Reason("empty", "It has no text to send.")
+OUTSIDE_THE_WORKSPACE = Reason("elsewhere", "It lies outside the workspace folders.")
 
 
 def on_the_way(step: Step, folder: str) -> Reason:
@@ -33,6 +34,10 @@ def matched(step: Step, patterns: tuple[str, ...]) -> Reason:
     return Reason("matched", f"{step.trigger} matches {', '.join(patterns)}.")
 
 
+def imported_by(step: Step, importer: str) -> Reason:
+    return Reason("import", f"{step.workspace.label(importer)} imports it.")
+
+
 def reason_for(step: Step, scope: Scope) -> Reason:
     """Why a file with this scope is sent in this step, with the scope's doubt."""
     always = Reason("start", "It applies to every request.")
@@ -43,6 +48,11 @@ def reason_for(step: Step, scope: Scope) -> Reason:
 def hidden(winner: str) -> Reason:
     """`winner` is the label of the file that takes this one's place."""
     return Reason("hidden", f"{winner} takes its place.")
+
+
+def same_file(first: str) -> Reason:
+    """`first` is the label under which the file was sent."""
+    return Reason("same-file", f"It is the same file as {first}, whose text is sent.")
 
 
 def past_limit(error: LimitError) -> Reason:

@@ -83,15 +83,9 @@ def unknown(kind: str, name: str, known: Sequence[str]) -> str:
     return f"unknown {kind} {name!r}; the nearest known one is {nearest!r}"
 
 
-def root_of(snapshot: Snapshot, directory: str) -> str:
-    """The workspace folder that holds the directory, where agents are taken to start."""
-    root = snapshot.workspace.root_of(directory)
-    return root.path if root else directory
-
-
 def read_config(snapshot: Snapshot, directory: str) -> Config:
     """The options in the directory, or in the nearest folder above it in the workspace. May raise `ConfigError`."""
-    root = root_of(snapshot, directory)
+    root = snapshot.workspace.top_of(directory)
     places = (paths.join(folder, NAME) for folder in reversed(paths.between(root, directory)))
     path = next(filter(snapshot.exists, places), None)
     return _Reader(snapshot, path).config() if path else Config(paths.join(root, NAME))
@@ -216,7 +210,7 @@ class _Reader:
 
     def start(self, key: str, name: str) -> str:
         folder = self.snapshot.real(paths.join(self.folder, name.replace("\\", "/")))
-        if not self.snapshot.is_folder(folder) or not paths.inside(folder, root_of(self.snapshot, self.folder)):
+        if not self.snapshot.is_folder(folder) or not paths.inside(folder, self.snapshot.workspace.top_of(self.folder)):
             raise self.wrong(f"{name!r} is not a folder of this repository (in {key!r})", key, name)
         return folder
 

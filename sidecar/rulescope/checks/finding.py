@@ -5,6 +5,9 @@ from typing import Literal
 
 Severity = Literal["error", "advisory"]
 
+# The repair of a `limit` finding, in either group.
+WITHIN_THE_LIMIT = "Bring it within the limit."
+
 
 @dataclass(frozen=True)
 class Edit:

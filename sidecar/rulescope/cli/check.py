@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from rulescope import agents, paths
 from rulescope.checks import codes, engine, layout, reports, text
-from rulescope.checks.config import NAME, Config, read_config, root_of
+from rulescope.checks.config import NAME, Config, read_config
 from rulescope.checks.finding import Finding
 from rulescope.cli import options
 from rulescope.cli.terminal import plain, print_json, print_line, print_text
@@ -42,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     snapshot, directory = open_directory(arguments.directory)
-    root = root_of(snapshot, directory)
+    root = snapshot.workspace.top_of(directory)
     config = read_config(snapshot, directory).overridden(arguments.select, arguments.ignore)
     if not any(map(config.wants, codes.DELIVERY)):
         # Otherwise `unreadable` tells of such a file, and the rest is still checked.
@@ -134,7 +134,11 @@ def _plan_as_json(plan: "Plan", directory: str, dry_run: bool) -> dict[str, Any]
         {"code": f.code, "path": paths.relative(f.path, directory), "title": fix.title, "refused": reason}
         for f, fix, reason in [*((finding, fix, None) for finding, fix in plan.made), *plan.refused]
     ]
-    return {"repairs": repairs, "written": not dry_run, "diff": as_patch(plan.changes, root_of(plan.after, directory))}
+    return {
+        "repairs": repairs,
+        "written": not dry_run,
+        "diff": as_patch(plan.changes, plan.after.workspace.top_of(directory)),
+    }
 
 
 def _plan_as_lines(plan: "Plan", directory: str, verb: str) -> list[str]:
@@ -151,7 +155,7 @@ def _print_patch(plan: "Plan", directory: str) -> None:
     """Only the diff goes to stdout, so that it can be piped to `git apply`."""
     from rulescope.checks.repair.changes import as_patch
 
-    print_text(as_patch(plan.changes, root_of(plan.after, directory)))
+    print_text(as_patch(plan.changes, plan.after.workspace.top_of(directory)))
     sys.stdout.flush()
     for line in filter(None, _plan_as_lines(plan, directory, "Would repair") or ["There is nothing to repair."]):
         print(plain(line), file=sys.stderr)

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rulescope import agents
-from rulescope.checks.config import read_config, root_of
+from rulescope.checks.config import read_config
 from rulescope.checks.impact import Cutting, Impact, Loading, RuleChange, impacts
 from rulescope.cli import options
 from rulescope.cli.check import open_directory
 from rulescope.cli.terminal import plain, print_json, print_line, print_rows
+from rulescope.formats.markdown import code_span
 from rulescope.model import SCHEMA
 from rulescope.workspace.revision import at_revision
 
@@ -45,7 +46,9 @@ def run(arguments: argparse.Namespace) -> int:
     config = read_config(snapshot, directory)
     if arguments.agent:
         config = replace(config, agents=tuple(agents.agent(name).about.id for name in arguments.agent))
-    found = impacts(at_revision(snapshot, root_of(snapshot, directory), arguments.base), snapshot, directory, config)
+    found = impacts(
+        at_revision(snapshot, snapshot.workspace.top_of(directory), arguments.base), snapshot, directory, config
+    )
     if arguments.json or arguments.format == "json":
         print_json({"schema": SCHEMA, "base": arguments.base, "agents": [impact.to_json() for impact in found]})
     elif arguments.format == "markdown":
@@ -105,10 +108,7 @@ def _table(heading: str, rows: list[list[str]]) -> list[str]:
 
 def _code(text: str) -> str:
     """A code span, in which a name can neither mention anyone, make a link, nor end its cell."""
-    text = re.sub(r"\\*\|", r"\\|", plain(text))
-    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    padding = " " * ("`" in text)
-    return f"{fence}{padding}{text}{padding}{fence}"
+    return code_span(re.sub(r"\\*\|", r"\\|", plain(text)))
 
 
 def _when(rule: RuleChange, *, markdown: bool = False) -> str:

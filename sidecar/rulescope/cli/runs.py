@@ -8,7 +8,7 @@ from rulescope import agents
 from rulescope.cli import options
 from rulescope.cli.terminal import Cell, print_json, print_line, print_rows, print_wrapped, said
 from rulescope.model import SCHEMA, Reason, UsageError
-from rulescope.tokens import short
+from rulescope.tokens import counted, short
 from rulescope.transcripts.history import READERS, History
 from rulescope.transcripts.results import RealRun, RuleUse, Transcript, Usage
 from rulescope.transcripts.statistics import statistics
@@ -75,10 +75,6 @@ def _local(time: str | None, pattern: str = "%Y-%m-%d %H:%M") -> str:
     return datetime.fromisoformat(time).astimezone().strftime(pattern) if time else ""
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def _section(title: str, rows: Sequence[Sequence[Cell]], remark: str = "", right: Sequence[int] = ()) -> None:
     if rows:
         print()
@@ -98,8 +94,8 @@ def _print_list(runs: Sequence[RealRun], ids: Sequence[str], workspace: Workspac
     for real in runs:
         transcript, tokens = real.transcript, real.usage.context_tokens
         known = real.rules_known and (real.rules or not real.unattributed_tokens)
-        remarks = [_counted(len(real.rules), "file") if known else "not known"]
-        remarks += [_counted(len(real.differences), "difference")] * bool(real.differences)
+        remarks = [counted(len(real.rules), "file") if known else "not known"]
+        remarks += [counted(len(real.differences), "difference")] * bool(real.differences)
         remarks += [notice.code.replace("-", " ") for notice in real.notices]
         rows.append(
             [
@@ -117,11 +113,11 @@ def _print_list(runs: Sequence[RealRun], ids: Sequence[str], workspace: Workspac
 def _print_statistics(uses: Sequence[RuleUse]) -> None:
     for agent in dict.fromkeys(use.agent for use in uses):
         mine = [use for use in uses if use.agent == agent]
-        title = f"{agents.agent(agent).about.name}, across {_counted(mine[0].of_runs, 'run')}"
+        title = f"{agents.agent(agent).about.name}, across {counted(mine[0].of_runs, 'run')}"
         rows: list[list[Cell]] = []
         for use in mine:
-            fired = f"fired {'once' if use.loads == 1 else _counted(use.loads, 'time')}" if use.scoped else "at launch"
-            when: Cell = (f"{fired} in {_counted(use.runs, 'run')}", "dim") if use.runs else ("never fired", "yellow")
+            fired = f"fired {'once' if use.loads == 1 else counted(use.loads, 'time')}" if use.scoped else "at launch"
+            when: Cell = (f"{fired} in {counted(use.runs, 'run')}", "dim") if use.runs else ("never fired", "yellow")
             rows.append([use.label, f"{_sign(agent)}{use.spent_tokens:,}" if use.runs else "", when])
         _section(title, rows, "tokens, summed over every request", right=[1])
 

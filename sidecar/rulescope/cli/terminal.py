@@ -127,10 +127,6 @@ def said(reason: Reason) -> str:
     return reason.text if reason.certain else f"{reason.text} (not certain)"
 
 
-def tokens_of(number: int, *, exact: bool) -> str:
-    return f"{'' if exact else '≈'}{number:,} token{'s' * (number != 1)}"
-
-
 def warn(warnings: Iterable[str]) -> None:
     """On stderr, so that a warning never becomes part of a piped result."""
     for warning in warnings:

@@ -4,9 +4,10 @@ import argparse
 
 from rulescope.audience import Reception, audience, find_rule
 from rulescope.cli import options
-from rulescope.cli.terminal import Cell, print_json, print_line, print_rows, print_wrapped, said, tokens_of
+from rulescope.cli.terminal import Cell, print_json, print_line, print_rows, print_wrapped, said
 from rulescope.comparison import is_foreign
 from rulescope.model import SCHEMA
+from rulescope.tokens import tokens_of
 from rulescope.workspace.roots import Workspace
 
 # Enough to recognise a set of files. The JSON has them all.

@@ -1,4 +1,4 @@
-"""Parses Markdown, to tell prose from code, comments, headings and links."""
+"""Parses Markdown, to tell prose from code, comments, headings and links, and quotes text in it."""
 
 import re
 from functools import cache, lru_cache
@@ -17,6 +17,12 @@ _MARKS = ("\n", "\r", "- ", "+ ", ". ", ") ", "\t", *"*_`[]<>|~&!\\")
 def lines(text: str) -> list[str]:
     """The lines with their endings, numbered as an editor and the parser number them."""
     return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
+
+
+def code_span(text: str) -> str:
+    """One line of text in as many backticks as it takes to keep it text."""
+    ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
 
 
 def affordable(text: str) -> str:

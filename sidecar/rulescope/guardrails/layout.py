@@ -9,8 +9,8 @@ from rulescope.workspace.snapshot import Snapshot, open_workspace
 
 PROMPT = "guardrails/system-prompt.md"
 # In the order in which the prompt lists them.
-LANGUAGES = ("dotnet", "go", "java", "nodejs", "python", "ruby", "rust", "system")
-_LIST = "packages/{}/approved.txt"
+_LANGUAGES = ("dotnet", "go", "java", "nodejs", "python", "ruby", "rust", "system")
+LISTS = {language: f"packages/{language}/approved.txt" for language in _LANGUAGES}
 
 
 class UnusableError(Exception):
@@ -35,8 +35,7 @@ class Layout:
         approved, warnings = {}, []
         # Going by the listing keeps the names case-sensitive on every file system.
         present = self._snapshot.names(paths.join(self._root, "packages"))
-        for language in LANGUAGES:
-            name = _LIST.format(language)
+        for language, name in LISTS.items():
             if language not in present or not self._snapshot.exists(paths.join(self._root, name)):
                 continue
             try:
@@ -63,7 +62,7 @@ def init(folder: str | os.PathLike[str]) -> list[str]:
     if not os.fspath(folder):
         raise UsageError("no folder was named; write . for this one")
     written = []
-    for name, text in {PROMPT: BUILT_IN, **{_LIST.format(language): "" for language in LANGUAGES}}.items():
+    for name, text in {PROMPT: BUILT_IN, **dict.fromkeys(LISTS.values(), "")}.items():
         path = os.path.join(folder, name)
         if os.path.lexists(path):
             continue

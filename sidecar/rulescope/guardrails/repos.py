@@ -62,12 +62,16 @@ def aliases() -> list[str]:
     return [name for name in _names(_store()) if is_registered(name)]
 
 
+def clone_of(alias: str) -> str:
+    """Where the live clone is, or would be."""
+    return str(_home(alias) / "clone")
+
+
 def copy_of(alias: str) -> tuple[str | None, bool]:
     """The folder to read, and whether it is the live clone. This runs no git."""
-    home = _home(alias)
-    if os.path.isdir(home / "clone"):
-        return str(home / "clone"), True
-    return next((str(snapshot) for snapshot in reversed(_snapshots(home))), None), False
+    if os.path.isdir(clone := clone_of(alias)):
+        return clone, True
+    return next((str(snapshot) for snapshot in reversed(_snapshots(_home(alias)))), None), False
 
 
 def describe(alias: str) -> Repository:

@@ -14,10 +14,10 @@ def sources() -> list[str]:
     if not (settings.enabled and settings.repo):
         return [config_path()]
     is_alias = repos.is_alias(settings.repo)
-    folder = str(repos._home(settings.repo) / "clone") if is_alias else os.path.expanduser(settings.repo)
+    folder = repos.clone_of(settings.repo) if is_alias else os.path.expanduser(settings.repo)
     found = [config_path(), folder]
     with suppress(layout.UnusableError):
-        names = (layout.PROMPT, *map(layout._LIST.format, layout.LANGUAGES))
+        names = (layout.PROMPT, *layout.LISTS.values())
         folder = folder_of(settings.repo)
         found += [os.path.join(folder, name) for name in names]
     return [os.path.normpath(path) for path in found if os.path.isabs(path)]

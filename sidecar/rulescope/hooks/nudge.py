@@ -3,9 +3,10 @@
 from rulescope import paths
 from rulescope.checks.finding import Finding
 from rulescope.checks.layout import index, tiers
-from rulescope.checks.layout.document import AGENTS, CLAUDE, counted
+from rulescope.checks.layout.document import AGENTS, CLAUDE
 from rulescope.hooks.call import Answer, Call, context
 from rulescope.hooks.state import Session, digest
+from rulescope.tokens import counted
 
 # A grown repository has old findings by the hundred, and every one that is told takes room in the model's context.
 MOST_FINDINGS = 12

@@ -8,6 +8,8 @@ from datetime import UTC, datetime
 from hashlib import blake2b
 from typing import Any, BinaryIO
 
+from rulescope import limits
+
 Record = dict[str, Any]
 
 # A record holds a rule up to three times, so this is past any that matters. Longer lines are images and tool output.
@@ -15,8 +17,8 @@ LINE_BYTES = 16 * 1024 * 1024
 _PIECE_BYTES = 256 * 1024
 # The end of a record holds its ids, so this much tells a file that grew from one that was written anew.
 _SEAM_BYTES = 256
-# No file system allows a longer path, and resolving a deeper one would exhaust the stack.
-_PATH_CHARACTERS, _PATH_DEPTH = 4096, 128
+# No file system allows a longer path.
+_PATH_CHARACTERS = 4096
 
 
 def open_transcript(path: str) -> BinaryIO:
@@ -87,7 +89,7 @@ def records_of(value: Any) -> list[Record]:
 def path_of(value: Any, folder: str = "") -> str | None:
     """An absolute path, or None. A relative one is taken from `folder`."""
     path = os.path.join(folder, value) if text_of(value) else ""
-    usable = os.path.isabs(path) and len(path) < _PATH_CHARACTERS and path.count(os.sep) < _PATH_DEPTH
+    usable = os.path.isabs(path) and len(path) < _PATH_CHARACTERS and path.count(os.sep) < limits.PATH_DEPTH
     return os.path.normpath(path) if usable and "\0" not in path else None
 
 

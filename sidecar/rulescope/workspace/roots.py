@@ -39,6 +39,11 @@ class Workspace:
                 found = root
         return found
 
+    def top_of(self, folder: str) -> str:
+        """The path of the workspace folder that holds this one; outside the workspace, the folder itself."""
+        root = self.root_of(folder)
+        return root.path if root else folder
+
     @property
     def root(self) -> Root:
         """The workspace folder in which the agent starts."""

@@ -8,7 +8,7 @@ from rulescope.checks import codes
 from rulescope.checks.config import Config
 from rulescope.checks.delivery import amounts, files, imports, names, scopes
 from rulescope.checks.delivery.views import View, agents_in_use, survey
-from rulescope.checks.finding import Finding
+from rulescope.checks.finding import WITHIN_THE_LIMIT, Finding
 from rulescope.workspace.snapshot import Snapshot
 
 _DETECTORS = (
@@ -32,7 +32,7 @@ def findings(snapshot: Snapshot, directory: str, config: Config) -> list[Finding
     for stop in snapshot.stops:
         # A search that stopped above the directory may have missed files in it.
         path = directory if paths.inside(directory, stop.path) else stop.path
-        found.append(Finding("limit", "advisory", path, stop.text, "Bring it within the limit.", subject=stop.text))
+        found.append(Finding("limit", "advisory", path, stop.text, WITHIN_THE_LIMIT, subject=stop.text))
     return [finding for finding in found if paths.inside(finding.path, directory) or finding.path == config.path]
 
 

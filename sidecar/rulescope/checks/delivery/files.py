@@ -9,7 +9,7 @@ from rulescope.agents.base import Scope
 from rulescope.checks.delivery.ignored import in_submodule, is_ignored
 from rulescope.checks.delivery.names import is_text
 from rulescope.checks.delivery.views import View
-from rulescope.checks.finding import Edit, Finding, Fix
+from rulescope.checks.finding import WITHIN_THE_LIMIT, Edit, Finding, Fix
 from rulescope.workspace.file import File
 
 # What a refusal's code is reported as, with the repair.
@@ -19,7 +19,7 @@ _REFUSALS = {
     "unreadable": ("unreadable", "Let everyone who runs an agent read it."),
     "folder": ("unreadable", "Make it a file, or give the folder another name."),
     "special": ("unreadable", "Replace it with a regular file."),
-    "limit": ("limit", "Bring it within the limit."),
+    "limit": ("limit", WITHIN_THE_LIMIT),
     "not-followed": ("not-followed", "Replace the link with the file itself."),
 }
 # The longest path that a link can hold on Linux.
@@ -107,7 +107,7 @@ def noted(view: View) -> Iterator[Finding]:
                 "bad-settings", note.path, message, "Correct the file.", certain=note.certain, line=note.line
             )
         elif note.code == "limit":
-            yield view.finding("limit", note.path, note.text, _REFUSALS["limit"][1], certain=False, line=note.line)
+            yield view.finding("limit", note.path, note.text, WITHIN_THE_LIMIT, certain=False, line=note.line)
 
 
 def links_as_text(view: View) -> Iterator[Finding]:

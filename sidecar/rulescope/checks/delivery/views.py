@@ -10,7 +10,7 @@ from typing import Any
 
 from rulescope import agents, discovery, paths, tokens, verdicts
 from rulescope.agents.base import Agent, Scope, find_place
-from rulescope.checks.config import Config, root_of
+from rulescope.checks.config import Config
 from rulescope.checks.finding import Finding
 from rulescope.model import Delivery, Note, Reason, Rule
 from rulescope.run import Run, agent_of, held_back, notes_of
@@ -144,8 +144,7 @@ class View:
         return self.about.name + ("" if self.at_root else f", started in {self.label(self.start)}/,")
 
     def cost(self, *texts: str) -> str:
-        number = sum(map(tokens.count, texts))
-        return f"{'' if self.about.exact else '≈'}{number:,} token{'s' * (number != 1)}"
+        return tokens.tokens_of(sum(map(tokens.count, texts)), exact=self.about.exact)
 
     def finding(self, code: str, path: str, message: str, repair: str, *, certain: bool = True, **rest: Any) -> Finding:
         """What rests on reports or documentation alone is an advisory."""
@@ -163,7 +162,7 @@ def agents_in_use(snapshot: Snapshot, directory: str, config: Config) -> tuple[s
     """Those that the options name, else those whose own files are present, if only in the wrong letter case."""
     if config.agents is not None:
         return config.agents
-    root = root_of(snapshot, directory)
+    root = snapshot.workspace.top_of(directory)
     names = {name.lower() for name in snapshot.names(root)}
     return tuple(
         model.about.id
@@ -176,7 +175,7 @@ def survey(
     snapshot: Snapshot, directory: str, config: Config, names: Sequence[str], files: Sequence[str] | None = None
 ) -> list[View]:
     """The views of these agents, over `files` or else every instruction file."""
-    root = root_of(snapshot, directory)
+    root = snapshot.workspace.top_of(directory)
     starts = tuple(dict.fromkeys([root, *filter(snapshot.is_folder, config.start_folders)]))
     if files is None:
         files = [path for path in discovery.everywhere(snapshot) if paths.inside(path, root)]

@@ -141,10 +141,6 @@ def quoted(text: str) -> str:
     return f'"{text}"' if len(text) <= most else f'"{text[: most - 1]}…"'
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
-
-
 @lru_cache(maxsize=_KEPT_DOCUMENTS)
 def _slot(path: str) -> list[Document]:
     """Holds a path's latest content, so that a keystroke reworks one file and old versions do not pile up."""

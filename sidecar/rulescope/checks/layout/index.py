@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from rulescope import paths
 from rulescope.checks.finding import Finding
 from rulescope.checks.layout import topics
-from rulescope.checks.layout.document import AGENTS, composed, counted, quoted, read
+from rulescope.checks.layout.document import AGENTS, composed, quoted, read
 from rulescope.checks.layout.tiers import RULES
 from rulescope.checks.layout.topics import Topic
+from rulescope.formats.markdown import code_span
+from rulescope.tokens import counted
 from rulescope.workspace.snapshot import Snapshot
 
 # Every agent pays for the index at every launch. Past this it competes with the guidance that it points at.
@@ -156,6 +158,4 @@ def _rows(rules: list[Topic]) -> str:
 
 def _code(text: str) -> str:
     """A code span in a table's cell, in which the text can be neither markup nor an import."""
-    text = re.sub(r"[\r\n]+", " ", text).replace("|", "\\|")
-    ticks = "`" * (1 + max(map(len, re.findall(r"`+", text)), default=0))
-    return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
+    return code_span(re.sub(r"[\r\n]+", " ", text).replace("|", "\\|"))

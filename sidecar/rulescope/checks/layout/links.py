@@ -7,7 +7,7 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from rulescope import paths
-from rulescope.checks.finding import Finding
+from rulescope.checks.finding import WITHIN_THE_LIMIT, Finding
 from rulescope.checks.layout import refs, tiers
 from rulescope.checks.layout.document import AGENTS, CLAUDE, LINK_TARGET, Document, read
 from rulescope.checks.layout.tiers import Tier, tier_of
@@ -23,7 +23,7 @@ def findings(snapshot: Snapshot, directory: str) -> Iterator[Finding]:
             continue
         document = read(snapshot, path)
         if not document.data and (problem := snapshot.read(path).problem) and problem.code == "limit":
-            yield Finding("limit", "advisory", path, problem.text, "Bring it within the limit.")
+            yield Finding("limit", "advisory", path, problem.text, WITHIN_THE_LIMIT)
         suspects = _narrowing(name, document.link_targets) if document.link_targets else frozenset()
         if not suspects or tiers.is_generated(snapshot, path):
             continue

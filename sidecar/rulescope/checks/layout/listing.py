@@ -19,8 +19,7 @@ _KEPT_ANSWERS = 4096
 
 def derived(snapshot: Snapshot, folder: str, question: Hashable, compute: Callable[[str, list[str]], T]) -> T:
     """The answer to a question about a folder. `compute` is given the project's root and its files."""
-    root = snapshot.workspace.root_of(folder)
-    top = root.path if root else folder
+    top = snapshot.workspace.top_of(folder)
     listed, kept = snapshot.files(top), _slot(top)[0]
     if kept.get(None) is not listed or len(kept) > _KEPT_ANSWERS:
         kept = _slot(top)[0] = {None: listed}

@@ -100,7 +100,7 @@ def _reached(snapshot: Snapshot, path: str) -> set[str]:
     reached: set[str] = set()
     if "@" not in read(snapshot, path).text:
         return reached
-    from rulescope.agents.claude import IMPORT_HOPS
+    from rulescope.agents.claude_files import IMPORT_HOPS
 
     level = {snapshot.real(path)}
     for _ in range(IMPORT_HOPS):
