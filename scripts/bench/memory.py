@@ -1,14 +1,15 @@
-"""Watches the sidecar's memory over many edits, on the small repository, where each ends in a whole check."""
+"""Watches the sidecar's memory over many edits, on a small repository, where each ends in a whole check."""
 
-from scripts.bench.monorepo import A_TENTH
+from scripts.bench.monorepo import Monorepo
 from scripts.bench.sidecar import opened, typist
 from scripts.bench.stage import STORE, Row
 
 EDITS = 10_000
+SMALL = Monorepo(files=1000, packages=7, rules=4)
 
 
 def measure() -> list[Row]:
-    root, held = A_TENTH.build(STORE), []
+    root, held = SMALL.build(STORE), []
     with opened(root) as client:
         keystroke = typist(client, root)
         for version in range(1, EDITS + 1):

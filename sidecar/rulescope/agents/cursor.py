@@ -9,6 +9,7 @@ from rulescope import limits, paths
 from rulescope.agents.base import About, Agent, Place, Scope, find_place
 from rulescope.agents.helpers import EMPTY, OUTSIDE_THE_WORKSPACE, names_a_file, past_limit, reason_for
 from rulescope.agents.step import Step
+from rulescope.caches import by_text
 from rulescope.formats import globs
 from rulescope.formats.fields import Field, is_quoted, split_header, unquoted
 from rulescope.formats.headers import split_commas
@@ -168,7 +169,7 @@ def matcher(patterns: tuple[str, ...], *, ignore_case: bool = False) -> globs.Gl
     return globs.anchored(wanted, ignore_case=ignore_case)
 
 
-@lru_cache(maxsize=1024)
+@by_text(1024)
 def read_rule(content: str) -> Scope:
     """An .mdc file's scope, still without its base. May raise `LimitError`."""
     fields, body = split_header(content.removeprefix("\ufeff"))

@@ -4,6 +4,8 @@ import argparse
 import gc
 import sys
 
+_COLLECTION_THRESHOLDS = (10_000, 3, 3)
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--stdio", action="store_true", help="the only transport; accepted because clients pass it")
@@ -15,6 +17,8 @@ def run(arguments: argparse.Namespace) -> int:
     from rulescope.lsp import serve
 
     gc.freeze()
+    # Each edit leaves a snapshot that only the collector can free, so here it must run oftener than in a command.
+    gc.set_threshold(*_COLLECTION_THRESHOLDS)
     gc.enable()
     wire = sys.stdout
     # A stray print must reach the log, not the protocol. The server closes the wire as it exits.

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
+from rulescope.caches import by_text
 from rulescope.formats import globs, markdown
 from rulescope.formats.claude_markdown import blocks, comment_residue
 from rulescope.formats.headers import Yaml, affordable, parse_yaml, split_commas
@@ -31,7 +31,7 @@ class Memory:
     description: str = ""
 
 
-@lru_cache(maxsize=1024)
+@by_text(1024)
 def read_memory(content: str) -> Memory:
     """May raise `LimitError`."""
     header = re.match(r"\ufeff?---(?>\s*\n)(.*?)---\s*", content, re.DOTALL)

@@ -1,9 +1,10 @@
 """Markdown as Claude Code's lexer reads it, where that differs from CommonMark."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 from typing import TYPE_CHECKING
 
+from rulescope.caches import by_text
 from rulescope.formats.markdown import affordable
 
 if TYPE_CHECKING:
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 
-@lru_cache(maxsize=16)
+@by_text(16)
 def blocks(text: str) -> "list[Token]":
     """The block tokens, each with its lines in `map`. May raise `LimitError`."""
     return _parser(inline=False).parse(affordable(text))

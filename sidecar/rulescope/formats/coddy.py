@@ -4,9 +4,9 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any, Literal
 
+from rulescope.caches import by_text
 from rulescope.formats.globs import Glob, anchored, expand_braces
 from rulescope.formats.headers import parse_yaml, split_commas
 
@@ -43,7 +43,7 @@ def split_name(path: str) -> tuple[str, str | None]:
     return stem, DIALECTS.get(dot + extension.lower())
 
 
-@lru_cache(maxsize=4096)
+@by_text(4096)
 def parse_rule(text: str) -> RuleText:
     """Reads the header as YAML or, after any error, line by line. May raise `LimitError`."""
     lines = text.replace("\r\n", "\n").split("\n")

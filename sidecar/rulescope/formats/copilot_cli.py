@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from rulescope import limits
+from rulescope.caches import by_text
 from rulescope.formats.globs import Glob, affordable, compiled, expand_braces, needles
 from rulescope.formats.headers import parse_yaml, split_commas
 from rulescope.formats.imports import Import
@@ -35,7 +36,7 @@ def visible(text: str) -> str:
     return _INVISIBLE.sub("", text)
 
 
-@lru_cache(maxsize=4096)
+@by_text(4096)
 def read_header(text: str) -> Header:
     """Where the YAML does not parse, it reads only the line of patterns. May raise `LimitError`."""
     found = re.match(r"\ufeff?---[ \t\r]*\n(.*?)\n---([^\n]*)", text, re.DOTALL)
@@ -95,7 +96,7 @@ def glob(patterns: tuple[str, ...]) -> Glob:
     return Glob(test, tuple(groups))
 
 
-@lru_cache(maxsize=512)
+@by_text(512)
 def at_paths(text: str) -> tuple[tuple[int, Import], ...]:
     """Each `@name` with a dot or a slash that is outside fences and code spans, with the offset at which it ends."""
     found: list[tuple[int, Import]] = []

@@ -2,9 +2,9 @@
 
 import re
 from bisect import bisect_right
-from functools import lru_cache
 
 from rulescope import limits
+from rulescope.caches import by_text
 from rulescope.formats.imports import Import
 
 # Runs of backticks are bounded so that a file full of them cannot make the search quadratic.
@@ -12,7 +12,7 @@ _CODE = re.compile(r"(`{1,32}).*?\1", re.DOTALL)
 _WORD = re.compile(r"(?<![^ \t\r\n])@([A-Za-z./][^ \t\r\n]*|~/[^ \t\r\n]+)")
 
 
-@lru_cache(maxsize=512)
+@by_text(512)
 def at_words(text: str) -> tuple[tuple[int, Import], ...]:
     """Each import with its offset. One that starts with `~/` is listed too, though Gemini CLI leaves it as text."""
     if "@" not in text:

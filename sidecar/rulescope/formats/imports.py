@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 
 from rulescope import limits
+from rulescope.caches import by_text
 from rulescope.formats import markdown
 from rulescope.formats.claude_markdown import blocks, comment_residue, runs_of_text
 
@@ -19,7 +19,7 @@ class Import:
     column: int
 
 
-@lru_cache(maxsize=512)
+@by_text(512)
 def markdown_imports(text: str) -> tuple[Import, ...]:
     """Imports in Markdown prose, which leaves out code, comments and HTML, except in the text of a list item.
 

@@ -1,10 +1,11 @@
 """Parses Markdown, to tell prose from code, comments, headings and links, and quotes text in it."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 from typing import TYPE_CHECKING
 
 from rulescope import limits
+from rulescope.caches import by_text
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -36,7 +37,7 @@ def affordable(text: str) -> str:
     raise limits.LimitError(f"its Markdown is past Rulescope's limit of {limit}")
 
 
-@lru_cache(maxsize=16)
+@by_text(16)
 def blocks(text: str) -> "list[Token]":
     """The block tokens, each with its lines in `map` and its inline content unparsed. May raise `LimitError`."""
     return _parser(inline=False).parse(affordable(text))

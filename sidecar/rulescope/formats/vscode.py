@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import dropwhile
 
+from rulescope.caches import by_text
 from rulescope.formats import globs
 from rulescope.formats.fields import Field, split_header
 from rulescope.formats.headers import split_commas
@@ -26,7 +27,7 @@ class Instructions:
     excludes_agents: bool
 
 
-@lru_cache(maxsize=1024)
+@by_text(1024)
 def read_instructions(content: str) -> Instructions:
     """VS Code's own YAML parser has no aliases and carries on after an error. May raise `LimitError`."""
     fields, body = split_header(content.removeprefix("\ufeff"), may_stay_open=True)

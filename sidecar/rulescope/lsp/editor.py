@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from rulescope import agents
+from rulescope import agents, caches
 from rulescope.agents.base import Agent
 from rulescope.lsp.disk import WatchedDisk
 from rulescope.lsp.simulation import Move, Simulation, moves_after
@@ -25,6 +25,8 @@ T = TypeVar("T")
 
 # In place of a transcript's path: whichever run was last written to.
 LATEST = "latest"
+# Each version of an edited file is parsed and kept several ways. After this much text, all is parsed afresh.
+_TYPED_CHARACTERS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,7 @@ class Editor:
         self.shows_across_runs = False
         self.real_runs = RealRuns()
         self._last_folder = ""
+        self._typed = 0
         self._buffers: dict[str, str] = {}
 
     def changed(self) -> None:
@@ -95,6 +98,10 @@ class Editor:
         self._buffers = buffers
         if not edited:
             return
+        self._typed += sum(map(len, buffers.values()))
+        if self._typed > _TYPED_CHARACTERS:
+            self._typed = 0
+            caches.forget_texts()
         if "files" in vars(self) and all(self.disk.kind(path) == self.files.kind(path) == "file" for path in edited):
             # No file came or went, so a keystroke need not read the others again.
             self.files = self.files.rewritten(self._reader(), edited)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from rulescope.caches import by_text
 from rulescope.formats import markdown
 from rulescope.formats.headers import parse_yaml, split_commas
 from rulescope.formats.settings import dig, strings
@@ -67,7 +68,7 @@ class Header:
         return ""
 
 
-@lru_cache(maxsize=2048)
+@by_text(2048)
 def headers(text: str) -> tuple[Header, ...]:
     """The headers at the top of a file. Blank lines or a comment may come first, and the closing fence may be lost."""
     text = text.removeprefix("\ufeff")

@@ -7,6 +7,7 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from rulescope import paths
+from rulescope.caches import by_text
 from rulescope.checks.finding import WITHIN_THE_LIMIT, Finding
 from rulescope.checks.layout import refs, tiers
 from rulescope.checks.layout.document import AGENTS, CLAUDE, LINK_TARGET, Document, read
@@ -65,7 +66,7 @@ def _narrowing(name: str, written: frozenset[str]) -> frozenset[str]:
     return frozenset(target for target in targets if target and tier_of(target) < tier_of(name))
 
 
-@lru_cache(maxsize=256)
+@by_text(256)
 def _links(name: str, document: Document, suspects: frozenset[str]) -> dict[str, tuple[int, tuple[int, int]]]:
     """The suspects that a real link leads to, outside code and comments, each with the place of its first link."""
     lines = document.text.split("\n")

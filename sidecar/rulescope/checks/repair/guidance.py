@@ -4,10 +4,10 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from rulescope import discovery, paths
 from rulescope.agents.base import Scope
+from rulescope.caches import by_text
 from rulescope.checks.delivery import intent
 from rulescope.checks.delivery.views import View
 from rulescope.checks.finding import Finding
@@ -62,7 +62,7 @@ def _parts(view: View) -> Iterator[_Part]:
             yield part(path, verdict, verdict.text)
 
 
-@lru_cache(maxsize=2048)
+@by_text(2048)
 def _guidance(source: str, sent: str, whole: bool) -> tuple[str, ...]:
     """The file's own lines that are sent. A header and a lone import are not guidance: they only bring it."""
     arrived = set(map(_words, sent.splitlines()))

@@ -1,0 +1,38 @@
+"""What the editor's state keeps, and lets go of, as a file is typed in."""
+
+from rulescope.formats.claude import read_memory
+from rulescope.lsp.editor import Editor
+from rulescope.workspace.roots import Root
+from tests.support import write
+
+
+def typing_in(repo, home):
+    write(repo, {"AGENTS.md": "A", "CLAUDE.md": "C"})
+    editor = Editor(str(home), {})
+    editor.set_folders([Root(str(repo))], {})
+
+    def type_in(name, text):
+        editor.documents[str(repo / name)] = text
+        editor.update_buffers()
+        return editor.files
+
+    return editor.files, type_in
+
+
+def test_a_keystroke_rereads_only_its_file_and_a_new_file_is_seen(repo, home):
+    before, type_in = typing_in(repo, home)
+    other, _ = before.read(str(repo / "CLAUDE.md")), before.read(str(repo / "AGENTS.md"))
+    after = type_in("AGENTS.md", "Edited")
+    assert (after.read(str(repo / "AGENTS.md")).text, before.read(str(repo / "AGENTS.md")).text) == ("Edited", "A")
+    assert after.read(other.path) is other
+    assert "GEMINI.md" not in after.names(str(repo))
+    assert "GEMINI.md" in type_in("GEMINI.md", "Not saved yet").names(str(repo))
+
+
+def test_old_versions_are_let_go_after_much_typing(repo, home):
+    _, type_in = typing_in(repo, home)
+    parsed = read_memory("A")
+    type_in("AGENTS.md", "A little")
+    assert read_memory("A") is parsed
+    type_in("AGENTS.md", "much " * 250_000)
+    assert read_memory("A") is not parsed
