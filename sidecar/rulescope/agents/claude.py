@@ -57,6 +57,8 @@ class Claude(Agent):
         self.given: dict[str, str] = {}
         self.given_by_plugin: dict[str, str] = {}
         self.at_launch = self.launch_files(step)
+        # The main loader counts the plugin's launch files as its own, so a later import of one sends nothing.
+        self.given |= {loaded.file.path: loaded.file.real for loaded in self.at_launch}
         self.first_names = {_identity(step.snapshot, loaded): loaded.file.path for loaded in self.at_launch}
         parts = []
         for loaded in self.at_launch:
