@@ -211,7 +211,10 @@ class CopilotCli(Agent):
         if not self.is_outer(place):
             return paths.relative(real, place.owner if place.owner in self.ends else self.root)
         base = next((folder for folder in self.added if paths.inside(place.path, folder)), "")
-        return paths.relative(real, base) if base in self.ends else real
+        if base in self.ends:
+            return paths.relative(real, base)
+        # The way from an added folder to a link's target is put after that folder as it is, with any `..` in it.
+        return os.path.join(base, os.path.relpath(real, snapshot.real(base))) if base else real
 
     def imports(self, snapshot: Snapshot, path: str) -> list[tuple[Import, str]]:
         place = self.place(snapshot, path)
