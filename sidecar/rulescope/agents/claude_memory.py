@@ -38,10 +38,7 @@ def memory_block(step: Step, settings: Settings) -> str:
     kept = "\n".join(whole.split("\n")[:MOST_LINES])
     if javascript.length(kept) > MOST_CHARACTERS:
         kept = javascript.head(kept, MOST_CHARACTERS + 1).rpartition("\n")[0] or javascript.head(kept, MOST_CHARACTERS)
-    text = "\n".join(
-        re.sub(r"^(?:> )*", "> ", line, count=1)
-        for line in re.split(r"\r\n?|[\n\u2028\u2029]", escape_reminders(kept.removesuffix("\r")))
-    )
+    text = quoted(kept)
     reason, cut = Reason("memory", "It is Claude Code's own memory of this project."), None
     step.prose_tokens += PROSE_TOKENS
     if kept != whole:
@@ -53,6 +50,12 @@ def memory_block(step: Step, settings: Settings) -> str:
     step.send(file, text, reason, cut=cut)
     heading = f"Contents of {file.path} (user's auto-memory, persists across conversations):"
     return f"{heading}\n\n{text}" + ("\n> \n> " if cut else "")
+
+
+def quoted(memory: str) -> str:
+    """The memory as the model gets it. A line that is a quotation already is not quoted twice."""
+    lines = re.split(r"\r\n?|[\n\u2028\u2029]", escape_reminders(memory.removesuffix("\r")))
+    return "\n".join(re.sub(r"^(?:> )*", "> ", line, count=1) for line in lines)
 
 
 def _cut(file: File, lost: str) -> Cut:

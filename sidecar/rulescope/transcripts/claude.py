@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 
 from rulescope import agents, paths
 from rulescope.agents.base import Scope, find_place
+from rulescope.agents.claude_memory import quoted
 from rulescope.formats.claude import read_memory
 from rulescope.formats.settings import dig, strings
 from rulescope.limits import LimitError
@@ -241,7 +242,7 @@ def _copy(file: Record) -> Copy | None:
         return None
     if file.get("type") == "AutoMem":
         # The model gets its memory as a quotation. The warning under one that is cut is not the file's own text.
-        text = "\n".join(f"> {line}" for line in re.split(r"\r\n?|\n", text.partition("\n\n> WARNING: ")[0]))
+        text = quoted(text.partition("\n\n> WARNING: ")[0])
     return copy_of(path, text)
 
 
