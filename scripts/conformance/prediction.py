@@ -107,10 +107,11 @@ def _disagreements(agent: str, scenario: Scenario, recorded: Outcome, listing: L
         if _in_order(agent, recorded, recorded.get(key)) != _in_order(agent, recorded, predicted.get(key))
     ]
     named = recorded.get("named_only", [])
-    offered = [rule.real_path for rule in prediction.report.rules if rule.state == "offered"]
+    offered = [(rule.path, rule.real_path) for rule in prediction.report.rules if rule.state == "offered"]
     in_table = [scenario.relative(path) for path in drivers()[agent].named_only(prediction.turns[0])]
-    # The agent may name a file by its path from the folder that owns it.
-    if in_table != named or not all(path.endswith(tuple(name.lstrip("~./") for name in named)) for path in offered):
+    # The agent may name a file by its path from the folder that owns it, and a link by its own name or its target's.
+    endings = tuple(name.lstrip("~./") for name in named)
+    if in_table != named or not all(path.endswith(endings) or real.endswith(endings) for path, real in offered):
         found.append(f"named_only: sent {named}, predicted {in_table}, with rows for {offered}")
     for number, blocks in enumerate(recorded.get("texts", [])):
         found += [f"request {number}: {line}" for line in _text_differences(blocks, prediction.steps[number])]

@@ -7,7 +7,7 @@ import { PYTHON_LOCK, installNodePackages, installPythonPackages, nodeTool, pyth
 
 const THIS_FILE = "scripts/lib/vsix.mjs";
 // With the last two, the installed extension is a marketplace from which the plugin installs.
-const SHIPPED_AS_THEY_ARE = ["README.md", "LICENSE", "docs/checks.md", "media", "plugin", ".claude-plugin"];
+const SHIPPED_AS_THEY_ARE = ["README.md", "LICENSE", "docs", "media", "plugin", ".claude-plugin"];
 // Optional imports of our dependencies, which PyInstaller would carry along because the tools share one environment.
 const NOT_FROZEN = ["tkinter", "setuptools", "pytest", "hypothesis", "mypy", "requests", "numpy", "readline"];
 

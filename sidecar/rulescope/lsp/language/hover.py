@@ -12,8 +12,8 @@ from rulescope.lsp.language import readers
 from rulescope.lsp.language.background import Background, Moment
 from rulescope.lsp.language.text import MARK, code, lines_of, prose, span
 from rulescope.lsp.server import Server
-from rulescope.lsp.views.words import counted
 from rulescope.model import Reason
+from rulescope.tokens import counted
 from rulescope.workspace.snapshot import Snapshot
 
 # Enough to recognise a set of files. The CodeLens lists the rest.

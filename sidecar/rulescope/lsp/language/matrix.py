@@ -7,8 +7,9 @@ from rulescope.lsp.language import readers
 from rulescope.lsp.language.background import Background, Moment
 from rulescope.lsp.server import Server
 from rulescope.lsp.uris import place
-from rulescope.lsp.views.words import Json, cost, counted, folder_name, in_tokens, provenance
+from rulescope.lsp.views.words import Json, cost, folder_name, in_tokens, provenance
 from rulescope.model import Rule, State
+from rulescope.tokens import counted
 from rulescope.workspace.snapshot import Snapshot
 
 _STATES: dict[State, str] = {

@@ -2,8 +2,8 @@
 
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.uris import uri_of
-from rulescope.lsp.views.words import Json, action, counted
-from rulescope.tokens import short
+from rulescope.lsp.views.words import Json, action
+from rulescope.tokens import counted, short
 
 
 def guardrails(editor: Editor) -> Json:

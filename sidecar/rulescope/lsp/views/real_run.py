@@ -6,7 +6,8 @@ from rulescope import agents
 from rulescope.agents.base import About
 from rulescope.lsp.editor import LATEST, Editor
 from rulescope.lsp.uris import place
-from rulescope.lsp.views.words import Json, action, cost, counted, folder_name, local_time, note
+from rulescope.lsp.views.words import Json, action, cost, folder_name, local_time, note
+from rulescope.tokens import counted
 from rulescope.workspace.roots import Workspace
 
 if TYPE_CHECKING:

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 from rulescope import agents
 from rulescope.lsp.editor import LATEST
-from rulescope.lsp.views.words import Json, counted, folder_name, local_time
+from rulescope.lsp.views.words import Json, folder_name, local_time
+from rulescope.tokens import counted
 from rulescope.workspace.roots import Workspace
 
 if TYPE_CHECKING:

@@ -36,10 +36,6 @@ def folder_name(workspace: Workspace, folder: str) -> str:
     return workspace.root.label if label == "." else label
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def local_time(time: str, *, seconds: bool = False) -> str:
     """An ISO time in the zone of the machine where the files are."""
     return datetime.fromisoformat(time).astimezone().strftime("%d %b %H:%M" + ":%S" * seconds).lstrip("0")
