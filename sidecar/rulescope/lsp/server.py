@@ -67,6 +67,10 @@ class Server(LanguageServer):
         self.loop = asyncio.get_running_loop()
         self._changes += 1
         self._worker.submit(self._apply, task, self._changes)
+        # pygls keeps a finished future for each document notification, which is one for every keystroke.
+        pending = self.protocol._request_futures
+        for key in [key for key, future in pending.items() if future.done()]:
+            del pending[key]
 
     def change_soon(self, task: Task) -> None:
         """Queues a change from any thread."""
