@@ -118,6 +118,11 @@ class Run:
 # The functions below serve the rest of the package. They are not methods, since a method of `Run` is public.
 
 
+def launched(model: type[Agent], snapshot: Snapshot) -> Run:
+    """A run that has done nothing yet. All who look at these files share it, so leave it that way."""
+    return snapshot.memo(("launched", model, snapshot.workspace.cwd), lambda: Run(model, lambda: snapshot))
+
+
 def agent_of(run: Run) -> Agent:
     """The launched model behind a run, which can say when any file would be sent."""
     return run._agent

@@ -14,7 +14,7 @@ def scope_of(agent: Agent, snapshot: Snapshot, path: str) -> Scope | Reason:
     """When a launched agent would send any file, or why it would not."""
     about, place = agent.about, agent.place(snapshot, path)
     if place is None:
-        if find_place(path + os.sep, (), about.folders):
+        if about.folders and find_place(path + os.sep, (), about.folders):
             return snapshot.problem(path) or Reason("misnamed", "It is a file where a folder of rules belongs.")
         if near := find_place(path, about.files, fold=True):
             return Reason("misnamed", f"{about.name} reads {near.name}, in that letter case only.")

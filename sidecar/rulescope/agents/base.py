@@ -152,8 +152,13 @@ def _find_place(path: str, files: tuple[str, ...], folders: tuple[str, ...], fol
     for name in folders:
         if (at := spelled.rfind(f"/{name.lower() if fold else name}/")) >= 0:
             return Place(path, path[:at] or os.sep, name)
-    # The longest name first, so that `.claude/CLAUDE.md` belongs to the folder above `.claude`.
-    for name in sorted(files, key=len, reverse=True):
-        if spelled.endswith(f"/{name.lower() if fold else name}"):
+    for name, ending in _endings(files, fold):
+        if spelled.endswith(ending):
             return Place(path, path[: -len(name) - 1] or os.sep, name)
     return None
+
+
+@lru_cache(maxsize=64)
+def _endings(files: tuple[str, ...], fold: bool) -> list[tuple[str, str]]:
+    """The longest name first, so that `.claude/CLAUDE.md` belongs to the folder above `.claude`."""
+    return [(name, f"/{name.lower() if fold else name}") for name in sorted(files, key=len, reverse=True)]

@@ -26,7 +26,10 @@ def plain(text: str, *, lines: bool = False) -> str:
 
 def print_json(value: object, *, compact: bool = False) -> None:
     """With `compact`, a program gets one line, which Python writes many times faster than it indents."""
-    text = json.dumps(value, indent=None if compact and not sys.stdout.isatty() else 2, ensure_ascii=False)
+    if compact and not sys.stdout.isatty():
+        print(json.dumps(value))
+        return
+    text = json.dumps(value, indent=2, ensure_ascii=False)
     # JSON escapes only the lowest controls. The others, and bytes of names that are not UTF-8, are escaped too.
     print(re.sub(f"[{_CONTROLS}\ud800-\udfff]", lambda found: f"\\u{ord(found[0]):04x}", text))
 

@@ -33,7 +33,7 @@ class Header:
 
 def visible(text: str) -> str:
     """The text without the characters that Copilot CLI removes: a BOM, soft hyphens, direction marks and the like."""
-    return _INVISIBLE.sub("", text)
+    return text if text.isascii() else _INVISIBLE.sub("", text)
 
 
 @by_text(4096)

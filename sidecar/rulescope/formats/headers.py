@@ -66,6 +66,10 @@ def _measure(text: str) -> None:
     """An alias counts as all that it stands for, since that is what a reader of the value goes through."""
     import yaml
 
+    # Every alias needs an anchor and every level a mark, so most headers need not be parsed to pass.
+    marks = sum(map(text.count, "[{-:?"))
+    if "&" not in text and text.count("*") <= limits.HEADER_ALIASES and marks < limits.HEADER_DEPTH:
+        return
     aliases = size = 0
     # For each anchor, the depth and the size of its value. One that is still open holds itself, without end.
     anchored: dict[str | None, tuple[int, int]] = {}

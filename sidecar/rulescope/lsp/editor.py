@@ -13,7 +13,7 @@ from rulescope.agents.base import Agent
 from rulescope.lsp.disk import WatchedDisk
 from rulescope.lsp.simulation import Move, Simulation, moves_after
 from rulescope.model import Reason, Rule
-from rulescope.run import Run
+from rulescope.run import Run, launched
 from rulescope.workspace.readers import DiskReader, FileReader, MemoryReader
 from rulescope.workspace.roots import Root
 from rulescope.workspace.snapshot import Snapshot, open_workspace
@@ -182,8 +182,7 @@ class Editor:
         return kept.get(rule) or kept.setdefault(rule, draw(rule))
 
     def launched(self, model: type[Agent]) -> Run:
-        """A run that has done nothing yet. It is shared, so leave it that way."""
-        return self.for_agent("launched", model, lambda snapshot: Run(model, lambda: snapshot))
+        return launched(model, self.snapshot)
 
     def at_active_file(self) -> Simulation:
         """A run of the selected agent that has read the active file and no other."""

@@ -168,7 +168,8 @@ class Snapshot:
 
         def entries(parent: str) -> Iterator[str]:
             names = [] if self._escapes(parent, parent) else self.names(parent)
-            return (os.path.join(parent, name) for name in (sorted(names) if ordered else names))
+            prefix = os.path.join(parent, "")
+            return (prefix + name for name in (sorted(names) if ordered else names))
 
         stack = [entries(folder)]
         while stack:

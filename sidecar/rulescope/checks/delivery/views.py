@@ -13,7 +13,7 @@ from rulescope.agents.base import Agent, Scope, find_place
 from rulescope.checks.config import Config
 from rulescope.checks.finding import Finding
 from rulescope.model import Delivery, Note, Reason, Rule
-from rulescope.run import Run, agent_of, held_back, notes_of
+from rulescope.run import Run, agent_of, held_back, launched, notes_of
 from rulescope.workspace.snapshot import Snapshot
 
 # The file that an agent is made to read, to see what work in a folder brings.
@@ -40,7 +40,7 @@ class View:
         self.model, self.about, self.snapshot, self.chosen = model, model.about, snapshot, chosen
         self.start = snapshot.workspace.cwd
         self.at_root = self.start == snapshot.workspace.root.path
-        self.run = Run(model, lambda: snapshot)
+        self.run = launched(model, snapshot)
         self.agent = agent_of(self.run)
         self.held = held_back(self.run)
         # Settings can make an agent read files that discovery does not know.

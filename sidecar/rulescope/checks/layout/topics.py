@@ -116,7 +116,7 @@ def _unlisted(snapshot: Snapshot, top: str) -> list[str]:
             folder = folders.popleft()
             prefix = "" if folder == root.path else paths.relative(folder, root.path) + "/"
             # A listed name without a dot may be a submodule, whose files are not listed.
-            for name in sorted(n for n in snapshot.names(folder) if "." not in n or prefix + n not in listed):
+            for name in sorted([n for n in snapshot.names(folder) if prefix + n not in listed or "." not in n]):
                 path = os.path.join(folder, name)
                 if name == ".git":
                     continue
