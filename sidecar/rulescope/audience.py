@@ -9,7 +9,7 @@ from rulescope import agents, discovery, paths
 from rulescope.agents.base import About, Agent, Scope
 from rulescope.comparison import cells_for, identity
 from rulescope.model import Cut, Reason, Rule, UsageError
-from rulescope.run import Run, agent_of, rules_of
+from rulescope.run import Run, agent_of, launched, rules_of
 from rulescope.tokens import count, counted
 from rulescope.verdicts import scope_of
 from rulescope.workspace.snapshot import Snapshot
@@ -56,7 +56,7 @@ def find_rule(snapshot: Snapshot, path: str, name: str) -> str:
         return [found for found in dict.fromkeys(files) if name.lower() in _names(snapshot, found)]
 
     # A user's own files and imports are in no workspace listing: only a run meets them.
-    runs = (Run(model, lambda: snapshot) for model in agents.every_agent())
+    runs = (launched(model, snapshot) for model in agents.every_agent())
     met = (rule.path for run in runs for rule in rules_of(run, snapshot))
     named = among(discovery.everywhere(snapshot)) or among(met)
     if len(named) == 1:
@@ -81,8 +81,8 @@ def _reception(snapshot: Snapshot, model: type[Agent], path: str) -> Reception:
             run.read(read)
         return cells_for(run, snapshot, [path])[0]
 
-    launched = Run(model, lambda: snapshot)
-    about, agent, verdict = model.about, agent_of(launched), cells_for(launched, snapshot, [path])[0]
+    fresh = launched(model, snapshot)
+    about, agent, verdict = model.about, agent_of(fresh), cells_for(fresh, snapshot, [path])[0]
     if verdict.sent:
         return Reception(about, "always", verdict.reason, verdict.tokens, cut=verdict.cut)
     files: set[str] = set()

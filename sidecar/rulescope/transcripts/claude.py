@@ -11,6 +11,7 @@ from typing import Any, BinaryIO
 from rulescope import agents, paths
 from rulescope.agents.base import Scope, find_place
 from rulescope.agents.claude_memory import quoted
+from rulescope.agents.claude_settings import PROJECT_NAME_CHARACTERS, project_folder_name
 from rulescope.formats.claude import read_memory
 from rulescope.formats.settings import dig, strings
 from rulescope.limits import LimitError
@@ -22,8 +23,6 @@ from rulescope.transcripts.lines import Lines, Record, number_of, path_of, recor
 from rulescope.workspace.roots import Workspace
 from rulescope.workspace.snapshot import Snapshot
 
-# Claude Code cuts a project folder's name here, and adds a hash.
-_SLUG_CHARACTERS = 200
 # The first message, which names the start folder, comes after a handful of these records.
 _HEAD_RECORDS = 64
 _PRELUDE = ("queue-operation", "api-request-route", "tools-used", "mode", "summary", "file-history-snapshot")
@@ -228,9 +227,9 @@ def _about_version() -> str:
 
 
 def _slugs(workspace: Workspace) -> dict[str, str]:
-    """Each workspace folder by the name of its project folder. JavaScript counts an emoji as two characters."""
+    """Each workspace folder by the name of its project folder."""
     return {
-        re.sub(r"[^a-zA-Z0-9]", lambda sign: "--" if sign[0] > "\uffff" else "-", folder)[:_SLUG_CHARACTERS]: root.path
+        project_folder_name(folder)[:PROJECT_NAME_CHARACTERS]: root.path
         for root in workspace.roots
         for folder in (root.path, root.opened)
     }
