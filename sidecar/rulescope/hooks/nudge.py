@@ -53,9 +53,8 @@ def _directory(call: Call) -> str | None:
 
 def _is_for_another_agent(call: Call) -> bool:
     from rulescope import discovery
-    from rulescope.agents.base import find_place
 
-    return call.name != "CLAUDE.local.md" and find_place(call.path, *discovery.known_places()) is not None
+    return call.name != "CLAUDE.local.md" and discovery.known_place(call.path) is not None
 
 
 def _unheard(session: Session, directory: str, found: list[Finding], due: list[Finding]) -> list[Finding]:
