@@ -1,5 +1,6 @@
 // Applies the differences in which the sidecar sends each panel. sidecar/rulescope/lsp/patches.py describes them.
-export type Patch = { set: unknown } | { keys: Record<string, Patch> } | { items: (Patch | [number, number])[] };
+export type Patch = { set: unknown } | { keys: Record<string, Patch> } | { items: Part[] };
+type Part = (Patch & { of?: number }) | [number, number];
 
 export function patched(old: unknown, patch: Patch): unknown {
   if ("set" in patch) return patch.set;
@@ -8,7 +9,7 @@ export function patched(old: unknown, patch: Patch): unknown {
     const items: unknown[] = [];
     for (const part of patch.items) {
       if (Array.isArray(part)) items.push(...before.slice(...part));
-      else items.push(patched(before[items.length], part));
+      else items.push(patched(before[part.of ?? items.length], part));
     }
     return items;
   }

@@ -6,7 +6,7 @@ from typing import Any
 
 from rulescope import discovery
 from rulescope.agents.base import About, Agent
-from rulescope.model import SCHEMA, Cut, Reason, Rule, State, Tokens
+from rulescope.model import SCHEMA, Cut, Rule, State, Tokens
 from rulescope.run import Run, rules_of
 from rulescope.workspace.snapshot import Snapshot
 
@@ -82,11 +82,6 @@ def cells_for(run: Run, snapshot: Snapshot, files: Sequence[str]) -> list[Rule]:
     loaded = {rule.real_path: rule for rule in rules if rule.sent}
     by_path = {rule.path: rule for rule in rules}
     return [loaded.get(snapshot.real(path)) or by_path[path] for path in files]
-
-
-def is_foreign(reason: Reason) -> bool:
-    """Whether all that a reason says is that the file is another agent's."""
-    return reason.code == "other-agent" and reason.certain and " does not read this " in reason.text
 
 
 def _outcome(rule: Rule) -> tuple[State, int, Cut | None]:

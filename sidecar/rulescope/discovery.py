@@ -5,12 +5,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from typing import TYPE_CHECKING
 
 from rulescope import limits, paths
 from rulescope.agents import EVERYDAY_NAMES, FILES, FOLDERS
-from rulescope.agents.base import About
-from rulescope.formats.globs import Glob
+from rulescope.agents.base import About, Place, find_place
 from rulescope.workspace.snapshot import NOT_FILES, Snapshot
+
+if TYPE_CHECKING:
+    from rulescope.formats.globs import Glob
 
 # Placeholders and litter, which nobody means as rules.
 _LITTER = frozenset({".gitkeep", ".keep", ".gitignore", ".DS_Store"})
@@ -18,8 +21,12 @@ _LITTER = frozenset({".gitkeep", ".keep", ".gitignore", ".DS_Store"})
 _SAMPLE = 1000
 
 
+def known_place(path: str, *, fold: bool = False) -> Place | None:
+    """The place of a path among those that any agent reads."""
+    return find_place(path, FILES, FOLDERS, fold=fold)
+
+
 def known_places() -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The instruction files and the rules folders that any agent reads."""
     return FILES, FOLDERS
 
 
@@ -72,7 +79,7 @@ def signs_of(snapshot: Snapshot, about: About) -> bool:
     return any(f"/{sign}/" in labels for sign in about.signs)
 
 
-def matching(snapshot: Snapshot, base: str, glob: Glob | None) -> Iterator[str]:
+def matching(snapshot: Snapshot, base: str, glob: "Glob | None") -> Iterator[str]:
     """The workspace's files below `base` that the glob matches, or all of them, as absolute paths."""
     for root in snapshot.workspace.roots:
         if not paths.inside(base, root.path) and not paths.inside(root.path, base):
@@ -136,10 +143,9 @@ def _candidates(snapshot: Snapshot, root: str) -> set[str]:
 
 @cache
 def _owners() -> re.Pattern[str]:
-    files, folders = known_places()
     # A rules folder, or the dot folder round it, may be listed as one link.
-    folders += tuple(name.split("/")[0] for name in folders)
-    places = [f"{re.escape(name)}$" for name in files] + [f"{re.escape(name)}(?:/|$)" for name in folders]
+    folders = (*FOLDERS, *(name.split("/")[0] for name in FOLDERS))
+    places = [f"{re.escape(name)}$" for name in FILES] + [f"{re.escape(name)}(?:/|$)" for name in folders]
     return re.compile(rf"((?:[^/]+/)*?)(?:{'|'.join(places)})", re.IGNORECASE)
 
 

@@ -21,14 +21,16 @@ def relative(path: str, folder: str) -> str:
     return os.path.relpath(path, folder).replace(os.sep, "/")
 
 
-def upward(folder: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def upward(folder: str) -> tuple[str, ...]:
     """The folder, then each one above it."""
     found = [folder]
     while (parent := os.path.dirname(found[-1])) != found[-1]:
         found.append(parent)
-    return found
+    return tuple(found)
 
 
 def between(top: str, bottom: str) -> list[str]:
     """The folders from top down to bottom, both included; none if bottom lies elsewhere."""
-    return [folder for folder in reversed(upward(bottom)) if inside(folder, top)]
+    above = upward(bottom)
+    return list(above[above.index(top) :: -1]) if top in above else []

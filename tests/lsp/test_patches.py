@@ -14,7 +14,9 @@ from tests.support import write
 
 VALUES = st.recursive(
     st.none() | st.sampled_from("xyz"),
-    lambda inner: st.lists(inner, max_size=5) | st.dictionaries(st.sampled_from(["a", "set", "keys"]), inner),
+    lambda inner: (
+        st.lists(inner, max_size=5) | st.dictionaries(st.sampled_from(["id", "children", "set", "keys"]), inner)
+    ),
 )
 
 
@@ -25,8 +27,11 @@ def patched(old, change):
         return {**old, **{key: patched(old[key], inner) for key, inner in change["keys"].items()}}
     items = []
     for part in change["items"]:
-        before = old[len(items)] if len(items) < len(old) else None
-        items += old[slice(*part)] if isinstance(part, list) else [patched(before, part)]
+        if isinstance(part, list):
+            items += old[slice(*part)]
+        else:
+            at = part.get("of", len(items))
+            items.append(patched(old[at] if at < len(old) else None, part))
     return items
 
 
@@ -41,6 +46,15 @@ def test_rows_that_move_are_not_sent_again(rows, data):
     change = patch(rows, moved)
     assert patched(rows, change) == moved
     assert all(isinstance(part, list) for part in change["items"])
+
+
+def test_a_group_that_moves_keeps_its_rows():
+    rows = [{"id": f"row {number}"} for number in range(3)]
+    old = [{"id": "waiting", "children": rows}]
+    new = [{"id": "touch", "children": []}, {"id": "waiting", "children": rows[1:]}]
+    change = patch(old, new)
+    assert patched(old, change) == new
+    assert change["items"][1] == {"of": 0, "keys": {"children": {"items": [[1, 3]]}}}
 
 
 def test_the_selected_agent_is_shown_before_the_tree_is_listed(repo, home):

@@ -6,18 +6,19 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 from rulescope import paths
 from rulescope.agents.step import Step
-from rulescope.formats.globs import Glob
-from rulescope.formats.imports import Import
 from rulescope.model import Action, Delivery, Evidence, Reason, Share
 from rulescope.workspace.snapshot import Snapshot
 
+if TYPE_CHECKING:
+    from rulescope.formats.globs import Glob
+    from rulescope.formats.imports import Import
 
-@dataclass(frozen=True)
-class About:
+
+class About(NamedTuple):
     """The facts about an agent that shared code needs."""
 
     id: str
@@ -56,7 +57,7 @@ class Scope:
     base: str
     text: str = field(default="", repr=False)
     patterns: tuple[str, ...] = ()
-    glob: Glob | None = field(default=None, compare=False, repr=False)
+    glob: "Glob | None" = field(default=None, compare=False, repr=False)
     description: str = ""
     # A sentence on what the evidence leaves open, if anything.
     doubt: str = ""
@@ -70,8 +71,7 @@ class Scope:
         return self.glob is None or self.glob.matches(paths.relative(path, self.base))
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     """A path in one of an agent's places: the folder that owns it, and which of `About.files` or `folders` it is in."""
 
     path: str
@@ -79,8 +79,7 @@ class Place:
     name: str
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """A row of an agent's catalogue of rules. `source` is where it is kept and `format` the dialect it is read in."""
 
     path: str
@@ -123,7 +122,7 @@ class Agent(ABC):
         """Which of the agent's places holds the path. Override this where settings add names or case is ignored."""
         return find_place(path, self.about.files, self.about.folders)
 
-    def imports(self, snapshot: Snapshot, path: str) -> list[tuple[Import, str]]:
+    def imports(self, snapshot: Snapshot, path: str) -> "list[tuple[Import, str]]":
         """What the agent takes for imports in a file, each with the path that it would try."""
         return []
 
@@ -140,13 +139,9 @@ class Agent(ABC):
         )
 
 
-def find_place(path: str, files: Sequence[str], folders: Sequence[str] = (), *, fold: bool = False) -> Place | None:
+@lru_cache(maxsize=16_384)
+def find_place(path: str, files: tuple[str, ...], folders: tuple[str, ...] = (), *, fold: bool = False) -> Place | None:
     """The place of a path among these names and rules folders. `fold` ignores letter case."""
-    return _find_place(path, tuple(files), tuple(folders), fold)
-
-
-@lru_cache(maxsize=8192)
-def _find_place(path: str, files: tuple[str, ...], folders: tuple[str, ...], fold: bool) -> Place | None:
     spelled = path.replace(os.sep, "/")
     spelled = spelled.lower() if fold else spelled
     for name in folders:

@@ -209,7 +209,9 @@ class Claude(Agent):
 
     def is_users(self, path: str, home: str | None = None) -> bool:
         home = home or self.settings.home
-        return path == paths.join(home, "CLAUDE.md") or paths.inside(path, paths.join(home, "rules"))
+        return path.startswith(home) and (
+            path == paths.join(home, "CLAUDE.md") or paths.inside(path, paths.join(home, "rules"))
+        )
 
     def is_in_users_place(self, snapshot: Snapshot, path: str) -> bool:
         """`~/.claude` is never a project's folder, even when the user's own files are kept elsewhere."""
@@ -250,9 +252,10 @@ class Claude(Agent):
         if isinstance(memory, Reason):
             return memory
         is_scoped = place.name == RULES and memory.glob is not None
-        loader = Loader(Step(snapshot, "launch"), self.settings, honours_approval=at_launch and not is_scoped)
-        if place.name == RULES and (refusal := loader.link_refusal(file, kind)):
-            return refusal
+        if place.name == RULES and file.real != file.path:
+            loader = Loader(Step(snapshot, "launch"), self.settings, honours_approval=at_launch and not is_scoped)
+            if refusal := loader.link_refusal(file, kind):
+                return refusal
         if not self.settings.attaches and (is_scoped or not at_launch):
             return Reason("setting", "With CLAUDE_CODE_DISABLE_ATTACHMENTS set, nothing arrives after launch.")
         if is_scoped:

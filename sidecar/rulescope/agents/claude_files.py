@@ -165,7 +165,7 @@ def imports(snapshot: Snapshot, file: File, step: Step | None = None) -> list[tu
 def _barred(settings: Settings, file: File, kind: Kind) -> Reason | None:
     if settings.is_excluded(file.path):
         return EXCLUDED
-    return DENIED if kind != "user" and any(map(settings.is_denied, {file.path, file.real})) else None
+    return DENIED if kind != "user" and (settings.is_denied(file.path) or settings.is_denied(file.real)) else None
 
 
 def _too_deep(hop: int) -> Reason | None:

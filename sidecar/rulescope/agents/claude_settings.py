@@ -146,7 +146,14 @@ def _excludes(step: Step, layers: dict[str, Any]) -> Callable[[str], bool]:
                 tests.append((globs.anchored(_spellings(step, pattern.removeprefix("!"))), pattern.startswith("!")))
         except LimitError as error:
             step.note("limit", path, None, f"claudeMdExcludes is left out: {error}.")
+    if not tests:
+        return _never
     return lambda path: any(glob.matches(path.replace(os.sep, "/")) != negated for glob, negated in tests)
+
+
+def _never(path: str) -> bool:
+    """Most people leave nothing out, and every rule is asked about at every step."""
+    return False
 
 
 def _spellings(step: Step, pattern: str) -> list[str]:
@@ -178,6 +185,8 @@ def _denials(step: Step, layers: dict[str, Any], home: str) -> Callable[[str], b
             tests += [(base, permission_glob(lines)) for base, lines in patterns.items()]
         except LimitError as error:
             step.note("limit", path, None, f"permissions.deny is left out: {error}.")
+    if not tests:
+        return _never
     return lambda path: any(
         paths.inside(path, base) and glob.matches(paths.relative(path, base)) for base, glob in tests
     )

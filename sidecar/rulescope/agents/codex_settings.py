@@ -1,8 +1,8 @@
 """The few of Codex's settings that decide which instruction files it loads, and how much of them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from rulescope import paths
 from rulescope.agents.step import Step
@@ -20,12 +20,11 @@ VALID: dict[str, Callable[[Any], bool]] = {
 }
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     home: str
     # The folders from the project root down to the start folder.
     chain: list[str]
-    names: list[str]
+    names: tuple[str, ...]
     budget: int
     untrusted: bool
 
@@ -50,7 +49,7 @@ def read_settings(step: Step) -> Settings:
     return Settings(
         home=home,
         chain=paths.between(snapshot.nearest(cwd, markers) or cwd, cwd),
-        names=list(dict.fromkeys([*NAMES, *(name for name in fallbacks if name.strip(".") and "/" not in name)])),
+        names=tuple(dict.fromkeys([*NAMES, *(name for name in fallbacks if name.strip(".") and "/" not in name)])),
         budget=merged.get("project_doc_max_bytes", BUDGET),
         untrusted=_trust(layers, cwd, repository) == "untrusted",
     )

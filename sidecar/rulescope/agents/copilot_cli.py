@@ -82,7 +82,7 @@ class CopilotCli(Agent):
                 if path.lower().endswith(MODULAR[INSTRUCTIONS]) and "/." not in f"/{paths.relative(path, folder)}"
             ]
             for place in places:
-                self.outer.setdefault(place.path, (replace(place, owner=self.root), added))
+                self.outer.setdefault(place.path, (place._replace(owner=self.root), added))
 
     def is_outer(self, place: Place) -> bool:
         """An added folder may lie in the project, so that one path is found in both ways."""
@@ -282,14 +282,14 @@ class CopilotCli(Agent):
             )
         if place.owner in self.chain[1:-1]:
             return Reason("elsewhere", "Copilot CLI skips the rules folders between the git root and the start folder.")
-        tops = [paths.join(self.home, "instructions")]
-        tops += [top for folder in self.added for top in (folder, paths.join(folder, place.name))]
-        if not self.is_outer(place):
-            tops = [paths.join(place.owner, place.name)]
-        below = min(filter(None, (paths.between(top, place.path) for top in tops)), key=len)[1:]
-        if any(os.path.basename(part).startswith(".") for part in below):
+        top = paths.join(place.owner, place.name)
+        if self.is_outer(place):
+            tops = [paths.join(self.home, "instructions")]
+            tops += [top for folder in self.added for top in (folder, paths.join(folder, place.name))]
+            top = max((top for top in tops if paths.inside(place.path, top)), key=len)
+        if f"{os.sep}." in place.path[len(top.rstrip(os.sep)) :]:
             return Reason("misnamed", "In a rules folder, Copilot CLI skips names that start with a dot.")
-        if any(map(snapshot.is_link, below[:-1])):
+        if any(map(snapshot.is_link, paths.between(top, os.path.dirname(place.path))[1:])):
             return Reason("not-followed", "Copilot CLI does not enter a linked folder inside a rules folder.")
         return None
 

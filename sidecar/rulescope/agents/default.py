@@ -1,7 +1,6 @@
 """Our own loader: LevelCode's, with nested files and a switch for each folder."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from rulescope import paths
 from rulescope.agents.base import Agent, Place, Scope
@@ -17,8 +16,7 @@ ENABLED, NESTED = "rulescope.projectRules.enabled", "rulescope.projectRules.nest
 
 
 class ProjectRules(LevelCode):
-    about = replace(
-        LevelCode.about,
+    about = LevelCode.about._replace(
         id="default",
         name="Project rules",
         version="1",

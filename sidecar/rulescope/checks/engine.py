@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 
 from rulescope import discovery, paths
+from rulescope.agents import FILES
 from rulescope.checks import codes, layout
 from rulescope.checks.config import Config, read_config
 from rulescope.checks.finding import Finding
@@ -65,7 +66,7 @@ def check_file(snapshot: Snapshot, path: str, config: Config, agents: Sequence[s
     from rulescope.checks.delivery import of_views
     from rulescope.checks.delivery.views import survey
 
-    names = {os.path.basename(name) for name in discovery.known_places()[0]}
+    names = {os.path.basename(name) for name in FILES}
     folders = paths.between(snapshot.workspace.top_of(path), os.path.dirname(path))
     near = [found for up in folders for found in discovery.in_folder(snapshot, up) if os.path.basename(found) in names]
     views = survey(snapshot, folders[-1], config, agents, [*near, path])

@@ -4,9 +4,10 @@ import argparse
 
 from rulescope.cli import options
 from rulescope.cli.terminal import Cell, columns, plain, print_json, print_line, print_rows, print_wrapped, said, width
-from rulescope.comparison import Column, Comparison, Row, compare, is_foreign
+from rulescope.comparison import Column, Comparison, Row, compare
 from rulescope.model import Rule
 from rulescope.tokens import short
+from rulescope.verdicts import is_foreign
 
 STYLES = {"launch": "green", "touch": "cyan", "offered": "magenta", "waiting": "blue", "skipped": "dim"}
 
@@ -95,7 +96,7 @@ def _print_reasons(comparison: Comparison, row: Row) -> None:
     """Agents that merely do not read the name or the folder are left to the matrix."""
     groups: dict[str, list[str]] = {}
     for column, cell in zip(comparison.columns, row.cells, strict=True):
-        if not is_foreign(cell.reason):
+        if not is_foreign(column.about, cell.reason):
             groups.setdefault(said(cell.reason), []).append(column.about.id)
     print()
     print_line((row.label, "bold"))

@@ -29,9 +29,10 @@ def dispatch(argv: list[str]) -> int:
             f"rulescope {name}", description=COMMANDS[name], allow_abbrev=False, formatter_class=formatter
         )
         command.configure(parser)
-        # Options may come between files, which argparse allows only where there are no subcommands.
-        parse = parser.parse_args if parser._subparsers else parser.parse_intermixed_args
-        arguments = parse(argv[1:])
+        arguments, rest = parser.parse_known_args(argv[1:])
+        if rest:
+            # Options may come between files. Argparse allows that only without subcommands, and is slower at it.
+            arguments = (parser.parse_args if parser._subparsers else parser.parse_intermixed_args)(argv[1:])
         tokens.keep_counts_in(folders.cache_folder())
         status: int = command.run(arguments)
         sys.stdout.flush()

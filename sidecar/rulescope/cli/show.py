@@ -9,6 +9,7 @@ from rulescope.cli.terminal import Cell, print_json, print_line, print_rows, pri
 from rulescope.model import Report, Rule, State
 from rulescope.run import agent_of
 from rulescope.tokens import tokens_of
+from rulescope.verdicts import is_foreign
 from rulescope.workspace.roots import Workspace
 
 GROUPS: dict[State, str] = {
@@ -44,12 +45,10 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _print_groups(report: Report, about: About, *, read_files: bool) -> None:
-    from rulescope.comparison import is_foreign
-
     totals = {"launch": report.tokens.launch, "touch": report.tokens.touch}
     wrapping = "; its wrapping is not known" if about.evidence == "documented" else " with wrapping"
     for state, title in GROUPS.items():
-        if rules := [rule for rule in report.rules if rule.state == state and not is_foreign(rule.reason)]:
+        if rules := [rule for rule in report.rules if rule.state == state and not is_foreign(about, rule.reason)]:
             print()
             total = f"  {tokens_of(totals[state], exact=about.exact)}{wrapping}" if state in totals else ""
             print_line((title, "bold"), (total, "dim"))
@@ -57,7 +56,7 @@ def _print_groups(report: Report, about: About, *, read_files: bool) -> None:
         elif state == "touch" and read_files:
             print()
             print_line((title, "bold"), ("  no further rule arrives", "dim"))
-    if foreign := [rule.label for rule in report.rules if is_foreign(rule.reason)]:
+    if foreign := [rule.label for rule in report.rules if is_foreign(about, rule.reason)]:
         print()
         print_wrapped(("For other agents", "bold"), (f"  {about.name} does not read these names or folders", "dim"))
         print_rows([label] for label in foreign)

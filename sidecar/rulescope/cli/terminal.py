@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import sys
 from collections.abc import Iterable, Sequence
 
@@ -114,7 +113,12 @@ def _shared_widths(rows: list[list[int]], room: int) -> list[int]:
 
 def columns() -> int:
     """The room on a line. A pipe has no limit."""
-    return shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize // 2
+    if not sys.stdout.isatty():
+        return sys.maxsize // 2
+    # Not imported above, since it brings three compressors with it.
+    from shutil import get_terminal_size
+
+    return get_terminal_size().columns
 
 
 def width(text: str) -> int:

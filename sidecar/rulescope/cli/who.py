@@ -5,9 +5,10 @@ import argparse
 from rulescope.audience import Reception, audience, find_rule
 from rulescope.cli import options
 from rulescope.cli.terminal import Cell, print_json, print_line, print_rows, print_wrapped, said
-from rulescope.comparison import is_foreign
+from rulescope.discovery import known_place
 from rulescope.model import SCHEMA
 from rulescope.tokens import tokens_of
+from rulescope.verdicts import is_foreign
 from rulescope.workspace.roots import Workspace
 
 # Enough to recognise a set of files. The JSON has them all.
@@ -32,6 +33,9 @@ def run(arguments: argparse.Namespace) -> int:
         print_json({"schema": SCHEMA, "label": label, "path": path, "agents": agents})
         return 0
     print_line((label, "bold"))
+    if not known_place(path, fold=True) and all(is_foreign(each.about, each.reason) for each in receptions):
+        print_wrapped("It is not an instruction file: none of these agents loads it, by its name or through an import.")
+        return 0
     if receivers := [reception for reception in receptions if reception.when != "never"]:
         print_line()
         print_line(("Received by", "bold"))
@@ -41,9 +45,9 @@ def run(arguments: argparse.Namespace) -> int:
         print_line(("Never received by", "bold"))
         rows: list[list[Cell]] = []
         for each in others:
+            name, why = each.about.name, said(each.reason)
             # The reason would only repeat the agent's name.
-            why = each.reason.text.replace(each.about.name, "It", 1) if is_foreign(each.reason) else said(each.reason)
-            rows.append([each.about.name, (why, "dim")])
+            rows.append([name, (why.replace(name, "It", 1) if is_foreign(each.about, each.reason) else why, "dim")])
         print_rows(rows)
     return 0
 

@@ -127,7 +127,7 @@ def table(heading: str, rows: list[tuple[str, str, str]]) -> str:
     """The table in which files are named to the model. Each row has a first cell, a path and a description."""
 
     def cell(text: str) -> str:
-        return re.sub(r"[\\|]", r"\\\g<0>", text).replace("\n", " ")
+        return text.replace("\\", "\\\\").replace("|", "\\|").replace("\n", " ")
 
     lines = [f"| {heading} | File Path | Description |", f"| {'-' * len(heading)} | --------- | ----------- |"]
     return "\n".join([*lines, *(f"| {cell(first)} | '{cell(path)}' | {cell(last)} |" for first, path, last in rows)])

@@ -54,11 +54,11 @@ def split_commas(value: str, brackets: bool = False) -> list[str]:
     """The trimmed, non-empty items of a comma list. A comma in braces, or if asked in brackets, does not split."""
     opening, closing = ("{[", "}]") if brackets else ("{", "}")
     items, depth, start = [], 0, 0
-    for at, character in enumerate(value):
-        depth = max(0, depth + (character in opening) - (character in closing))
-        if character == "," and not depth:
-            items.append(value[start:at])
-            start = at + 1
+    for mark in re.finditer(r"[][{},]", value) if "," in value else ():
+        depth = max(0, depth + (mark[0] in opening) - (mark[0] in closing))
+        if mark[0] == "," and not depth:
+            items.append(value[start : mark.start()])
+            start = mark.end()
     return [item.strip() for item in (*items, value[start:]) if item.strip()]
 
 

@@ -5,7 +5,6 @@ from typing import Any
 from lsprotocol import types
 
 from rulescope import agents, discovery, paths
-from rulescope.agents.base import find_place
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.server import Server
 from rulescope.lsp.uris import path_of, place
@@ -74,7 +73,7 @@ def _start_folders(editor: Editor, params: object) -> list[Json]:
     workspace, chosen = editor.files.workspace, editor.chosen_start
     owned: dict[str, dict[str, None]] = {root.path: {} for root in workspace.roots}
     for path in discovery.everywhere(editor.files):
-        if found := find_place(path, *discovery.known_places()):
+        if found := discovery.known_place(path):
             owned.setdefault(found.owner, {})[found.name] = None
     if chosen:
         owned.setdefault(chosen, {})

@@ -4,8 +4,8 @@ from typing import Any
 
 from lsprotocol import types
 
-from rulescope.agents.base import find_place
-from rulescope.discovery import known_places
+from rulescope.agents import FILES, FOLDERS
+from rulescope.discovery import known_place
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.server import Server
 from rulescope.lsp.uris import as_pattern, path_of
@@ -29,11 +29,10 @@ def register(server: Server) -> None:
         """Rule files have many language ids, so they go by path: the known places, and all else that is read."""
         if not editor.roots or not server.client_can("text_document.synchronization.dynamic_registration"):
             return
-        files, folders = known_places()
         fresh = editor.disk.files_read - considered
         considered.update(fresh)
-        others = (editor.files.workspace.as_opened(path) for path in fresh if not find_place(path, files, folders))
-        patterns = {*(f"**/{name}" for name in files), *(f"**/{name}/**" for name in folders), *map(as_pattern, others)}
+        others = (editor.files.workspace.as_opened(path) for path in fresh if not known_place(path))
+        patterns = {*(f"**/{name}" for name in FILES), *(f"**/{name}/**" for name in FOLDERS), *map(as_pattern, others)}
         if selector := [{"scheme": "file", "pattern": pattern} for pattern in sorted(patterns - selected)]:
             selected.update(patterns)
             methods = server.document_methods.items()

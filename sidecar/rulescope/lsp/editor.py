@@ -2,7 +2,7 @@
 
 import codecs
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -174,12 +174,13 @@ class Editor:
         snapshot = self.snapshot
         return snapshot.memo((name, model, snapshot.workspace.cwd), lambda: compute(snapshot))
 
-    def drawn(self, name: str, rule: Rule, draw: Callable[[Rule], T]) -> T:
-        """How the selected agent's row is drawn. Most rows are of unsent files, and outlive a keystroke."""
-        if rule.sent:
-            return draw(rule)
-        kept: dict[Rule, T] = self.files.layout_memo((name, self.agent), dict)
-        return kept.get(rule) or kept.setdefault(rule, draw(rule))
+    def drawn(self, name: str, rules: Sequence[Rule], draw: Callable[[Rule], T]) -> list[T]:
+        """How the selected agent's rows are drawn. Most outlive a keystroke, and so do their drawings."""
+        kept: dict[str, tuple[Rule, T]] = self.files.layout_memo((name, self.agent), dict)
+        for rule in rules:
+            if rule.path not in kept or not ((last := kept[rule.path][0]) is rule or last == rule):
+                kept[rule.path] = rule, draw(rule)
+        return [kept[rule.path][1] for rule in rules]
 
     def launched(self, model: type[Agent]) -> Run:
         return launched(model, self.snapshot)

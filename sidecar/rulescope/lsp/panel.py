@@ -64,7 +64,7 @@ def panel(editor: Editor, *, whole: bool = True) -> Json | None:
     return {
         "report": {
             **replace(report, rules=()).to_json(),
-            "rules": [editor.drawn("json", rule, Rule.to_json) for rule in report.rules],
+            "rules": editor.drawn("json", report.rules, Rule.to_json),
         },
         "strip": strip.strip(editor, whole=whole),
         **run,

@@ -4,8 +4,8 @@
 
 - `{"set": value}`: the new value.
 - `{"keys": {key: patch}}`: the old object, with these keys patched.
-- `{"items": [part, ...]}`: a new array. A part is `[start, end]`, a slice of the old one, or a patch of the old item
-  at the same position.
+- `{"items": [part, ...]}`: a new array. A part is `[start, end]`, a slice of the old one, or a patch of an old item:
+  the one at its `"of"`, or else the one at the same position.
 """
 
 from typing import Any
@@ -24,14 +24,23 @@ def patch(old: Any, new: Any) -> Json:
 def _parts(old: list[Any], new: list[Any]) -> list[Any]:
     # Rows are kept between panels, so one that has only moved is the very same object.
     places = {id(item): at for at, item in enumerate(old)}
+    # A group is drawn anew, and has moved when one above it came or went.
+    groups = {item["id"]: at for at, item in enumerate(old) if _is_group(item)}
     parts: list[Any] = []
     for at, item in enumerate(new):
-        before = old[at] if at < len(old) else None
-        was = places.get(id(item), at if at < len(old) and before == item else None)
-        if was is None:
-            parts.append(patch(before, item))
+        was = places.get(id(item))
+        if was is None and old[at : at + 1] == [item]:
+            was = at
+        if was is None and _is_group(item) and item["id"] in groups:
+            parts.append({**patch(old[groups[item["id"]]], item), "of": groups[item["id"]]})
+        elif was is None:
+            parts.append(patch(old[at] if at < len(old) else None, item))
         elif parts and isinstance(parts[-1], list) and parts[-1][1] == was:
             parts[-1][1] += 1
         else:
             parts.append([was, was + 1])
     return parts
+
+
+def _is_group(item: Any) -> bool:
+    return isinstance(item, dict) and "children" in item and isinstance(item.get("id"), str)

@@ -30,6 +30,8 @@ class Workspace:
     env: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
     # In an untrusted workspace, a link or an import that leaves it is named but not read.
     trusted: bool = True
+    # Every row of every report needs its label. None depends on the start folder, so `replace` may share them.
+    _labels: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
 
     def root_of(self, path: str) -> Root | None:
         """The innermost workspace folder that holds the path."""
@@ -64,7 +66,12 @@ class Workspace:
 
     def label(self, path: str, root: Root | None = None) -> str:
         """The short name that people see."""
-        if root := root or self.root_of(path):
+        if root:
+            return self._label(path, root)
+        return self._labels.get(path) or self._labels.setdefault(path, self._label(path, self.root_of(path)))
+
+    def _label(self, path: str, root: Root | None) -> str:
+        if root:
             name = paths.relative(path, root.path)
             return name if len(self.roots) == 1 else f"{root.label}/{name}".removesuffix("/.")
         if paths.inside(path, self.home):

@@ -50,8 +50,10 @@ class Snapshot:
 
     def at(self, cwd: str) -> "Snapshot":
         """The same files, for an agent that starts elsewhere. What either has read, both know."""
+        if (cwd := self.real(cwd)) == self.workspace.cwd:
+            return self
         other = copy.copy(self)
-        other.workspace = replace(self.workspace, cwd=self.real(cwd))
+        other.workspace = replace(self.workspace, cwd=cwd)
         return other
 
     def changed(self, files: Mapping[str, str | bytes | None], links: Mapping[str, str] | None = None) -> "Snapshot":
@@ -198,7 +200,7 @@ class Snapshot:
 
         `most` limits this file, and `total` all that is read with the same `total`.
         """
-        if self._escapes(path, path) or (via and self._escapes(path, via)):
+        if not self.workspace.trusted and (self._escapes(path, path) or (via and self._escapes(path, via))):
             self._withheld.add(path)
             return File(path, self.real(path), problem=_UNTRUSTED)
         if path not in self._files:
@@ -255,7 +257,7 @@ class Snapshot:
         if self._kinds.get(real) == "link" or real in self._unreachable:
             self._unreachable.add(path := os.path.join(real, name))
             return path
-        return paths.join(real, name)
+        return paths.join(real, name) if name in ("", ".", "..") or real.endswith(os.sep) else real + os.sep + name
 
     def _entry(self, path: str) -> Kind | None:
         if path in self._unreachable:

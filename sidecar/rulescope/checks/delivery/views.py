@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from rulescope import agents, discovery, paths, tokens, verdicts
-from rulescope.agents.base import Agent, Scope, find_place
+from rulescope.agents.base import Agent, Scope
 from rulescope.checks.config import Config
 from rulescope.checks.finding import Finding
 from rulescope.model import Delivery, Note, Reason, Rule
@@ -44,10 +44,8 @@ class View:
         self.agent = agent_of(self.run)
         self.held = held_back(self.run)
         # Settings can make an agent read files that discovery does not know.
-        listed = set(files)
         met = (rule.path for rule in (*self.run.launch.rules, *self.held.values()) if chosen and not rule.via)
-        known = discovery.known_places()
-        names = dict.fromkeys([*files, *(path for path in met if path not in listed and not find_place(path, *known))])
+        names = dict.fromkeys([*files, *(path for path in met if not discovery.known_place(path))])
         self.scopes = {
             path: verdicts.scope_of(self.agent, snapshot, path) for path in names if snapshot.workspace.root_of(path)
         }

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextvars import ContextVar
 from dataclasses import dataclass
+from threading import Event
 from typing import Any, TypeVar
 
 from rulescope.lsp.editor import Editor
@@ -78,6 +79,14 @@ class Background:
     def __init__(self, server: Server) -> None:
         self._server = server
         self._thread = ThreadPoolExecutor(max_workers=1)
+        self._more_work = Event()
+
+    def rest(self, seconds: float) -> None:
+        """Pauses the work in hand until more is queued, or at most this long. If it is no longer wanted, it ends."""
+        self._more_work.clear()
+        _give_way.get()()
+        self._more_work.wait(seconds)
+        _give_way.get()()
 
     def submit(self, work: Callable[[], T], wanted: Callable[[], bool] = lambda: True) -> Future[T | None]:
         """Queues work on a `Moment`. Its result is None if it stopped being wanted."""
@@ -103,6 +112,7 @@ class Background:
             except Abandoned:
                 return None
 
+        self._more_work.set()
         return self._thread.submit(run)
 
     async def result(self, work: Callable[[Moment], T], wanted: Callable[[], bool] = lambda: True) -> T | None:

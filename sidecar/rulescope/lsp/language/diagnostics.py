@@ -24,6 +24,8 @@ from rulescope.workspace.snapshot import Snapshot
 
 # With more rule files than this, a whole check lags behind typing, so the edited file is first checked alone.
 MANY_RULE_FILES = 60
+# There the whole check then waits for a pause in typing, since the next key would only end it.
+TYPING_PAUSE_SECONDS = 0.3
 # In a checkout and in the .vsix, the manual is at most this many folders above this module.
 _MANUAL_DEPTH = 6
 
@@ -89,6 +91,7 @@ class Diagnostics:
                 edited = [uri for uri, version in versions.items() if self._published.get(uri) != version]
                 for uri in edited:
                     self._send(uri, self._foresee(*moment.document(uri), *self._checked), versions)
+                self._background.rest(TYPING_PAUSE_SECONDS if edited else 0)
             found = (problem for root in snapshot.workspace.roots for problem in self._of_root(snapshot, root.path))
             # One workspace folder may lie inside another.
             return list({problem.finding.identity: problem for problem in found}.values())

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from lsprotocol import types
 
 from rulescope import discovery
-from rulescope.agents.base import find_place
 from rulescope.audience import Reception
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.language import readers
@@ -51,7 +50,7 @@ def _lenses(moment: Moment, uri: str) -> list[types.CodeLens]:
     for reception in _ordered(readers.receptions(snapshot, path)):
         groups.setdefault(_when(reception), []).append(reception)
     # Settings are documents of ours too, but they are no rules.
-    is_rule = find_place(path, *discovery.known_places(), fold=True) or readers.looking_at(snapshot, path)
+    is_rule = discovery.known_place(path, fold=True) or readers.looking_at(snapshot, path)
     if set(groups) == {"Never"} and not is_rule:
         return []
     return [

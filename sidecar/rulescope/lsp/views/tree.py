@@ -53,7 +53,7 @@ def _whole_workspace(editor: Editor) -> list[tuple[Rule, Json]]:
 
 def _rows(editor: Editor, report: Report) -> list[tuple[Rule, Json]]:
     draw = partial(_row, editor.agent.about, editor.files.workspace)
-    return [(rule, editor.drawn("tree", rule, draw)) for rule in report.rules]
+    return list(zip(report.rules, editor.drawn("tree", report.rules, draw), strict=True))
 
 
 def _group(key: str, title: str, description: str, tooltip: str, children: list[Json]) -> Json:
