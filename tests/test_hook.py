@@ -127,11 +127,13 @@ def test_a_write(hook, files, name, content, expected):
         ("@AGENTS.md\nA\n@AGENTS.md\n", {"old_string": "@AGENTS.md", "new_string": "", "replace_all": True}, ["gate"]),
         ("@AGENTS.md\r\nA\r\n", {"old_string": "md\nA", "new_string": "md\nB"}, ASKED),
         ("A\n", {"old_string": "absent", "new_string": "B"}, []),
-        ("", {"old_string": "", "new_string": "B"}, []),
+        (None, {"old_string": "", "new_string": "B"}, ["gate", *ASKED]),
+        (" \n", {"old_string": "", "new_string": "B"}, ["gate", *ASKED]),
+        ("A\n", {"old_string": "", "new_string": "B"}, []),
     ],
 )
 def test_an_edit_is_judged_by_the_file_that_it_leaves(hook, before, inputs, expected):
-    write(hook.repo, {"CLAUDE.md": before})
+    write(hook.repo, {"CLAUDE.md": before} if before else {})
     assert parts(hook.told("PreToolUse", "Edit", "CLAUDE.md", **inputs)) == expected
 
 

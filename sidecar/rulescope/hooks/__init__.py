@@ -9,17 +9,18 @@ from rulescope.hooks.call import Answer, Call, PayloadError
 def answer(payload: bytes, *, home: str, env: Mapping[str, str]) -> Answer | None:
     """What to print for one payload; None to let the tool call be. A failure is a message, never a decision."""
     try:
-        fields = json.loads(payload)
-        call = Call.of(fields, home, env)
+        call = Call.of(json.loads(payload), home, env)
     except (ValueError, RecursionError, OSError) as error:
         return _notice(f"unparseable hook payload: {error}")
+    if call is None:
+        return None
     try:
-        return _dispatch(call) if call and not call.is_users else None
+        return None if call.is_users else _dispatch(call)
     except PayloadError as error:
         return _notice(f"unparseable hook payload: {error}")
     except Exception as error:
         # Whatever went wrong here must not stop the agent's work, and must not pass unseen.
-        return _notice(f"{fields['hook_event_name']} hook failed: {type(error).__name__}: {error}")
+        return _notice(f"{call.event} hook failed: {type(error).__name__}: {error}")
 
 
 def _dispatch(call: Call) -> Answer | None:

@@ -29,8 +29,9 @@ class Call:
 
     def __init__(self, fields: dict[str, Any], home: str, env: Mapping[str, str]) -> None:
         self.event, self.tool = _text(fields, "hook_event_name"), _text(fields, "tool_name")
-        self.input, self._session_id = fields.get("tool_input"), _text(fields, "session_id")
-        given = self.text("file_path")
+        self._input = fields.get("tool_input", {})
+        self._session_id, given = _text(fields, "session_id"), self.text("file_path")
+        self.replaces_all = bool(self._input.get("replace_all"))
         if not given or "\0" in given:
             raise PayloadError("tool_input.file_path is not a path")
         start = fields["cwd"] if isinstance(fields.get("cwd"), str) else ""
@@ -52,7 +53,7 @@ class Call:
 
     def text(self, key: str) -> str:
         """One of the tool's inputs."""
-        return _text(self.input, key, "tool_input.")
+        return _text(self._input, key, "tool_input.")
 
     def label(self, path: str) -> str:
         return self.snapshot.workspace.label(path)

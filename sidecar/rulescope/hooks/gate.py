@@ -39,14 +39,15 @@ def answer(call: Call) -> Answer | None:
 
 
 def _after(call: Call) -> str | None:
-    """What the file would hold; None for an edit that has nothing to replace."""
+    """What the file would hold; None for an edit that cannot be made."""
     if call.tool == "Write":
         return call.text("content")
     old, new = (call.text(key).replace("\r\n", "\n") for key in ("old_string", "new_string"))
-    before = read(call.snapshot, call.path).text
-    if not old or old not in before:
-        return None
-    return before.replace(old, new, -1 if call.input and call.input.get("replace_all") else 1)
+    before = read(call.snapshot, call.path)
+    if not old:
+        # This is how an edit makes a file, or fills a blank one. Claude Code refuses it for any other.
+        return new if before.blank else None
+    return before.text.replace(old, new, -1 if call.replaces_all else 1) if old in before.text else None
 
 
 def _is_misplaced(call: Call, after: Document) -> bool:
