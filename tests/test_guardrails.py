@@ -70,6 +70,11 @@ SITUATIONS = {
     "switch is a number": (f"guardrails_enabled = 0\n{USE_TEAM}", TEAM, OURS, ["team"], "true or false"),
     "alias is a number": ("delegation_guardrails_repo = 5", TEAM, BUILT_IN, [], "must be a string"),
     "setting in a table": (f"[other]\n{USE_TEAM}", TEAM, BUILT_IN, [], "under [other]"),
+    "a misspelt switch": ("guardrails-enabled = false", TEAM, BUILT_IN, [], "guardrails-enabled in"),
+    "a misspelt alias key": ('Guardrails_Repo = "team"', TEAM, BUILT_IN, [], "is not a setting"),
+    "a table of its own": ("[guardrails]\nenabled = false", TEAM, BUILT_IN, [], "guardrails.enabled in"),
+    "a short key in a table": ('[guardrails]\nrepo = "team"', TEAM, BUILT_IN, [], "guardrails.repo in"),
+    "other keys": (f"{USE_TEAM}schema = 1\ntheme = 1\n[telemetry]\nenabled = false", TEAM, OURS, ["team"], ""),
 }
 
 

@@ -5,7 +5,7 @@ import os
 from rulescope import paths
 from rulescope.guardrails.template import BUILT_IN
 from rulescope.model import UsageError
-from rulescope.workspace.snapshot import Snapshot, open_workspace
+from rulescope.workspace.snapshot import open_workspace
 
 PROMPT = "guardrails/system-prompt.md"
 # In the order in which the prompt lists them.
@@ -21,7 +21,7 @@ class Layout:
     """A folder that is laid out as a guardrails repository."""
 
     def __init__(self, folder: str) -> None:
-        self._snapshot: Snapshot = open_workspace([folder], home=folder, env={})
+        self._snapshot = open_workspace([folder], home=folder, env={})
         self._root = self._snapshot.workspace.root.path
 
     def template(self) -> str:

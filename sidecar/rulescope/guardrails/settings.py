@@ -1,7 +1,9 @@
 """Reads and edits the two guardrails settings in the person's own config.toml."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from rulescope import folders
 from rulescope.formats.settings import SettingsError, parse_toml
@@ -13,6 +15,8 @@ from rulescope.workspace.writing import put
 
 ENABLED, REPO = "guardrails_enabled", "delegation_guardrails_repo"
 _SCHEMA = 1
+# By difflib's measure, `guardrails.repo` is this like one of our keys, and `telemetry.enabled` is not.
+_ALIKE = 0.65
 
 
 @dataclass(frozen=True)
@@ -41,14 +45,23 @@ def read_settings() -> Settings:
     if not isinstance(repo, str):
         repo = ""
         warnings.append(f"{REPO} in {path} must be a string, so it is ignored.")
-    # A line added at the end of a file lands in its last table, which is easy to miss.
-    warnings += [
-        f"{key} in {path} is under [{table}], where it has no effect. Move it to the top."
-        for table, inner in values.items()
-        for key in (ENABLED, REPO)
-        if isinstance(inner, dict) and key in inner and key not in values
-    ]
-    return Settings(enabled, repo.strip(), tuple(warnings))
+    return Settings(enabled, repo.strip(), (*warnings, *_stray_keys(values, path)))
+
+
+def _stray_keys(values: dict[str, Any], path: str) -> Iterator[str]:
+    """A warning for each key that is meant as one of ours and has no effect. Keys unlike ours are let be."""
+    keys = [("", key) for key, value in values.items() if not isinstance(value, dict) and key != "schema"]
+    keys += [(table, key) for table, inner in values.items() if isinstance(inner, dict) for key in inner]
+    for table, key in keys:
+        if key not in (ENABLED, REPO):
+            from difflib import get_close_matches
+
+            name = f"{table}.{key}" if table else key
+            if get_close_matches(name.lower(), (ENABLED, REPO), 1, _ALIKE):
+                yield f"{name} in {path} is not a setting. The settings are {ENABLED} and {REPO}."
+        elif key not in values:
+            # A line added at the end of a file lands in its last table, which is easy to miss.
+            yield f"{key} in {path} is under [{table}], where it has no effect. Move it to the top."
 
 
 def change_settings(*, enabled: bool | None = None, repo: str | None = None) -> None:
