@@ -188,6 +188,9 @@ def test_a_transcript_that_cannot_be_placed_is_reported(cli, repo, home):
     answer = cli("runs", "--json").json()
     assert (answer["runs"], codes(answer["notices"])) == ([], ["unknown-format"])
     assert "1 of Codex's transcripts" in cli("runs").out
+    assert "1 of Codex's transcripts" in cli("runs", "latest").err
+    lay_out("claude-agents", repo, home)
+    assert "1 of Codex's transcripts" in cli("runs", "latest").out
 
 
 def test_codex_usage_from_its_events_alone(cli, repo, home):

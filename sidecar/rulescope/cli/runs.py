@@ -9,7 +9,7 @@ from rulescope.cli import options
 from rulescope.cli.terminal import Cell, print_json, print_line, print_rows, print_wrapped, said
 from rulescope.model import SCHEMA, Reason, UsageError
 from rulescope.tokens import counted, short
-from rulescope.transcripts.history import READERS, History
+from rulescope.transcripts.history import READERS, History, Listing
 from rulescope.transcripts.results import RealRun, RuleUse, Transcript, Usage
 from rulescope.transcripts.statistics import statistics
 from rulescope.workspace.roots import Workspace
@@ -34,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
     snapshot, _ = options.open_from(arguments, [])
     history = History(snapshot.workspace, arguments.agent)
     listing = history.listing()
-    chosen = [_find(listing.runs, arguments.id)] if arguments.id else listing.runs[: arguments.limit]
+    chosen = [_find(listing, arguments.id)] if arguments.id else listing.runs[: arguments.limit]
     runs = []
     for follower in map(history.follow, chosen):
         follower.poll(snapshot)
@@ -50,6 +50,8 @@ def run(arguments: argparse.Namespace) -> int:
         )
     elif arguments.id:
         _print_run(runs[0])
+        # A transcript that could not be read may be the latest.
+        _print_notices([*runs[0].notices, *(listing.notices if arguments.id == "latest" else ())])
     else:
         _print_list(runs, [transcript.id for transcript in listing.runs], snapshot.workspace, arguments.agent)
         _print_statistics(statistics(history, chosen, snapshot))
@@ -57,11 +59,12 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _find(runs: Sequence[Transcript], wanted: str) -> Transcript:
-    found = [run for run in runs if run.id == wanted][:1] or [run for run in runs if run.id.startswith(wanted)]
-    found = list(runs[:1]) if wanted == "latest" else found
+def _find(listing: Listing, wanted: str) -> Transcript:
+    named = [run for run in listing.runs if wanted in (run.id, "latest")]
+    found = named[:1] or [run for run in listing.runs if run.id.startswith(wanted)]
     if not found:
-        raise UsageError(f"this workspace has no run {wanted!r}; `rulescope runs` lists those that it has")
+        missing = f"this workspace has no run {wanted!r}; `rulescope runs` lists those that it has"
+        raise UsageError("\n".join([missing, *(notice.text for notice in listing.notices)]))
     if len(found) > 1:
         raise UsageError(f"{len(found)} runs have an id that begins {wanted!r}; give more of it")
     return found[0]
@@ -146,7 +149,6 @@ def _print_run(real: RealRun) -> None:
             [(each.text + " (not certain)" * (not each.certain), "yellow")] for each in real.differences
         ]
         _section("Against the prediction", found or [["It loaded what we expect from the files as they are now."]])
-    _print_notices(real.notices)
 
 
 def _print_usage(usage: Usage, *, stale: bool) -> None:

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO, ClassVar
 
 from rulescope.tokens import count
 from rulescope.transcripts.ledger import Ledger
-from rulescope.transcripts.lines import Record, records_of, text_of
+from rulescope.transcripts.values import Record, records_of, text_of
 from rulescope.workspace.roots import Workspace
 from rulescope.workspace.snapshot import Snapshot
 

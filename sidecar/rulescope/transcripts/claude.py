@@ -19,7 +19,8 @@ from rulescope.model import Action
 from rulescope.tokens import count
 from rulescope.transcripts.base import Head, Reader, UnknownFormatError, Watch, stem
 from rulescope.transcripts.ledger import Copy, Ledger, copy_of
-from rulescope.transcripts.lines import Lines, Record, number_of, path_of, records_of, text_of, time_of
+from rulescope.transcripts.lines import Lines
+from rulescope.transcripts.values import Record, number_of, path_of, records_of, text_of, time_of
 from rulescope.workspace.roots import Workspace
 from rulescope.workspace.snapshot import Snapshot
 
@@ -50,6 +51,7 @@ class ClaudeReader(Reader):
 
     def __init__(self, ledger: Ledger, cwd: str, *, subagent: bool) -> None:
         super().__init__(ledger, cwd, subagent=subagent)
+        self._about = agents.agent(self.agent).about
         self._opened: list[_Opened] = []
         self._message = ""
         self._counted = False
@@ -119,7 +121,7 @@ class ClaudeReader(Reader):
         ledger.usage_misshapen = not isinstance(dig(usage, "input_tokens"), int)
         # An error is written as an answer with no usage.
         if tokens and not self._counted:
-            if ledger.launch is None and not ledger.requests and ledger.version == _about_version():
+            if ledger.launch is None and not ledger.requests and ledger.version == self._about.version:
                 # This version writes no record when there are no files. Of another, silence proves nothing.
                 ledger.launched(time_of(record.get("timestamp")), [])
             ledger.requested(tokens, cached)
@@ -211,8 +213,7 @@ class ClaudeReader(Reader):
 
     def _trigger(self, rule: str, memory: Record, opened: list[_Opened]) -> str | None:
         """The first of the turn's files that the rule covers, by its folder and the patterns that it had then."""
-        about = agents.agent(self.agent).about
-        if place := find_place(rule, about.files, about.folders):
+        if place := find_place(rule, self._about.files, self._about.folders):
             base = self.cwd if memory.get("type") == "User" else place.owner
             with suppress(LimitError):
                 patterns = read_memory(text_of(memory.get("rawContent"))).glob if memory.get("globs") else None
@@ -220,10 +221,6 @@ class ClaudeReader(Reader):
                 if path := next((file.path for file in opened if scope.covers(file.path)), None):
                     return path
         return opened[0].path if len(opened) == 1 and opened[0].action else None
-
-
-def _about_version() -> str:
-    return agents.agent(ClaudeReader.agent).about.version
 
 
 def _slugs(workspace: Workspace) -> dict[str, str]:

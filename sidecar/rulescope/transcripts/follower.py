@@ -61,18 +61,18 @@ class Follower:
         model, ledger = agents.agent(self.transcript.agent), self.ledger
         if not self._prediction or self._prediction[0] is not snapshot:
             self._prediction = snapshot, Prediction(model, snapshot.at(self.transcript.cwd))
-        prediction, known = self._prediction[1], view.rules_known(ledger)
+        prediction = self._prediction[1]
         prediction.catch_up(ledger)
         notices = list(view.notices(ledger, model.about, self._lines.skipped)) if self._seen else []
         return RealRun(
             transcript=self.transcript,
             version=ledger.version,
-            rules_known=known,
+            rules_known=ledger.rules_known,
             chip=view.launch_chip(ledger, snapshot.workspace),
             rules=view.rows(ledger, prediction.rules, snapshot),
             unattributed_tokens=ledger.accounts[None].tokens if None in ledger.accounts else 0,
             steps=view.timeline(ledger, snapshot.workspace),
             usage=view.usage(ledger, model.about),
-            differences=tuple(prediction.differences(ledger)) if known else (),
+            differences=tuple(prediction.differences(ledger)) if ledger.rules_known else (),
             notices=(*filter(None, [self._problem]), *notices),
         )

@@ -13,8 +13,9 @@ from rulescope.transcripts.base import Head, Reader, UnknownFormatError, Watch
 from rulescope.transcripts.claude import ClaudeReader
 from rulescope.transcripts.codex import CodexReader
 from rulescope.transcripts.follower import Follower
-from rulescope.transcripts.lines import open_transcript, time_of
+from rulescope.transcripts.lines import open_transcript
 from rulescope.transcripts.results import Transcript
+from rulescope.transcripts.values import time_of
 from rulescope.workspace.roots import Workspace
 
 READERS: dict[str, type[Reader]] = {reader.agent: reader for reader in (ClaudeReader, CodexReader)}

@@ -95,6 +95,10 @@ class Ledger:
     # Whether the latest answer's usage had a shape that we do not know.
     usage_misshapen: bool = False
 
+    @property
+    def rules_known(self) -> bool:
+        return self.launch is not None and not self.misshapen
+
     def launched(self, time: str | None, copies: Sequence[Copy]) -> None:
         """The whole set of launch files, at the start or after a compaction."""
         event = Event("launch", time, tuple(copies))

@@ -1,24 +1,19 @@
-"""Reads a growing file of JSON lines a record at a time, and the few kinds of value that readers take from one."""
+"""Reads a growing file of JSON lines a record at a time."""
 
 import json
 import os
 import stat
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from hashlib import blake2b
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
-from rulescope import limits
-
-Record = dict[str, Any]
+from rulescope.transcripts.values import Record
 
 # A record holds a rule up to three times, so this is past any that matters. Longer lines are images and tool output.
 LINE_BYTES = 16 * 1024 * 1024
 _PIECE_BYTES = 256 * 1024
 # The end of a record holds its ids, so this much tells a file that grew from one that was written anew.
 _SEAM_BYTES = 256
-# No file system allows a longer path.
-_PATH_CHARACTERS = 4096
 
 
 def open_transcript(path: str) -> BinaryIO:
@@ -72,30 +67,3 @@ def _parse(line: bytes) -> Record | None:
     except (ValueError, RecursionError):
         return None
     return record if isinstance(record, dict) else None
-
-
-def text_of(value: Any) -> str:
-    return value if isinstance(value, str) else ""
-
-
-def number_of(value: Any) -> int:
-    return value if type(value) is int and 0 < value < 2**53 else 0
-
-
-def records_of(value: Any) -> list[Record]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
-
-
-def path_of(value: Any, folder: str = "") -> str | None:
-    """An absolute path, or None. A relative one is taken from `folder`."""
-    path = os.path.join(folder, value) if text_of(value) else ""
-    usable = os.path.isabs(path) and len(path) < _PATH_CHARACTERS and path.count(os.sep) < limits.PATH_DEPTH
-    return os.path.normpath(path) if usable and "\0" not in path else None
-
-
-def time_of(value: Any) -> str | None:
-    """A time in one spelling, so that times sort as text."""
-    try:
-        return datetime.fromisoformat(text_of(value)).astimezone(UTC).isoformat(timespec="milliseconds")
-    except (ValueError, OverflowError, OSError):
-        return None

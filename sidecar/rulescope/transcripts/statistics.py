@@ -7,7 +7,6 @@ from rulescope import agents, discovery
 from rulescope.run import Run, rules_of
 from rulescope.transcripts.history import History
 from rulescope.transcripts.results import RuleUse, Transcript
-from rulescope.transcripts.view import rules_known
 from rulescope.workspace.snapshot import Snapshot
 
 
@@ -29,7 +28,7 @@ def _of_agent(history: History, runs: Sequence[Transcript], snapshot: Snapshot) 
         followers = [history.follow(run, subagent) for subagent in (None, *run.subagents)]
         for follower in followers:
             follower.poll(snapshot)
-        if not rules_known(followers[0].ledger):
+        if not followers[0].ledger.rules_known:
             continue
         known += 1
         counted = set()

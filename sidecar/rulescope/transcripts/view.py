@@ -14,10 +14,6 @@ _UNATTRIBUTED = "(text that matches no file)"
 _CATEGORIES = {"system": "System prompt", "tools": "Tools", "rules": "Rules", "skills": "Skills", "mcp": "MCP"}
 
 
-def rules_known(ledger: Ledger) -> bool:
-    return ledger.launch is not None and not ledger.misshapen
-
-
 def rows(ledger: Ledger, expected: dict[str, Rule], snapshot: Snapshot) -> tuple[LoadedRule, ...]:
     """The launch files first, then the others as they came."""
     accounts = sorted(ledger.accounts.items(), key=lambda item: not item[1].at_launch)
@@ -90,7 +86,7 @@ def usage(ledger: Ledger, about: About) -> Usage:
     if not request:
         return Usage(None, None, window, not ledger.window, 0, ())
     parts = dict(request.parts)
-    if not rules_known(ledger):
+    if not ledger.rules_known:
         del parts["rules"]
     if "system" in parts:
         # A transcript that shows the system prompt would show a list of skills too.
