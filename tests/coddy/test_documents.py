@@ -213,12 +213,18 @@ def test_case(case):
         ("prompts: [a]\n", 1, "prompts must hold keys and values"),
         ("rules: {}\nrules: {}\n", 2, "repeats a key"),
         ("- a\n", 1, "must hold keys and values"),
-        (b"a: \x00\xff", None, "not valid YAML"),
+        (b"a: \x00\xff", None, "it is not valid YAML. It holds NUL bytes"),
+        ("? !a [b]\n: c\n", 1, "a key of the file must be a single value"),
     ],
 )
 def test_broken_settings_are_named_and_the_documents_still_load(config, line, cause):
     files = {CONFIG: config, "AGENTS.md": "<root>", ".claude/rules/r.md": "<r>"}
     check(files, "root r", notes=[("settings", "config.yaml", line, cause)])
+
+
+def test_settings_that_are_not_utf_8_are_named():
+    files = {CONFIG: "instructions:\n  files: [café.md]\n".encode("latin-1"), "café.md": "<extra>"}
+    check(files, notes=[("settings", "config.yaml", None, "not UTF-8 (first at line 2)")])
 
 
 @pytest.mark.parametrize("name", ["AGENTS.md", "~/.coddy/DESIGN.md", "a/AGENTS.md", "extra.md"])

@@ -46,6 +46,7 @@ def test_headers_as_people_write_them(shape, line_end):
         ("globs: {a,b}", ["{a,b}"]),
         ("globs:**/*.go", ["**/*.go"]),
         ("globs: a\nglobs: b", ["a", "b"]),
+        ("? !a [b]\n: c\nglobs: a", ["a"]),
         ("Globs: a\nalwaysApply: perhaps", ["a"]),
         (NOT_YAML + 'globs: "a, b"', ['"a', 'b"']),
         (NOT_YAML + "globs: null", ["null"]),

@@ -49,8 +49,8 @@ class Coddy(Agent):
         self.blocks = Blocks.of(*layers)
         self.prompt = lay_out(step, self.settings, self.blocks)
         text = self.prompt.text
-        printed = [(block, parts) for block, parts in zip(vars(self.blocks).values(), layers, strict=True) if parts]
-        self.printed = []
+        printed = [(block, parts) for block, parts in zip(self.blocks, layers, strict=True) if parts]
+        self.printed: list[str] = []
         for block, parts in sorted(printed, key=lambda pair: text.find(pair[0])):
             self.printed += [block] * text.count(block)
             for part in parts * text.count(block):
@@ -161,7 +161,7 @@ class Coddy(Agent):
         return (
             Share("systemPrompt", "System prompt", max(0, launch.tokens - rules) if self.prompt.templated else None),
             Share("toolDefinitions", "Tool definitions", None),
-            Share("rules", "Rules", rules, estimate(joined(*vars(self.blocks).values()))),
+            Share("rules", "Rules", rules, estimate(joined(*self.blocks))),
             Share("skills", "Skills", None),
             Share("mcp", "MCP", None),
             Share("subagents", "Subagents", 0, 0),

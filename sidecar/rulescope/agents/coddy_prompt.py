@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import NamedTuple
 
 from rulescope.agents.coddy_documents import Part
 from rulescope.agents.coddy_settings import Settings
@@ -26,8 +27,7 @@ _OPEN: dict[str, tuple[Value, Value]] = {
 _MOVING = (".UTCNow", ".TodoList")
 
 
-@dataclass(frozen=True)
-class Blocks:
+class Blocks(NamedTuple):
     """The three blocks of standing instructions, each empty if it has no files."""
 
     documents: str
@@ -120,7 +120,7 @@ def _attempt(source: str, fields: Mapping[str, Value], blocks: Blocks) -> Render
 def _copies(result: Rendering | TemplateError, blocks: Blocks) -> list[int] | None:
     if isinstance(result, TemplateError):
         return None
-    return [len(result.unevaluated), *(result.text.count(block) for block in vars(blocks).values() if block)]
+    return [len(result.unevaluated), *(result.text.count(block) for block in blocks if block)]
 
 
 def _instructions(body: str) -> str:

@@ -48,13 +48,13 @@ class Catalogue:
         self.rules: dict[str, CatalogueRule] = {}
         self.refused: dict[str, Reason] = {}
         names: dict[str, str] = {}
-        for source in (self.winner, USER):
-            for file in self.rule_files(snapshot, source) if source and source in self.admitted else ():
+        for source in (source for source in (self.winner, USER) if source and source in self.admitted):
+            for file in self.rule_files(snapshot, source):
                 first = names.setdefault(os.path.basename(file.path).lower(), file.path)
                 if first != file.path:
                     why = f"{self.label(first)} takes its place: Coddy keeps one rule of each file name."
                     self.refused[file.path] = Reason("hidden", why)
-                elif source and file.path not in self.rules:
+                elif file.path not in self.rules:
                     self.add(file, source)
         self.rules = dict(sorted(self.rules.items(), key=lambda item: (item[1].entry.source, os.fsencode(item[0]))))
 

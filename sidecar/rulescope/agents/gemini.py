@@ -48,7 +48,9 @@ class Gemini(Agent):
         self.chain = [folder for start in settings.folders for folder in self.down_to(snapshot, start, start)]
         self.own = dict.fromkeys(self.present(snapshot, [settings.home]), USER)
         user = self.contexts(step, self.own)
-        found = self.distinct(snapshot, self.present(snapshot, self.chain if settings.trusted else []))
+        present = self.present(snapshot, self.chain if settings.trusted else [])
+        # Of several names for one file, the first is kept.
+        found = {snapshot.real(path): path for path in reversed(present)}.values()
         if settings.memory:
             index = paths.join(settings.memory, "MEMORY.md")
             memories = [index] if snapshot.kind(index) else self.present(snapshot, [settings.memory])
@@ -117,10 +119,6 @@ class Gemini(Agent):
     def present(self, snapshot: Snapshot, folders: Iterable[str]) -> list[str]:
         candidates = (paths.join(folder, name) for folder in folders for name in self.settings.names)
         return [path for path in candidates if snapshot.exists(path)]
-
-    def distinct(self, snapshot: Snapshot, found: list[str]) -> list[str]:
-        """Of several names for one file, the first."""
-        return list({snapshot.real(path): path for path in reversed(found)}.values())
 
     def why(self, step: Step, path: str) -> Reason:
         place = self.place(step.snapshot, path)

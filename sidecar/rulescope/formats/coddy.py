@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from rulescope.caches import by_text
+from rulescope.formats.fields import unquoted
 from rulescope.formats.globs import Glob, anchored, expand_braces
 from rulescope.formats.headers import parse_yaml, split_commas
 
@@ -69,7 +70,10 @@ def _as_yaml(header: str) -> RuleText | None:
     parsed = parse_yaml(header)
     if parsed.error or parsed.repeated or not isinstance(parsed.value, dict):
         return None
-    values = {key.value: node for key, node in compose(header).value if not is_null(node)}
+    pairs = compose(header).value
+    if any(key.id != "scalar" for key, _ in pairs):
+        return None
+    values = {key.value: node for key, node in pairs if not is_null(node)}
     lists = [values[key] for key in ("globs", "paths") if key in values]
     items = [item for node in lists for item in (node.value if node.id == "sequence" else [node])]
     description, always = values.get("description"), values.get("alwaysApply")
@@ -108,8 +112,7 @@ def _uncommented(value: str) -> str:
 
 
 def _unquoted(value: str) -> str:
-    value = value.strip(SPACE)
-    return value[1:-1] if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'" else value
+    return unquoted(value.strip(SPACE))
 
 
 def _boolean(value: str) -> bool | None:

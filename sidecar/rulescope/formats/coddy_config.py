@@ -40,7 +40,7 @@ def parse_config(text: str) -> Config:
     if parsed.error:
         # The parser finds an unclosed bracket or quote only past the last line.
         line = parsed.line and min(parsed.line, text.rstrip().count("\n") + 1)
-        raise SettingsError(f"it is not valid YAML ({parsed.error})", line)
+        raise SettingsError(f"it is not valid YAML ({parsed.error})" if line else "it is not valid YAML", line)
     top = _table(compose(text), "the file")
     rules, instructions, prompts = (_table(top.get(name), name) for name in ("rules", "instructions", "prompts"))
     discover = _scalar(rules.get("auto_discover"), "rules.auto_discover")
@@ -82,6 +82,8 @@ def _table(node: Any, name: str) -> dict[str, Any]:
         raise SettingsError(f"{name} must hold keys and values", _line(node))
     table: dict[str, Any] = {}
     for key, value in node.value:
+        if key.id != "scalar":
+            raise SettingsError(f"a key of {name} must be a single value", _line(key))
         if key.value in table:
             raise SettingsError(f"{name} repeats a key", _line(key))
         table[key.value] = value

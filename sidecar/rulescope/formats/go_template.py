@@ -102,7 +102,7 @@ class _Evaluator:
             raise _UnknownError("a field of a value in parentheses")
         if not isinstance(first, str) or not first.isidentifier() or first in ("true", "false"):
             if rest or piped:
-                raise self.failure("a value that is no function is given arguments")
+                raise TemplateError("a value that is no function is given arguments", self.line)
             return self.operand(first, names)
         if first in ("and", "or") and (rest or piped):
             # These two stop at the operand that decides, so a fault after it does no harm.
@@ -125,7 +125,7 @@ class _Evaluator:
             return any(self.compare("eq", values[0], other) for other in values[1:])
         if name in ("ne", *_ORDERS) and len(values) == 2:
             return self.compare(name, *values)
-        raise self.failure(f"{name} is given the wrong arguments")
+        raise TemplateError(f"{name} is given the wrong arguments", self.line)
 
     def compare(self, name: str, left: Value, right: Value) -> bool:
         if isinstance(left, Opaque | Mapping) or isinstance(right, Opaque | Mapping):
@@ -133,7 +133,7 @@ class _Evaluator:
                 raise _UnknownError("a comparison with a value that only the agent has")
             return name == "ne"
         if type(left) is not type(right) or (name in _ORDERS and isinstance(left, bool)):
-            raise self.failure(f"{name} cannot compare values of these types")
+            raise TemplateError(f"{name} cannot compare values of these types", self.line)
         return bool(_ORDERS[name](left, right)) if name in _ORDERS else (left == right) == (name == "eq")
 
     def operand(self, word: str | Pipeline, names: ChainMap[str, Value]) -> Value:
@@ -151,12 +151,9 @@ class _Evaluator:
             raise _UnknownError(f"the variable {start}")
         for name in path:
             if not isinstance(value, Mapping) or name not in value:
-                raise self.failure(f"there is no field .{name}")
+                raise TemplateError(f"there is no field .{name}", self.line)
             value = value[name]
         return value
-
-    def failure(self, cause: str) -> Exception:
-        return TemplateError(cause, self.line)
 
 
 def _literal(word: str) -> Value:
