@@ -184,7 +184,12 @@ NESTED = {f"p{at}/AGENTS.md": f"Rule {at}." for at in range(12)}
 @pytest.mark.parametrize(
     ("limit", "files", "commands", "words"),
     [
-        ("RULE_FILES", CROWDED, ["show --agent claude", "show --agent codex"], "limit of 10 entries"),
+        (
+            "RULES_FOLDER_ENTRIES",
+            CROWDED,
+            ["show --agent claude", "show --agent codex", "index"],
+            "limit of 10 entries",
+        ),
         ("RULE_FILES", NESTED, [], "limit of 10 instruction files"),
         ("WALKED_FILES", NESTED, [], "limit of 10 files outside git"),
     ],
@@ -192,22 +197,47 @@ NESTED = {f"p{at}/AGENTS.md": f"Rule {at}." for at in range(12)}
 def test_every_command_says_where_a_search_stopped(limit, files, commands, words, repo, cli, monkeypatch):
     monkeypatch.setattr(limits, limit, 10)
     write(repo, {"AGENTS.md": "Root.", **files})
-    for command in (*commands, "list", "compare", "who AGENTS.md", "check"):
+    for command in (*commands, "list", "compare", "who AGENTS.md", "check", "check --select layout"):
         result = cli(*command.split())
         assert (result.out + result.err).count(words) == 1, command
 
 
 def test_the_library_says_where_a_search_stopped_and_keeps_the_other_folders(monkeypatch):
     monkeypatch.setattr(limits, "RULE_FILES", 10)
+    monkeypatch.setattr(limits, "RULES_FOLDER_ENTRIES", 10)
     report = start("codex", {**CROWDED, "src/AGENTS.md": "Nested."}).report(whole_workspace=True)
     assert [note.path for note in report.notes] == [f"{ROOT}/.claude/rules", ROOT]
     assert "src/AGENTS.md" in [rule.label for rule in report.rules]
 
 
 def test_a_folder_just_at_the_limit_is_whole(monkeypatch):
-    monkeypatch.setattr(limits, "RULE_FILES", len(CROWDED))
+    monkeypatch.setattr(limits, "RULES_FOLDER_ENTRIES", len(CROWDED))
     report = start("claude", CROWDED).report(whole_workspace=True)
     assert (len(report.rules), report.notes) == (len(CROWDED), ())
+
+
+def test_layout_leaves_out_the_same_files(monkeypatch):
+    monkeypatch.setattr(limits, "RULE_FILES", 10)
+    reader = memory({"AGENTS.md": "Root.", "CLAUDE.md": "@AGENTS.md", "a/b/AGENTS.md": "Deep.", **NESTED})
+    findings = check(open_workspace([ROOT], home=HOME, env={}, reader=reader), ROOT)
+    shadowed = [finding.path for finding in findings if finding.code == "shadowed"]
+    assert 0 < len(shadowed) <= 10 and f"{ROOT}/a/b/AGENTS.md" not in shadowed
+
+
+@pytest.mark.parametrize("agent", DIALECTS)
+def test_a_search_that_takes_too_many_tries(agent, repo, cli, monkeypatch):
+    monkeypatch.setattr(limits, "PATTERN_TRIES", 50)
+    monkeypatch.setattr(limits, "FEW_PATTERN_TRIES", 10)
+    files = {f"src/{at}.ts": "" for at in range(60)} | {"AGENTS.md": "Root.", "rulescope.toml": f'agents = ["{agent}"]'}
+    for name, pattern in {"costly": "**/[x-z]?", "dead": "gone/**", "live": "src/**"}.items():
+        files[DIALECTS[agent].replace("/r.", f"/{name}.")] = f"---\n{KEYS[DIALECTS[agent]]}: '{pattern}'\n---\n{name}"
+    write(repo, {name: text.replace("'", "" if agent == "cursor" else "'") for name, text in files.items()})
+    findings = [each for each in cli("check", "--json").json()["findings"] if each["path"].count("/") == 2]
+    found = {(Path(finding["path"]).name.partition(".")[0], finding["code"]) for finding in findings}
+    assert found - {("live", "unlisted-rule")} == {("costly", "limit"), ("dead", "dead-glob")}
+    assert "limit of 50 tries" in findings[0]["message"]
+    assert re.search("with matching files.*limit of 50 tries", cli("who", "costly", "--agent", agent).out)
+    assert ("costly.md" in cli("index").out) == (agent == "claude")
 
 
 def test_loops_of_links_end(repo, cli):

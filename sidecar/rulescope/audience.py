@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from rulescope import agents, discovery, paths
+from rulescope import agents, discovery, paths, search
 from rulescope.agents.base import About, Agent, Scope
 from rulescope.comparison import cells_for, identity
+from rulescope.limits import LimitError
 from rulescope.model import Cut, Reason, Rule, UsageError
 from rulescope.run import Run, agent_of, launched, rules_of
 from rulescope.tokens import count, counted
@@ -32,7 +33,8 @@ class Reception:
 
     @property
     def summary(self) -> str:
-        files = f"with {counted(len(self.files), 'file')}" if self.files else "with no file here"
+        none = "with matching files" if self.reason.code == "limit" else "with no file here"
+        files = f"with {counted(len(self.files), 'file')}" if self.files else none
         words = {"always": "in every run", "files": files, "mention": "when named", "model": "if the model asks"}
         return words.get(self.when, "never")
 
@@ -91,7 +93,11 @@ def _reception(snapshot: Snapshot, model: type[Agent], path: str) -> Reception:
         # An import can escape its importer's patterns, so the whole folder is tried first.
         anywhere = after(paths.join(carrier.base, _ANY_FILE))
         whole_folder = anywhere.sent and not carrier.covers(paths.join(carrier.base, _ANY_FILE))
-        matches = set(discovery.matching(snapshot, carrier.base, None if whole_folder else carrier.glob))
+        try:
+            matches = set(search.matching(snapshot, carrier.base, None if whole_folder else carrier.glob))
+        except LimitError as error:
+            why = Reason("limit", f"{verdict.reason.text} Which files those are is not known: {error}.", certain=False)
+            return Reception(about, "files", why, count(carrier.text))
         ordinary = min(matches - set(discovery.everywhere(snapshot)), default=None)
         tried = after(ordinary) if ordinary and not anywhere.sent else anywhere
         if tried.sent:

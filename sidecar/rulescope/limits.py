@@ -30,8 +30,14 @@ PATTERN_WILDCARDS = 6
 # Imports followed in one step of a run. An agent that repeats shared imports sends exponentially many.
 IMPORTS = 2000
 IMPORTED_BYTES = 8 * 1024 * 1024
-# Entries visited in one rules folder, and instruction files listed in one workspace.
-RULE_FILES = 10_000
+# Tries of a pattern on a name that it does not match, in one check or for one rule that is asked about. A pattern
+# with literal text is tried only on the names that hold it. Past the limit, each search still gets a few tries.
+PATTERN_TRIES = 250_000
+FEW_PATTERN_TRIES = 100
+# Entries visited in one rules folder, and instruction files listed in one workspace. The census's 16 repositories
+# had 3,408 between them.
+RULES_FOLDER_ENTRIES = 2000
+RULE_FILES = 5000
 # Files listed outside git, where nothing says what is generated.
 WALKED_FILES = 300_000
 # Linux gives up on a path after this many links, and so do we.

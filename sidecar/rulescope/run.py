@@ -57,6 +57,7 @@ class Run:
         """Folds the conversation away, so that scoped rules can come again, and returns the new launch text."""
         about = self._model.about
         self._later.clear()
+        self._recall()
         self._doubt = about.compaction_doubt
         if about.compaction == "unknown":
             self._doubt = f"What {about.name} sends after a compaction is not known; this assumes a fresh start."
@@ -67,6 +68,7 @@ class Run:
         self._agent = self._model()
         self._first = Step(self._snapshots(), "launch")
         self.launch = self._deliver(self._first, self._agent.launch(self._first))
+        self._recall()
         return self.launch
 
     def report(self, *, whole_workspace: bool = False) -> Report:
@@ -90,14 +92,21 @@ class Run:
         return [self._first, *(step for step, _ in self._later)]
 
     def _step(self) -> Step:
-        earlier: dict[str, list[str]] = {}
+        return Step(self._snapshots(), "touch", self._texts)
+
+    def _recall(self) -> None:
+        """Works out again what the conversation holds, after some of it has gone."""
+        self._texts: dict[str, tuple[str, ...]] = {}
         for step in self._steps():
-            for rule in step.sent:
-                earlier.setdefault(rule.real_path, []).extend(rule.sent)
-        return Step(self._snapshots(), "touch", earlier)
+            self._remember(step)
+
+    def _remember(self, step: Step) -> None:
+        for rule in step.sent:
+            self._texts[rule.real_path] = self._texts.get(rule.real_path, ()) + rule.sent
 
     def _keep(self, step: Step, text: str) -> Delivery:
         delivery = self._deliver(step, text)
+        self._remember(step)
         if step.sent or step.unsent or step.notes or text:
             # A long run must not keep alive every snapshot that it has taken.
             step.snapshot, step.texts = self._first.snapshot, {}

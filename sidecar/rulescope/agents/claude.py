@@ -181,14 +181,15 @@ class Claude(Agent):
         kind: Kind = "local" if name == LOCAL else "project"
         return loader.rules(path, kind) if name == RULES else loader.file(path, kind)
 
-    def new(self, step: Step, files: Iterable[Loaded], given: dict[str, str], touched: str) -> list[Loaded]:
+    def new(self, step: Step, files: list[Loaded], given: dict[str, str], touched: str) -> list[Loaded]:
         """The files to attach. Claude Code goes by a file's path, so a second link to one file sends it again."""
         kept = []
-        known = {*self.given.values(), *self.given_by_plugin.values(), *self.sent_at_launch}
+        known = (self.given.values(), self.given_by_plugin.values(), self.sent_at_launch)
+        unknown = {loaded.file.real for loaded in files}.difference(*(known if files else ()))
         for loaded in files:
             file = loaded.file
             # A file that this generation does not know of may have come before a reload.
-            if file.path in given or (step.has(file.real) and file.real not in known):
+            if file.path in given or (step.has(file.real) and file.real in unknown):
                 if not step.has(file.real):
                     step.skip(file.path, Reason("duplicate", "The model has opened this file itself."))
                 continue

@@ -1,6 +1,6 @@
 """The record that an agent's model keeps of one step: what it sent, what it passed over, and what was amiss."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from rulescope import limits
@@ -13,7 +13,7 @@ from rulescope.workspace.snapshot import Snapshot
 class Step:
     """A launch, an action or a message. `earlier` holds the texts already in the conversation, by real path."""
 
-    def __init__(self, snapshot: Snapshot, state: State, earlier: Mapping[str, Sequence[str]] | None = None) -> None:
+    def __init__(self, snapshot: Snapshot, state: State, earlier: Mapping[str, tuple[str, ...]] | None = None) -> None:
         self.snapshot = snapshot
         self.workspace = snapshot.workspace
         self.state = state
@@ -27,7 +27,7 @@ class Step:
         self.notes: list[Note] = []
         # The size of the agent's own prose in this step, whose words we do not copy.
         self.prose_tokens = 0
-        self.texts = {real: list(texts) for real, texts in (earlier or {}).items()}
+        self.texts = dict(earlier or {})
         self._imports = self._imported_bytes = 0
 
     def has(self, real: str, text: str | None = None) -> bool:
@@ -50,7 +50,7 @@ class Step:
         label = label or self.workspace.label(file.path)
         importer = via and self.workspace.label(via)
         self.sent.append(Rule(label, file.path, file.real, self.state, reason, self.trigger, importer, cut, (text,)))
-        self.texts.setdefault(file.real, []).append(text)
+        self.texts[file.real] = (*self.texts.get(file.real, ()), text)
         return text
 
     def skip(self, path: str, reason: Reason, *, via: str | None = None, cut: Cut | None = None) -> None:

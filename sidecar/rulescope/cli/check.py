@@ -60,6 +60,8 @@ def run(arguments: argparse.Namespace) -> int:
         found = engine.new_since(since, snapshot, directory, config)
     else:
         found = engine.check(snapshot, directory, config=config)
+    if not config.wants("limit"):
+        options.warn_of_stops(snapshot)
     style = "json" if arguments.json else arguments.format
     if style == "json":
         result = {"schema": SCHEMA, "directory": arguments.directory}

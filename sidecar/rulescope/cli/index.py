@@ -21,6 +21,7 @@ def run(arguments: argparse.Namespace) -> int:
     directory = snapshot.workspace.cwd
     document.require_readable(snapshot, topics.files(snapshot, directory))
     text = index.render(snapshot, directory)
+    options.warn_of_stops(snapshot)
     if not arguments.json:
         print_text(text)
         return 0

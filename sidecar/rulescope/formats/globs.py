@@ -5,9 +5,13 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 
 from rulescope import limits
 from rulescope.limits import LimitError
+
+# From the first bracket, brace, parenthesis, escape or letter past ASCII, to the last.
+_DISPUTED = re.compile(r"(?s)(?:[\[{\\]|[?*+@!]?\(|[^\x00-\x7f])(?:.*(?:[][{}()]|\\|[^\x00-\x7f]))?")
 
 
 @dataclass(frozen=True)
@@ -20,7 +24,10 @@ class Glob:
 
     def matches(self, path: str) -> bool:
         folded = path.lower()
-        return any(all(needle in folded for needle in group) for group in self.needles) and self.test(path)
+        for group in self.needles:
+            if all(map(folded.__contains__, group)):
+                return self.test(path)
+        return False
 
 
 def expand_braces(patterns: Iterable[str], *, trim: bool = False) -> list[str]:
@@ -54,8 +61,8 @@ def affordable(pattern: str, *, wildcards: bool = True) -> str:
 
 
 def needles(pattern: str) -> tuple[str, ...]:
-    """The literal runs of a pattern, longest first, up to any syntax on which dialects differ."""
-    plain = "" if pattern.startswith("!") else re.split(r"[\[{\\]|[?*+@!]?\(|[^\x00-\x7f]", pattern, maxsplit=1)[0]
+    """The literal runs of a pattern, longest first, before and after any syntax on which dialects differ."""
+    plain = "" if pattern.startswith("!") else _DISPUTED.sub("*", pattern)
     runs = (run.strip("/ ") for run in re.split(r"[*?]+|(?:^|/)\.{1,2}(?=/|$)|//+", plain.lower()))
     return tuple(sorted(filter(None, runs), key=len, reverse=True))
 
@@ -70,11 +77,10 @@ def compiled(pattern: str, *, dots: bool = True, ignore_case: bool = False) -> C
     tests += [_name_test("*", dots, ignore_case)] if tests[-1] is None else []
 
     def test(path: str) -> bool:
-        names = path.split("/")
         # The last name rules out most paths at once.
-        if tests[-1] and not tests[-1](names[-1]):
+        if tests[-1] and not tests[-1](path.rpartition("/")[2]):
             return False
-        reached = [0]
+        names, reached = path.split("/"), [0]
         for name_test in tests:
             if name_test:
                 reached = [at + 1 for at in reached if at < len(names) and name_test(names[at])]
@@ -123,18 +129,25 @@ def gitignore(patterns: Sequence[str], *, ignore_case: bool = False) -> Glob:
     if len(lines) > limits.IGNORE_PATTERNS:
         raise LimitError(f"it is past Rulescope's limit of {limits.IGNORE_PATTERNS:,} patterns")
 
-    def fits(line: str, path: str, is_folder: bool) -> bool:
-        pattern = line.removeprefix("!").removesuffix("/")
-        pattern = pattern.removeprefix("/") if "/" in pattern else f"**/{pattern}"
-        return (is_folder or not line.endswith("/")) and compiled(pattern, ignore_case=ignore_case)(path)
-
-    def test(path: str) -> bool:
-        names = path.split("/")
-        for depth in range(1, len(names) + 1):
-            part = "/".join(names[:depth])
-            last = next((line for line in reversed(lines) if fits(line, part, depth < len(names))), "!")
-            if not last.startswith("!"):
-                return True
+    def decides_for(path: str, is_folder: bool) -> bool:
+        for line in reversed(lines):
+            if (is_folder or not line.endswith("/")) and _line_test(line, ignore_case)(path):
+                return not line.startswith("!")
         return False
 
+    # Names come folder by folder.
+    @lru_cache(maxsize=1)
+    def holds(folder: str) -> bool:
+        return any(decides_for(above, True) for above in accumulate(folder.split("/"), "{}/{}".format))
+
+    def test(path: str) -> bool:
+        folder, slash, _ = path.rpartition("/")
+        return (bool(slash) and holds(folder)) or decides_for(path, False)
+
     return Glob(test, tuple(needles(line) for line in lines if not line.startswith("!")))
+
+
+@lru_cache(maxsize=4096)
+def _line_test(line: str, ignore_case: bool) -> Callable[[str], bool]:
+    pattern = line.removeprefix("!").removesuffix("/")
+    return compiled(pattern.removeprefix("/") if "/" in pattern else f"**/{pattern}", ignore_case=ignore_case)

@@ -178,8 +178,8 @@ class Snapshot:
             path = next(stack[-1], None)
             if path is None:
                 stack.pop()
-            elif len(found) + len(seen) > limits.RULE_FILES:
-                limit = f"Rulescope's limit of {limits.RULE_FILES:,} entries"
+            elif len(found) + len(seen) > limits.RULES_FOLDER_ENTRIES:
+                limit = f"Rulescope's limit of {limits.RULES_FOLDER_ENTRIES:,} entries"
                 self.stop(folder, f"This folder is past {limit}, so the rest of it is left out.")
                 break
             elif not self.is_folder(path) or self._escapes(path, path):

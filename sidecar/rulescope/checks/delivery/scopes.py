@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from rulescope import discovery, paths
+from rulescope import paths, search
 from rulescope.agents.base import Scope
 from rulescope.checks.delivery import intent
 from rulescope.checks.delivery.ignored import in_submodule, is_ignored, submodules
@@ -29,10 +29,15 @@ def headers(view: View) -> Iterator[Finding]:
         file = view.snapshot.read(path)
         if not isinstance(scope, Scope) or not (found := intent.headers(file.text)):
             continue
-        if len(found) > 1 and view.in_rules_folder(path):
-            yield _double(view, file, *found)
-        elif finding := _ignored(view, file, scope, found[0]) or _dead(view, file, scope, found[0]):
-            yield finding
+        try:
+            if len(found) > 1 and view.in_rules_folder(path):
+                yield _double(view, file, *found)
+            elif finding := _ignored(view, file, scope, found[0]) or _dead(view, file, scope, found[0]):
+                yield finding
+        except LimitError as error:
+            message = f"Whether its patterns match any file is not known: {error}."
+            repair = "Start patterns with a folder, or end them with an extension, and delete those that match nothing."
+            yield view.finding("limit", path, message, repair, certain=False)
 
 
 def _double(view: View, file: File, first: intent.Header, second: intent.Header) -> Finding:
@@ -109,15 +114,12 @@ def _ignored(view: View, file: File, scope: Scope, header: intent.Header) -> Fin
 def _dead(view: View, file: File, scope: Scope, header: intent.Header) -> Finding | None:
     if scope.mode != "paths" or view.witness(scope):
         return None
-    try:
-        usual = [_usual(pattern) for pattern in scope.patterns]
-        if any(_beyond_the_listing(view, scope, pattern) for pattern in globs.expand_braces(usual)):
-            return None
-        # Where the dialect is in doubt, a rule is dead only if it is dead on the most generous reading.
-        generous = [f"**/{pattern}{below}" for pattern in usual for below in ("", "/**")]
-        if scope.doubt and _matches(view, scope.base, globs.anchored(generous, ignore_case=True)):
-            return None
-    except LimitError:
+    usual = [_usual(pattern) for pattern in scope.patterns]
+    if any(_beyond_the_listing(view, scope, pattern) for pattern in globs.expand_braces(usual)):
+        return None
+    # Where the dialect is in doubt, a rule is dead only if it is dead on the most generous reading.
+    generous = [f"**/{pattern}{below}" for pattern in usual for below in ("", "/**")]
+    if scope.doubt and _matches(view, scope.base, globs.anchored(generous, ignore_case=True)):
         return None
     fixes: tuple[Fix, ...] = ()
     escaped = [re.sub(r"(?<![^/])\[([^/]*)\](?![^/])", r"\\[\1\\]", pattern) for pattern in usual]
@@ -151,7 +153,7 @@ def _usual(pattern: str) -> str:
 
 
 def _matches(view: View, base: str, glob: globs.Glob | None) -> bool:
-    return any(discovery.matching(view.snapshot, base, glob))
+    return any(search.matching(view.snapshot, base, glob, shared=True))
 
 
 def _beyond_the_listing(view: View, scope: Scope, pattern: str) -> bool:

@@ -3,15 +3,17 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from rulescope import agents, discovery, paths, tokens, verdicts
+from rulescope import agents, discovery, paths, search, tokens, verdicts
 from rulescope.agents.base import Agent, Scope
 from rulescope.checks.config import Config
 from rulescope.checks.finding import Finding
+from rulescope.limits import LimitError
 from rulescope.model import Delivery, Note, Reason, Rule
 from rulescope.run import Run, agent_of, held_back, launched, notes_of
 from rulescope.workspace.snapshot import Snapshot
@@ -20,7 +22,7 @@ from rulescope.workspace.snapshot import Snapshot
 _PROBE = "rulescope-probe"
 # No agent cuts a file that is shorter than this, so only longer ones are worth delivering to find out.
 _SHORTEST_CUT = 4000
-# Looking at this many entries takes about as long as searching the list of a large repository's files.
+# A file that git does not list is looked for among this many entries.
 _NEAR_ENTRIES = 100
 
 
@@ -60,7 +62,9 @@ class View:
                 if snapshot.is_link(path) or self._worth_delivering(path, scope):
                     probes[paths.join(scope.base, _PROBE)] = scope
             elif scope.mode == "paths" and self._worth_delivering(path, scope):
-                probes |= {witness: scope} if (witness := self.witness(scope)) else {}
+                # The search for dead globs says where the limit was met.
+                with suppress(LimitError):
+                    probes |= {witness: scope} if (witness := self.witness(scope)) else {}
             elif not snapshot.is_link(path) and snapshot.real(path) == path:
                 idle.append(path)
         if not probes or not self.chosen:
@@ -95,7 +99,10 @@ class View:
         return refused | {path: scope for path, scope in self.scopes.items() if isinstance(scope, Reason)}
 
     def witness(self, scope: Scope) -> str | None:
-        """A file that brings a scoped rule in. Most are found where a pattern starts, with no need of a listing."""
+        """A file that brings a scoped rule in: a listed one, or else one near where a pattern starts.
+
+        May raise `LimitError`.
+        """
         snapshot = self.snapshot
 
         def below(path: str) -> Iterator[str]:
@@ -103,13 +110,10 @@ class View:
             for name in () if snapshot.is_link(path) else sorted(snapshot.names(path)):
                 yield from below(os.path.join(path, name))
 
-        for pattern in scope.patterns:
-            start = paths.join(scope.base, re.sub(r"[^/]*[*?{\[(\\].*", "", pattern))
-            if start != scope.base and paths.inside(start, scope.base):
-                near = islice(below(start), _NEAR_ENTRIES)
-                if found := next((path for path in near if snapshot.is_file(path) and scope.covers(path)), None):
-                    return found
-        return next(discovery.matching(snapshot, scope.base, scope.glob), None)
+        starts = (paths.join(scope.base, re.sub(r"[^/]*[*?{\[(\\].*", "", pattern)) for pattern in scope.patterns)
+        inner = (start for start in starts if start != scope.base and paths.inside(start, scope.base))
+        near = (path for start in inner for path in islice(below(start), _NEAR_ENTRIES) if snapshot.is_file(path))
+        return next(search.matching(snapshot, scope.base, scope.glob, unlisted=near, shared=True), None)
 
     def scope_with(self, path: str, text: str) -> Scope | Reason:
         """What the agent would make of a file if it held this text."""

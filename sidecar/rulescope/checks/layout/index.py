@@ -66,7 +66,7 @@ def _findings(snapshot: Snapshot, directory: str, owner: str, rules: list[Topic]
             _line_of(snapshot, rule),
         )
     for rule, label in of_kind("scoped"):
-        if rule.name not in named:
+        if rule.name not in named and rule.certain:
             message = f"{agents} does not name {label}, so an agent that does not load that folder never finds it."
             yield Finding("unlisted-rule", "error", rule.path, message, reindex, _line_of(snapshot, rule))
     for rule, label in of_kind("retired"):

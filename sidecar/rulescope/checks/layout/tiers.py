@@ -4,7 +4,7 @@ import os
 import re
 from enum import IntEnum
 
-from rulescope import paths
+from rulescope import limits, paths
 from rulescope.checks.layout import listing
 from rulescope.checks.layout.document import AGENTS, CLAUDE, Document, read
 from rulescope.limits import LimitError
@@ -71,7 +71,17 @@ def markdown_files(snapshot: Snapshot, directory: str) -> dict[str, str]:
         prefix = os.path.join(directory, "")
         return {name: prefix + name.replace("/", os.sep) for name in sorted(names)}
 
-    return listing.derived(snapshot, directory, "Markdown", find)
+    def within_limits() -> dict[str, str]:
+        from rulescope import discovery
+
+        kept = set(discovery.everywhere(snapshot))
+        if not snapshot.stops:
+            return found
+        return {name: path for name, path in found.items() if path in kept or not discovery.known_place(path)}
+
+    found = listing.derived(snapshot, directory, "Markdown", find)
+    is_crowded = len(found) > min(limits.RULES_FOLDER_ENTRIES, limits.RULE_FILES)
+    return snapshot.layout_memo(("layout Markdown", directory), within_limits) if is_crowded else found
 
 
 def documentation(snapshot: Snapshot, directory: str) -> dict[str, Document]:

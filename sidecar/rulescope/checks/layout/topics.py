@@ -6,7 +6,7 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Literal
 
-from rulescope import discovery, paths
+from rulescope import paths, search
 from rulescope.checks.layout import listing, tiers
 from rulescope.checks.layout.document import is_unknown
 from rulescope.checks.layout.tiers import RULES
@@ -30,6 +30,8 @@ class Topic:
     kind: Literal["always", "scoped", "retired", "bad"]
     patterns: tuple[str, ...] = ()
     fault: str = ""
+    # False where the search for a matching file was given up. The rule then counts as scoped, to stay in the index.
+    certain: bool = True
 
 
 def files(snapshot: Snapshot, owner: str) -> list[str]:
@@ -70,17 +72,17 @@ def _classified(snapshot: Snapshot, owner: str, path: str) -> Topic | None:
         if fault := _fault(pattern):
             return Topic(path, name, "bad", (pattern,), fault)
     glob, patterns = memory.glob, memory.patterns
-    is_live = listing.derived(snapshot, owner, patterns, lambda *_: _matches_a_file(snapshot, owner, glob, patterns))
-    return Topic(path, name, "scoped" if is_live else "retired", memory.patterns)
+    try:
+        live = listing.derived(snapshot, owner, patterns, lambda *_: _matches_a_file(snapshot, owner, glob, patterns))
+    except LimitError:
+        return Topic(path, name, "scoped", patterns, certain=False)
+    return Topic(path, name, "scoped" if live else "retired", patterns)
 
 
 def _matches_a_file(snapshot: Snapshot, owner: str, glob: globs.Glob, patterns: tuple[str, ...]) -> bool:
+    ignored = (file for folder in _fixed_folders(patterns) for file in _unlisted(snapshot, paths.join(owner, folder)))
     # Git still lists a tracked file that has been deleted.
-    return any(map(snapshot.exists, discovery.matching(snapshot, owner, glob))) or any(
-        glob.matches(paths.relative(file, owner))
-        for folder in _fixed_folders(patterns)
-        for file in _unlisted(snapshot, paths.join(owner, folder))
-    )
+    return any(map(snapshot.exists, search.matching(snapshot, owner, glob, unlisted=ignored, shared=True)))
 
 
 def _fault(pattern: str) -> str:
@@ -109,7 +111,7 @@ def _unlisted(snapshot: Snapshot, top: str) -> list[str]:
         root = snapshot.workspace.root_of(top)
         if root is None or not snapshot.is_folder(top) or snapshot.real(top) != top:
             return []
-        listed = snapshot.memo(("layout listed", root.path), lambda: frozenset(snapshot.files(root.path)))
+        listed = snapshot.layout_memo(("layout listed", root.path), lambda: frozenset(snapshot.files(root.path)))
         found: list[str] = []
         folders = deque([top])
         while folders and len(found) < _IGNORED_ENTRIES:
@@ -126,4 +128,4 @@ def _unlisted(snapshot: Snapshot, top: str) -> list[str]:
                     folders.append(path)
         return found
 
-    return snapshot.memo(("layout unlisted", top), walk)
+    return snapshot.layout_memo(("layout unlisted", top), walk)

@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from rulescope import discovery, paths
+from rulescope import paths, search
 from rulescope.agents.base import Scope
 from rulescope.caches import by_text
 from rulescope.checks.delivery import intent
 from rulescope.checks.delivery.views import View
 from rulescope.checks.finding import Finding
+from rulescope.limits import LimitError
 
 _AT_LAUNCH = Scope("always", "")
 _RANKS = {"mention": 0, "model": 1, "paths": 2, "folder": 2, "always": 3}
@@ -96,4 +97,7 @@ def _as_wide(view: View, new: Scope, old: Scope) -> bool:
         return _RANKS[new.mode] >= _RANKS[old.mode]
     if new == old or (new.mode == "folder" and paths.inside(old.base, new.base)):
         return True
-    return old.mode == "paths" and all(map(new.covers, discovery.matching(view.snapshot, old.base, old.glob)))
+    try:
+        return old.mode == "paths" and all(map(new.covers, search.matching(view.snapshot, old.base, old.glob)))
+    except LimitError:
+        return False

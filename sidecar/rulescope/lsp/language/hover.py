@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 from lsprotocol import types
 
-from rulescope import discovery
+from rulescope import search
 from rulescope.agents.base import Scope
+from rulescope.limits import LimitError
 from rulescope.lsp.language import readers
 from rulescope.lsp.language.background import Background, Moment
 from rulescope.lsp.language.text import MARK, code, lines_of, prose, span
@@ -101,10 +102,13 @@ def _effect(snapshot: Snapshot, scope: Scope | Reason, without: Scope | Reason |
         return "" if scope.code == "other-agent" else prose(scope.text)
     if scope.mode != "paths":
         return prose(f"{_WHATEVER_THE_PATTERN[scope.mode]} {scope.doubt}")
-    files, verb = set(discovery.matching(snapshot, scope.base, scope.glob)), "Matches"
-    if isinstance(without, Scope):
-        others = set(discovery.matching(snapshot, without.base, without.glob))
-        files, verb = (files - others, "Adds") if files - others else (others - files, "Excludes")
+    try:
+        files, verb = set(search.matching(snapshot, scope.base, scope.glob)), "Matches"
+        if isinstance(without, Scope):
+            others = set(search.matching(snapshot, without.base, without.glob))
+            files, verb = (files - others, "Adds") if files - others else (others - files, "Excludes")
+    except LimitError as error:
+        return prose(f"What it matches is not known: {error}.")
     items = [f"\n- {code(snapshot.workspace.label(path))}" for path in sorted(files)[:FILES_SHOWN]]
     more = f"\n- and {len(files) - FILES_SHOWN:,} more" * (len(files) > FILES_SHOWN)
     amount = counted(len(files), "file") if files else "no file"
