@@ -21,7 +21,7 @@ GUIDANCE = "# Orchard\n\n- Weigh every crate.\n- Note the weight in the ledger.\
 BASH_ROUNDS, PYTHON_ROUNDS = 300, 30
 
 
-def measure() -> list[tuple[str, float, float, float]]:
+def measure() -> list[stage.Row]:
     small, large = SMALL.build(stage.STORE), LARGE.build(stage.STORE)
     with tempfile.TemporaryDirectory() as data:
         env = stage.environment() | {"CLAUDE_PLUGIN_DATA": data}

@@ -1,17 +1,18 @@
 """Measures what following, a long transcript and other workspaces' transcripts cost, each beside its baseline."""
 
 import json
-import re
 import tempfile
 import tracemalloc
 from collections.abc import Callable
 from pathlib import Path
 
+from rulescope.agents.claude_settings import project_folder_name
 from rulescope.transcripts.follower import Follower
 from rulescope.transcripts.history import History
 from rulescope.workspace.snapshot import Snapshot, open_workspace
+from scripts.bench.stage import PROJECT, Row
 
-_FIXTURES = Path(__file__).parents[2] / "tests" / "transcripts"
+_FIXTURES = PROJECT / "tests" / "transcripts"
 _RECORDED_IN = b"/srv/outer/parent/repo"
 _MEGABYTE = 1_000_000
 _OTHERS = 2000
@@ -20,9 +21,8 @@ _SHORTEST_BYTES = 80_000
 _TOOL_RESULT = json.dumps({"type": "user", "message": {"content": "word " * (_SHORTEST_BYTES // 5)}}).encode() + b"\n"
 
 
-def measure() -> list[tuple[str, float, float, float]]:
-    """Each row is what is measured, our figure, the baseline's, and the most that their ratio may be."""
-    rows: list[tuple[str, float, float, float]] = []
+def measure() -> list[Row]:
+    rows: list[Row] = []
     for name in ("claude-rules", "codex-cut"):
         with tempfile.TemporaryDirectory() as scratch:
             rows += _following(name, Path(scratch))
@@ -30,7 +30,7 @@ def measure() -> list[tuple[str, float, float, float]]:
         return [*rows, _listing(Path(scratch))]
 
 
-def _following(name: str, home: Path) -> list[tuple[str, float, float, float]]:
+def _following(name: str, home: Path) -> list[Row]:
     agent, snapshot = name.partition("-")[0], _workspace(home)
     path, turn = _place(name, home, home / "repo", "run"), _recorded(name, home / "repo") + _TOOL_RESULT
 
@@ -55,7 +55,7 @@ def _following(name: str, home: Path) -> list[tuple[str, float, float, float]]:
     ]
 
 
-def _listing(home: Path) -> tuple[str, float, float, float]:
+def _listing(home: Path) -> Row:
     snapshot, total = _workspace(home), 0
     for number in range(_OTHERS):
         # Each folder's name starts as ours does, so that no transcript can be ruled out by where it is.
@@ -79,7 +79,7 @@ def _recorded(name: str, folder: Path) -> bytes:
 
 
 def _place(name: str, home: Path, folder: Path, run: str) -> Path:
-    project = re.sub("[^a-zA-Z0-9]", "-", str(folder))
+    project = project_folder_name(str(folder))
     place = f".claude/projects/{project}/{run}" if "claude" in name else f".codex/sessions/2026/01/02/rollout-{run}"
     path = home / f"{place}.jsonl"
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -48,6 +48,15 @@ class Finished:
 
 
 @dataclass(frozen=True)
+class Tree:
+    files: dict[str, str]
+    links: dict[str, str] = field(default_factory=dict)
+    folders: Sequence[str] = ()
+    fifos: Sequence[str] = ()
+    unreadable: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
 class Job:
     """Every path is absolute and means the jail's file system."""
 
@@ -56,11 +65,7 @@ class Job:
     env: dict[str, str]
     replies: Sequence[mock.Reply]
     binds: Sequence[Bind]
-    files: dict[str, str]
-    links: dict[str, str]
-    folders: Sequence[str]
-    fifos: Sequence[str]
-    unreadable: Sequence[str]
+    tree: Tree
     # Patterns, relative to HOME, of the files to hand back.
     collect: Sequence[str]
 
@@ -69,7 +74,7 @@ class Job:
 class Result:
     commands: list[Finished]
     requests: list[mock.Request]
-    collected: dict[str, bytes] = field(default_factory=dict)
+    collected: dict[str, bytes]
 
 
 def run(job: Job, scratch: Path) -> Result:
@@ -97,8 +102,8 @@ def main() -> None:
     root = Path(sys.argv[1])
     _system("ip", "link", "set", "lo", "up")
     _furnish(root, job.binds)
-    _write_inside(root, job.files, job.links, job.folders, job.fifos, job.unreadable)
-    requests = mock.serve(job.replies, lambda edits: _write_inside(root, edits, {}, (), (), ()))
+    _write_inside(root, job.tree)
+    requests = mock.serve(job.replies, lambda edits: _write_inside(root, Tree(edits)))
     finished = [_execute(root, job, command) for command in job.commands]
     os.chroot(root)
     found = [path for pattern in job.collect for path in Path(HOME).glob(pattern) if path.is_file()]
@@ -142,14 +147,7 @@ def _furnish(root: Path, binds: Sequence[Bind]) -> None:
         _system("mount", "--bind", "-o", "rw" if bind.writable else "ro", bind.host, target)
 
 
-def _write_inside(
-    root: Path,
-    files: dict[str, str],
-    links: dict[str, str],
-    folders: Sequence[str],
-    fifos: Sequence[str],
-    unreadable: Sequence[str],
-) -> None:
+def _write_inside(root: Path, tree: Tree) -> None:
     def write() -> None:
         os.chroot(root)
         os.chdir("/")
@@ -158,18 +156,19 @@ def _write_inside(
         # Some agents take a folder in the order of its listing. That of tmpfs follows creation, so it can be made
         # alphabetical, which makes a run repeatable.
         newest_first = os.listdir("/dev")[0] == "fd"
-        for name in sorted({*files, *links, *folders, *fifos}, key=lambda name: name.split("/"), reverse=newest_first):
+        names = {*tree.files, *tree.links, *tree.folders, *tree.fifos}
+        for name in sorted(names, key=lambda name: name.split("/"), reverse=newest_first):
             path = Path(name)
             path.parent.mkdir(parents=True, exist_ok=True)
-            if name in files:
-                path.write_bytes(files[name].encode(errors="surrogateescape"))
-            elif name in links:
-                path.symlink_to(links[name])
-            elif name in fifos:
+            if name in tree.files:
+                path.write_bytes(tree.files[name].encode(errors="surrogateescape"))
+            elif name in tree.links:
+                path.symlink_to(tree.links[name])
+            elif name in tree.fifos:
                 os.mkfifo(path)
             else:
                 path.mkdir(exist_ok=True)
-        for name in unreadable:
+        for name in tree.unreadable:
             os.chmod(name, 0)
 
     writer = get_context("fork").Process(target=write)

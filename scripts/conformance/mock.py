@@ -33,6 +33,10 @@ class Reply:
     # Files to overwrite, by absolute path, just before this answer is given.
     edits: dict[str, str] | None = None
 
+    @property
+    def sent_tokens(self) -> int:
+        return self.input_tokens + self.cached_tokens
+
 
 class Request(TypedDict):
     path: str
@@ -72,12 +76,11 @@ def _responses(number: int, reply: Reply, _model: str) -> list[Event]:
         item |= {"type": "custom_tool_call", "input": reply.arguments}
     else:
         item |= {"type": "function_call", "arguments": json.dumps(reply.arguments)}
-    sent = reply.input_tokens + reply.cached_tokens
     usage = {
-        "input_tokens": sent,
+        "input_tokens": reply.sent_tokens,
         "input_tokens_details": {"cached_tokens": reply.cached_tokens},
         "output_tokens": reply.output_tokens,
-        "total_tokens": sent + reply.output_tokens,
+        "total_tokens": reply.sent_tokens + reply.output_tokens,
     }
     return [
         {"type": "response.created", "response": {"id": f"resp_{number}"}},
@@ -93,12 +96,11 @@ def _chat(number: int, reply: Reply, model: str) -> list[Event]:
         call = {"index": 0, "id": f"call_{number}", "type": "function", "function": function}
         delta = {"role": "assistant", "tool_calls": [call]}
     chunk: dict[str, Any] = {"id": f"chat_{number}", "object": "chat.completion.chunk", "created": 1, "model": model}
-    sent = reply.input_tokens + reply.cached_tokens
     usage = {
-        "prompt_tokens": sent,
+        "prompt_tokens": reply.sent_tokens,
         "prompt_tokens_details": {"cached_tokens": reply.cached_tokens},
         "completion_tokens": reply.output_tokens,
-        "total_tokens": sent + reply.output_tokens,
+        "total_tokens": reply.sent_tokens + reply.output_tokens,
     }
     finish = "tool_calls" if reply.tool else "stop"
     return [
@@ -110,12 +112,11 @@ def _chat(number: int, reply: Reply, model: str) -> list[Event]:
 
 def _gemini(_number: int, reply: Reply, _model: str) -> list[Event]:
     part = {"functionCall": {"name": reply.tool, "args": reply.arguments}} if reply.tool else {"text": reply.text}
-    sent = reply.input_tokens + reply.cached_tokens
     usage = {
-        "promptTokenCount": sent,
+        "promptTokenCount": reply.sent_tokens,
         "cachedContentTokenCount": reply.cached_tokens,
         "candidatesTokenCount": reply.output_tokens,
-        "totalTokenCount": sent + reply.output_tokens,
+        "totalTokenCount": reply.sent_tokens + reply.output_tokens,
     }
     candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
     return [{"candidates": [candidate], "usageMetadata": usage}]

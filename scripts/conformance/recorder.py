@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from rulescope import agents
 from scripts.conformance import jail
 from scripts.conformance.agents import PACKAGES, Driver
 from scripts.conformance.jail import Bind, Command, Finished
@@ -44,7 +45,7 @@ class Recording:
 
 def install(driver: Driver, version: str | None = None) -> Installed:
     """`version` is a number or an npm tag such as `latest`; by default, the one that Rulescope models."""
-    wanted = version or driver.version
+    wanted = version or agents.agent(driver.id).about.version
     if not wanted[0].isdigit():
         wanted = _npm("view", f"{driver.package}@{wanted}", "version")
     packages = STORE / "pkgs"
@@ -93,7 +94,7 @@ def record(
     """
     driver = agent.driver
     launch = driver.launch(scenario)
-    script = list(_script(driver, scenario) if replies is None else replies)
+    script = list(script_of(driver, scenario) if replies is None else replies)
     files = scenario.absolute_files()
     for name, settings in launch.settings.items():
         path = f"{HOME}/{name}"
@@ -113,11 +114,13 @@ def record(
         env={name: value for name, value in {**env, **launch.env, **scenario.env}.items() if value is not None},
         replies=script,
         binds=mounts,
-        files=files,
-        links=scenario.absolute_links(),
-        folders=[HOME, scenario.workspace, cwd],
-        fifos=[scenario.absolute(path) for path in scenario.fifos],
-        unreadable=[scenario.absolute(path) for path in scenario.unreadable],
+        tree=jail.Tree(
+            files=files,
+            links=scenario.absolute_links(),
+            folders=[HOME, scenario.workspace, cwd],
+            fifos=[scenario.absolute(path) for path in scenario.fifos],
+            unreadable=[scenario.absolute(path) for path in scenario.unreadable],
+        ),
         collect=collect,
     )
     with tempfile.TemporaryDirectory(prefix="run-", dir=STORE) as scratch:
@@ -129,7 +132,8 @@ def record(
     return Recording(finished, result.requests, script, later, result.collected)
 
 
-def _script(driver: Driver, scenario: Scenario) -> list[Reply]:
+def script_of(driver: Driver, scenario: Scenario) -> list[Reply]:
+    """The answers of the model that make the agent take the scenario's steps."""
     if scenario.calls:
         return [Reply(tool, arguments) for tool, arguments in scenario.calls]
     script: list[Reply] = []

@@ -31,7 +31,6 @@ class Launch:
 class Driver:
     id: str
     package: str
-    version: str
     launch: Callable[[Scenario], Launch]
     # The tool calls that read a file, that create one, and that touch none.
     read: Callable[[str], Reply]

@@ -97,7 +97,6 @@ def _generate_settings(draft: Draft) -> None:
 DRIVER = Driver(
     id="claude",
     package="@anthropic-ai/claude-code",
-    version="2.1.358",
     launch=_launch,
     read=lambda path: Reply("Read", {"file_path": path}),
     write=lambda path: Reply("Write", {"file_path": path, "content": "x\n"}),

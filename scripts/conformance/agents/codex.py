@@ -75,7 +75,6 @@ def _settings(draft: Draft) -> str:
 DRIVER = Driver(
     id="codex",
     package="@openai/codex",
-    version="0.177.3",
     launch=_launch,
     read=lambda path: _shell("cat", path),
     write=lambda path: _shell("install", "-D", "/dev/null", path),

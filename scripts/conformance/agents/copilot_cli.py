@@ -76,7 +76,6 @@ def _generate(draft: Draft) -> None:
 DRIVER = Driver(
     id="copilot-cli",
     package="@github/copilot",
-    version="1.0.102",
     launch=_launch,
     read=lambda path: Reply("view", {"path": path}),
     write=lambda path: Reply("create", {"path": path, "file_text": "x\n"}),

@@ -95,7 +95,6 @@ def _generate(draft: Draft) -> None:
 DRIVER = Driver(
     id="gemini",
     package="@google/gemini-cli",
-    version="0.72.0",
     launch=_launch,
     read=lambda path: Reply("read_file", {"file_path": path}),
     write=lambda path: Reply("write_file", {"file_path": path, "content": "x\n"}),

@@ -91,7 +91,6 @@ def _generate(draft: Draft) -> None:
 DRIVER = Driver(
     id="opencode",
     package="opencode-ai",
-    version="1.19.5",
     launch=_launch,
     read=lambda path: Reply("read", {"filePath": path}),
     write=lambda path: Reply("write", {"filePath": path, "content": "x\n"}),

@@ -3,15 +3,14 @@
 import json
 import sys
 from collections import Counter
-from dataclasses import replace
 from typing import Any
 
 from scripts.conformance.agents import texts
 from scripts.conformance.generator import generate
 from scripts.conformance.jail import Command
-from scripts.conformance.mock import FULL_WINDOW_TOKENS, Reply
+from scripts.conformance.mock import Reply
 from scripts.conformance.proofs import Options
-from scripts.conformance.recorder import Installed, Recording, record, rulescope_binds
+from scripts.conformance.recorder import Installed, Recording, record, rulescope_binds, script_of
 from scripts.conformance.scenario import MARKER, WORKSPACE, Scenario
 
 AGENTS = ("claude", "codex")
@@ -52,8 +51,6 @@ _CASES = {
 
 def prove(agent: Installed, options: Options) -> list[str]:
     random = [generate(options.seed + number, agent.driver.generate) for number in range(options.count)]
-    # An edit behind the agent's back is a real difference from the prediction, which is made after the run.
-    random = [replace(case, steps=[step for step in case.steps if step[0] != "edit"]) for case in random]
     cases = [*(case.marked() for case in _CASES[agent.driver.id]), *random]
     found = {case.id: _check(agent, case) for case in cases}
     print(f"  {sum(not problems for problems in found.values())} of {len(cases)} are read back; seed {options.seed}")
@@ -64,9 +61,7 @@ def _script(agent: Installed, scenario: Scenario) -> list[Reply]:
     driver = agent.driver
     if scenario.id == "subagent":
         return [_SUBAGENT, driver.read(scenario.absolute("a/b.ts")), Reply(input_tokens=777), _LAST]
-    compact = replace(driver.idle, input_tokens=FULL_WINDOW_TOKENS)
-    tools = {"read": driver.read, "write": driver.write}
-    return [*(tools[act](scenario.absolute(path[0])) if path else compact for act, *path in scenario.actions), _LAST]
+    return [*script_of(driver, scenario), _LAST]
 
 
 def _check(agent: Installed, scenario: Scenario) -> list[str]:
@@ -80,30 +75,30 @@ def _check(agent: Installed, scenario: Scenario) -> list[str]:
         return [f"{len(listed)} runs are listed"]
     run = listed[0]
     problems = [entry["text"] for entry in (*run["notices"], *run["differences"])]
-    usage, reported = run["usage"], _LAST.input_tokens + _LAST.cached_tokens
+    usage, reported = run["usage"], _LAST.sent_tokens
     counted = (usage["context_tokens"], sum(share["tokens"] or 0 for share in usage["categories"]))
     if counted != (reported, reported):
         problems.append(f"the mock reported {reported} tokens; the total and the categories' sum are {counted}")
-    received, read_back = _received(scenario, recording), _read_back(scenario, run)
+    received, read_back = _received(recording), _read_back(scenario, run)
+    # A file that a tool returned is in the request without being a rule.
+    for path in (path for _, *paths in scenario.actions for path in paths):
+        if marker := _marker(scenario, scenario.absolute(path)):
+            del received[marker], read_back[marker]
     if received != read_back:
         problems.append(f"the last request held {dict(received)}, but the transcript gives {dict(read_back)}")
     return problems
 
 
-def _received(scenario: Scenario, recording: Recording) -> Counter[str]:
-    """The copies of each file's own marker in the last request, but for those in a file that a tool returned."""
-    body = recording.turns[-1]
-    markers = MARKER.findall("\n".join(texts(body)))
-    opened = [_marker(scenario, scenario.absolute(path[0])) for _, *path in scenario.actions if path]
-    return Counter(marker for marker in markers if "_" not in marker and marker not in opened)
+def _received(recording: Recording) -> Counter[str]:
+    """The copies of each file's own marker in the last request."""
+    return Counter(marker for marker in MARKER.findall("\n".join(texts(recording.turns[-1]))) if "_" not in marker)
 
 
 def _read_back(scenario: Scenario, run: dict[str, Any]) -> Counter[str]:
-    opened = [_marker(scenario, scenario.absolute(path[0])) for _, *path in scenario.actions if path]
     found: Counter[str] = Counter()
     for rule in run["rules"]:
         lost = rule["cut"]["lost_bytes"] if rule["cut"] else 0
-        if rule["in_context"] and (marker := _marker(scenario, rule["real_path"], lost)) and marker not in opened:
+        if rule["in_context"] and (marker := _marker(scenario, rule["real_path"], lost)):
             found[marker] += rule["copies"]
     return found
 
