@@ -18,7 +18,7 @@ from rulescope.checks.engine import check
 from rulescope.comparison import compare
 from rulescope.run import Run
 from rulescope.workspace.snapshot import open_workspace
-from tests.support import HOME, ROOT, absolute, git, memory, write
+from tests.support import HOME, ROOT, absolute, git, memory, start, write
 
 COMMAND = shutil.which("rulescope", path=sysconfig.get_path("scripts"))
 PREFILTER = Path(__file__).parent.parent / "plugin/hooks/prefilter.sh"
@@ -109,6 +109,7 @@ RULES = (".claude/rules/r.md", ".cursor/rules/r.mdc", ".github/instructions/r.in
 BESIDE = (*agents.FILES, *RULES, ".gitignore", ".gitattributes", ".gitmodules", "README.md", "docs/a.md")
 SETTINGS = (".claude/settings.json", ".gemini/settings.json", ".vscode/settings.json", "opencode.json", "config.yaml")
 OUTSIDE = {f"{OUT}/{name}": f"{ALWAYS}SECRET\n" for name in (*BESIDE, *SETTINGS, "secret.md", "MEMORY.md")}
+OUTSIDE |= {f"{OUT}/.git/worktrees/one/commondir": "../..", f"{OUT}/.claude/settings.local.json": "{}"}
 OUTSIDE |= {f"~/{name}": f"{ALWAYS}SECRET\n" for name in ("secret.md", "notes/r.instructions.md")}
 IMPORTS = f"@../out/secret.md\n@{OUT}/secret.md\n@~/secret.md\n@linked/secret.md\n@../../../out/secret.md\n"
 LINKS = f"[a]({OUT}/{RULES[2]}) [b](../../linked/secret.md)\n"
@@ -125,6 +126,8 @@ WAYS_OUT = {
     "links in rules folders": ({}, {f"{os.path.dirname(name)}/all": OUT for name in RULES}),
     "imports": (dict.fromkeys((*agents.FILES, *RULES, "src/CLAUDE.md"), ALWAYS + IMPORTS), {"linked": OUT}),
     "links as text": ({"CLAUDE.md": "../out/secret.md", "AGENTS.md": f"{OUT}/secret.md"}, {}),
+    "a worktree": ({".git": f"gitdir: {OUT}/.git/worktrees/one"}, {}),
+    "a forged worktree": ({".git": "gitdir: inner", "inner/commondir": f"{OUT}/.git"}, {}),
     "claude's memory": settings(".claude/settings.local.json", {"autoMemoryDirectory": OUT}),
     "gemini's names": settings(
         ".gemini/settings.json", {"context": {"fileName": ["../out/secret.md", "../secret.md"]}}
@@ -164,6 +167,19 @@ def test_what_lies_outside_an_untrusted_workspace_is_named_but_not_read(way):
     read, said = analyse(*WAYS_OUT[way], trusted=False)
     assert not read
     assert "outside this untrusted workspace" in said or way == "links as text"
+
+
+def test_the_command_and_the_library_can_distrust_a_repository(repo, cli, tmp_path):
+    write(tmp_path, {"out/secret.md": "SECRET\n" * 9})
+    git(repo, "init", "-q")
+    git(repo, "commit", "-qm", "First", "--allow-empty")
+    write(repo, {"CLAUDE.md": "@AGENTS.md"}, {"AGENTS.md": "../out/secret.md"})
+    assert "SECRET" in cli("prompt").out
+    for command in ("show", "prompt", "list", "compare", "who AGENTS.md", "check", "diff HEAD"):
+        result = cli(*command.split(), "--untrusted")
+        assert "SECRET" not in result.out and "outside this untrusted" in result.out + result.err, command
+    run = start("codex", OUTSIDE, {"AGENTS.md": f"{OUT}/secret.md"}, trusted=False)
+    assert (run.launch.text, run.report().rules[0].reason.code) == ("", "untrusted")
 
 
 def test_a_long_chain_of_links_does_not_lead_out(repo, tmp_path):

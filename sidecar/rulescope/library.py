@@ -20,12 +20,14 @@ def start(
     env: Mapping[str, str] | None = None,
     reader: FileReader | None = None,
     settings: Mapping[str, object] | None = None,
+    trusted: bool = True,
 ) -> Run:
     """Launches a simulated run of an agent.
 
     `cwd` is where it starts: by default the first root, to which it may be relative. `home` and `env` say where the
     user's own files are. With neither, they are this process's; with only `home`, no variable redirects it.
     `reader` stands in for the disk, and `settings` for the editor's, such as `rulescope.projectRules.nested`.
+    Unless `trusted`, what the roots point to outside themselves is named but not read.
     """
     model = agents.agent(agent)
     if isinstance(roots, str | os.PathLike):
@@ -38,6 +40,7 @@ def start(
         home=os.fspath(home or env.get("HOME") or os.path.expanduser("~")),
         env=env,
         reader=reader,
+        trusted=trusted,
     )
     if reader is None:
         snapshot.require_folders()

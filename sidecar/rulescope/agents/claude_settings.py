@@ -60,7 +60,7 @@ def read_settings(step: Step) -> Settings:
     snapshot, workspace = step.snapshot, step.workspace
     home = workspace.user_folder("CLAUDE_CONFIG_DIR", ".claude")
     root = snapshot.nearest(workspace.cwd) or workspace.cwd
-    project = main_checkout(snapshot, root) or root
+    project = main_checkout(step, root) or root
     files = [
         paths.join(home, "settings.json"),
         paths.join(workspace.cwd, ".claude/settings.json"),

@@ -36,7 +36,7 @@ def read_settings(step: Step) -> Settings:
     markers = user.get("project_root_markers", [".git"])
     checkout = _marked(snapshot, cwd, [".git"])
     repository = checkout and (
-        checkout if snapshot.is_folder(paths.join(checkout, ".git")) else main_checkout(snapshot, checkout)
+        checkout if snapshot.is_folder(paths.join(checkout, ".git")) else main_checkout(step, checkout)
     )
     root = _marked(snapshot, cwd, markers) or cwd
     layers = [user] + [

@@ -3,14 +3,20 @@
 import os
 
 from rulescope import paths
-from rulescope.workspace.snapshot import Snapshot
+from rulescope.agents.step import Step
 
 
-def main_checkout(snapshot: Snapshot, root: str) -> str | None:
+def main_checkout(step: Step, root: str) -> str | None:
     """None unless `root` is a linked worktree: a submodule also has a `.git` file, but no common folder."""
-    pointer = snapshot.read(paths.join(root, ".git")).text.strip()
+    snapshot, marker = step.snapshot, paths.join(root, ".git")
+    pointer = snapshot.read(marker).text.strip()
     if not pointer.startswith("gitdir:"):
         return None
     folder = paths.join(root, pointer.removeprefix("gitdir:").strip())
-    common = snapshot.read(paths.join(folder, "commondir")).text.strip()
-    return os.path.dirname(paths.join(folder, common)) if common else None
+    common = snapshot.read(paths.join(folder, "commondir"), via=marker).text.strip()
+    main = os.path.dirname(paths.join(folder, common)) if common else None
+    if snapshot.escapes(main or folder, marker):
+        text = "It points outside this untrusted workspace, so what a main checkout would add is left out."
+        step.note("not-read", marker, None, text, target=folder, certain=False)
+        return None
+    return main

@@ -37,11 +37,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_codes("--pick", "with --fix, also make these codes' repairs, which are your choice (such as no-claude)")
     parser.add_argument("--symlink", action="store_true", help="with --fix, make CLAUDE.md a symlink, not a pointer")
     parser.add_argument("--format", choices=("text", "json", "sarif", "github"), default="text", help="default: text")
+    options.add_untrusted(parser)
     options.add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    snapshot, directory = open_directory(arguments.directory)
+    snapshot, directory = open_directory(arguments.directory, trusted=not arguments.untrusted)
     root = snapshot.workspace.top_of(directory)
     config = read_config(snapshot, directory).overridden(arguments.select, arguments.ignore)
     if not any(map(config.wants, codes.DELIVERY)):
@@ -60,6 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
         found = engine.new_since(since, snapshot, directory, config)
     else:
         found = engine.check(snapshot, directory, config=config)
+    options.warn_of_withheld(snapshot)
     if not config.wants("limit"):
         options.warn_of_stops(snapshot)
     style = "json" if arguments.json else arguments.format
@@ -81,13 +83,13 @@ def run(arguments: argparse.Namespace) -> int:
     return int(any(finding.severity == "error" for finding in found))
 
 
-def open_directory(name: str) -> tuple[Snapshot, str]:
+def open_directory(name: str, *, trusted: bool) -> tuple[Snapshot, str]:
     """The repository that holds a folder (outside git, the folder alone), and the folder's real path."""
     try:
         if not os.path.isdir(name):
             raise UsageError(f"not a directory: {name}")
         os.listdir(name)
-        disk = options.snapshot_of(name)
+        disk = options.snapshot_of(name, trusted=trusted)
     except OSError as error:
         raise UsageError(f"cannot read {name}: {(error.strerror or str(error)).lower()}") from error
     directory = disk.workspace.cwd
@@ -95,7 +97,7 @@ def open_directory(name: str) -> tuple[Snapshot, str]:
     if root and root != directory:
         from rulescope.checks.delivery.ignored import is_ignored
 
-        whole = options.snapshot_of(root)
+        whole = options.snapshot_of(root, trusted=trusted)
         # Git lists nothing of a folder that it ignores, so such a folder stands alone.
         return disk if is_ignored(whole, paths.join(directory, NAME)) else whole, directory
     return disk, directory

@@ -38,17 +38,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--root", metavar="DIR", default=".", help="a folder of the repository (default: here)")
     parser.add_argument("--agent", metavar="ID", action="append", help="only this agent; repeatable (default: in use)")
     parser.add_argument("--format", choices=("text", "json", "markdown"), default="text", help="default: text")
+    options.add_untrusted(parser)
     options.add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    snapshot, directory = open_directory(arguments.root)
+    snapshot, directory = open_directory(arguments.root, trusted=not arguments.untrusted)
     config = read_config(snapshot, directory)
     if arguments.agent:
         config = replace(config, agents=tuple(agents.agent(name).about.id for name in arguments.agent))
     found = impacts(
         at_revision(snapshot, snapshot.workspace.top_of(directory), arguments.base), snapshot, directory, config
     )
+    options.warn_of_withheld(snapshot)
     if arguments.json or arguments.format == "json":
         print_json({"schema": SCHEMA, "base": arguments.base, "agents": [impact.to_json() for impact in found]})
     elif arguments.format == "markdown":

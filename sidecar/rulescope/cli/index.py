@@ -13,11 +13,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "directory", metavar="DIR", nargs="?", default=".", help="the folder that holds .claude/rules (default: here)"
     )
+    options.add_untrusted(parser)
     options.add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    snapshot = options.snapshot_of(arguments.directory)
+    snapshot = options.snapshot_of(arguments.directory, trusted=not arguments.untrusted)
     directory = snapshot.workspace.cwd
     document.require_readable(snapshot, topics.files(snapshot, directory))
     text = index.render(snapshot, directory)

@@ -15,6 +15,10 @@ def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
+def add_untrusted(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--untrusted", action="store_true", help="read nothing outside that the repository points to")
+
+
 def add_workspace(parser: argparse.ArgumentParser, *, several_agents: bool = False) -> None:
     known = ", ".join(agents.IDS)
     if several_agents:
@@ -25,6 +29,7 @@ def add_workspace(parser: argparse.ArgumentParser, *, several_agents: bool = Fal
         "--root", metavar="DIR", action="append", help="a workspace folder; repeatable (default: git root, else here)"
     )
     parser.add_argument("--cwd", metavar="DIR", help="where the agent starts (default: here, or the --root)")
+    add_untrusted(parser)
     add_json(parser)
 
 
@@ -32,9 +37,9 @@ def add_files(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", metavar="FILE", nargs="*", help="files that the agent reads, in order")
 
 
-def snapshot_of(*roots: str, cwd: str | None = None) -> Snapshot:
+def snapshot_of(*roots: str, cwd: str | None = None, trusted: bool = True) -> Snapshot:
     """These folders on the disk, with this process's home and environment."""
-    snapshot = open_workspace(roots, cwd=cwd, home=os.path.expanduser("~"), env=dict(os.environ))
+    snapshot = open_workspace(roots, cwd=cwd, home=os.path.expanduser("~"), env=dict(os.environ), trusted=trusted)
     snapshot.require_folders()
     return snapshot
 
@@ -68,7 +73,7 @@ def open_from(arguments: argparse.Namespace, names: list[str]) -> tuple[Snapshot
         start = disk.workspace.cwd
         roots = [near if disk.nearest(here) and paths.inside(start, near) else disk.nearest(start) or near]
         roots = roots if paths.inside(start, roots[0]) else [cwd]
-    snapshot = snapshot_of(*roots, cwd=cwd)
+    snapshot = snapshot_of(*roots, cwd=cwd, trusted=not arguments.untrusted)
     return snapshot, [snapshot.workspace.locate(file) for file in files]
 
 
@@ -88,6 +93,12 @@ def run_from(arguments: argparse.Namespace) -> tuple[Snapshot, Run, list[str]]:
 def warn_of_stops(snapshot: Snapshot) -> None:
     """Files that a search left out have no row in which to say so."""
     warn(f"{snapshot.workspace.label(stop.path)}: {stop.text}" for stop in snapshot.stops)
+
+
+def warn_of_withheld(snapshot: Snapshot) -> None:
+    """For a result that has no rows. Silence on a file that was not read would pass for a verdict."""
+    labels = sorted(map(snapshot.workspace.label, snapshot.withheld))
+    warn(f"{label} leads outside this untrusted repository, so it was not read." for label in labels)
 
 
 def warn_of_missing(snapshot: Snapshot, files: list[str]) -> None:

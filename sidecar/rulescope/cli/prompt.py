@@ -17,6 +17,7 @@ def run(arguments: argparse.Namespace) -> int:
     snapshot, conversation, files = options.run_from(arguments)
     steps = [(None, conversation.launch), *((snapshot.workspace.label(f), conversation.read(f)) for f in files)]
     text = whole_text(delivery for _, delivery in steps)
+    options.warn_of_withheld(snapshot)
     if arguments.json:
         print_json(
             {

@@ -40,7 +40,7 @@ class Snapshot:
         # Paths that lie beyond a link that could not be resolved. The system might follow it, to anywhere.
         self._unreachable: set[str] = set()
         # Paths outside an untrusted workspace that a file in it has named.
-        self._withheld: set[str] = set()
+        self.withheld: set[str] = set()
         # The bytes read so far, by the limit that they count against.
         self._spent: Counter[int] = Counter()
 
@@ -169,7 +169,7 @@ class Snapshot:
         found: list[str] = []
 
         def entries(parent: str) -> Iterator[str]:
-            names = [] if self._escapes(parent, parent) else self.names(parent)
+            names = [] if self.escapes(parent, parent) else self.names(parent)
             prefix = os.path.join(parent, "")
             return (prefix + name for name in (sorted(names) if ordered else names))
 
@@ -182,7 +182,7 @@ class Snapshot:
                 limit = f"Rulescope's limit of {limits.RULES_FOLDER_ENTRIES:,} entries"
                 self.stop(folder, f"This folder is past {limit}, so the rest of it is left out.")
                 break
-            elif not self.is_folder(path) or self._escapes(path, path):
+            elif not self.is_folder(path) or self.escapes(path, path):
                 found.append(path)
             elif self.real(path) not in seen and (follow_links or not self.is_link(path)):
                 seen.add(self.real(path))
@@ -200,8 +200,8 @@ class Snapshot:
 
         `most` limits this file, and `total` all that is read with the same `total`.
         """
-        if not self.workspace.trusted and (self._escapes(path, path) or (via and self._escapes(path, via))):
-            self._withheld.add(path)
+        if not self.workspace.trusted and (self.escapes(path, path) or (via and self.escapes(path, via))):
+            self.withheld.add(path)
             return File(path, self.real(path), problem=_UNTRUSTED)
         if path not in self._files:
             file = self._files[path] = self._read(path, most, total)
@@ -209,9 +209,14 @@ class Snapshot:
                 self._spent[total] += len(file.data)
         return self._files[path]
 
+    def escapes(self, path: str, origin: str) -> bool:
+        """Whether something at `origin`, in an untrusted workspace, would lead us out of it to this path."""
+        workspace = self.workspace
+        return not workspace.trusted and bool(workspace.root_of(origin)) and not workspace.root_of(self.real(path))
+
     def problem(self, path: str) -> Reason | None:
         """Why a file cannot be read, for a caller that does not know what named it."""
-        return _UNTRUSTED if path in self._withheld and path not in self._files else self.read(path).problem
+        return _UNTRUSTED if path in self.withheld and path not in self._files else self.read(path).problem
 
     def files(self, root: str) -> list[str]:
         """A project's files, relative to it. This is the one call that costs as much as the tree is large."""
@@ -244,10 +249,6 @@ class Snapshot:
             limit = f"{limits.FILE_LINES:,} lines a file"
         why = f"It is past Rulescope's limit of {limit}, so what is sent of it is not known."
         return File(path, real, problem=Reason("limit", why, certain=False))
-
-    def _escapes(self, path: str, origin: str) -> bool:
-        workspace = self.workspace
-        return not workspace.trusted and bool(workspace.root_of(origin)) and not workspace.root_of(self.real(path))
 
     def _unfollowed(self, path: str) -> str:
         parent, name = os.path.split(path)
