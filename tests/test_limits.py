@@ -268,6 +268,7 @@ def test_another_encoding_is_named(agent, name, encoding):
     ("agent", "name", "text", "encoding"),
     [
         ("claude", ".claude/settings.json", "{}", "utf-16"),
+        ("gemini", ".gemini/settings.json", '{"context": {"fileName": "Café.md"}}', "latin-1"),
         ("coddy", "~/.coddy/config.yaml", "rules: {}", "utf-16"),
         ("codex", "~/.codex/config.toml", "model = 'a' # Café", "utf-16"),
         ("codex", "~/.codex/config.toml", "model = 'a' # Café", "latin-1"),

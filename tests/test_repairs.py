@@ -15,6 +15,7 @@ from rulescope.checks.delivery.views import agents_in_use, survey
 from rulescope.checks.finding import Edit, Fix
 from rulescope.checks.repair import guidance, prover, writer
 from rulescope.checks.repair.changes import RepairError, changes_of
+from rulescope.cli import main
 from rulescope.cli.options import snapshot_of as on_disk
 from rulescope.run import Run
 from tests.support import ROOT, git, write
@@ -229,6 +230,15 @@ def test_the_dry_run_is_a_patch(repo, cli, tmp_path):
     git(tmp_path / "patched", "apply", tmp_path / "patch")
     cli("check", "--fix", "--symlink")
     assert tree(tmp_path / "patched") == tree(repo) != files
+
+
+def test_a_patch_keeps_bytes_that_are_not_utf_8(repo, capsysbinary):
+    build(repo, {"AGENTS.md": TEXT})
+    (repo / "CLAUDE.md").write_bytes(b"Caf\xe9.\n")
+    main(["check", "--dry-run"])
+    (repo / "patch").write_bytes(capsysbinary.readouterr().out)
+    git(repo, "apply", "patch")
+    assert (repo / "CLAUDE.md").read_bytes() == b"@AGENTS.md\n\nCaf\xe9.\n"
 
 
 @pytest.mark.parametrize("folder", ["api", 'a\t"b'])

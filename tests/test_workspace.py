@@ -3,7 +3,7 @@
 import pytest
 
 from rulescope import UsageError, discovery
-from rulescope.agents import FILES, FOLDERS, agent, every_agent
+from rulescope.agents import FILES, FOLDERS, WITH_EDITOR_SETTINGS, agent, every_agent
 from rulescope.run import Run
 from rulescope.workspace.snapshot import open_workspace
 from tests.support import HOME, ROOT, absolute, git, memory, start, write
@@ -76,6 +76,7 @@ def test_an_untrusted_workspace_names_what_lies_outside_but_does_not_read_it(nam
 def test_the_known_places_are_those_that_the_agents_read():
     assert set(FILES) == {name for model in every_agent() for name in model.about.files}
     assert set(FOLDERS) == {name for model in every_agent() for name in model.about.folders}
+    assert set(WITH_EDITOR_SETTINGS) == {model.about.id for model in every_agent() if model.about.editor_settings}
 
 
 @pytest.mark.parametrize("header", ["globs: src/**", "description: Ask"])

@@ -265,9 +265,9 @@ def test_a_hover_gives_each_agents_reading_of_one_pattern(editor):
     assert corners(hover(20)["range"]) == [1, 18, 1, 23]
     claude, *others = hover(20)["contents"]["value"].split("\n\n")[1:]
     assert claude.startswith("**Claude Code")
-    assert claude.endswith("Matches 2 files\\.\n- ` a.css `\n- `` web/`[x](y).css ``")
+    assert claude.endswith("Matches 2 files\\.\n- `a.css`\n- `` web/`[x](y).css ``")
     assert any("Coddy" in reading and "Matches 1 file" in reading for reading in others)
-    assert "Excludes 1 file\\.\n- ` a.css `" in hover(28)["contents"]["value"]
+    assert "Excludes 1 file\\.\n- `a.css`" in hover(28)["contents"]["value"]
     assert (hover(2), hover(2, line=3)) == (None, None)
 
 

@@ -27,6 +27,8 @@ FILES = (
 FOLDERS = (".claude/rules", ".github/instructions", ".cursor/rules", ".coddy/rules", ".agents/rules", ".codex/rules")
 # Another letter case of an agent's file name is a slip, but `design.md` is just a document.
 EVERYDAY_NAMES = ("CONTEXT.md", "DESIGN.md")
+# The agents that have `About.editor_settings`. The sidecar asks for those before its first report.
+WITH_EDITOR_SETTINGS = ("default", "copilot")
 
 
 def agent(name: str) -> type[Agent]:

@@ -28,11 +28,7 @@ def read_settings(step: Step) -> Settings:
     path = paths.join(workspace.cwd, workspace.env.get("CODDY_CONFIG") or paths.join(home, "config.yaml"))
     if not step.snapshot.kind(path):
         path = paths.join(workspace.cwd, "config.yaml")
-    parsed: Config | None = step.settings(path, parse_config)
-    if parsed and (flaw := step.snapshot.read(path).flaw):
-        # Coddy says nothing of a workspace file that is not there, so a garbled name would pass unseen.
-        step.note("settings", path, None, flaw.text)
-    config = parsed or Config()
+    config: Config = step.settings(path, parse_config) or Config()
     variables = {**workspace.env, "CODDY_HOME": home, "CWD": workspace.cwd}
 
     def value(written: Written | None) -> str:

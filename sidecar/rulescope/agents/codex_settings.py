@@ -59,10 +59,10 @@ def _layer(step: Step, path: str) -> dict[str, Any]:
     """The keys that we need of one config.toml. With a wrong value Codex stops, so we show what it would do without."""
     noted = len(step.notes)
     values = step.settings(path, parse_toml) or {}
-    stops = "Codex does not start with settings that it cannot read."
-    step.notes[noted:] = [replace(n, text=f"{n.text} {stops}") if n.certain else n for n in step.notes[noted:]]
-    if values and (flaw := step.snapshot.read(path).flaw):
-        step.note("settings", path, None, f"{flaw.text} TOML must be UTF-8, so Codex may refuse it.", certain=False)
+    for at, note in enumerate(step.notes[noted:], noted):
+        if note.code == "settings":
+            effect = "does not start with settings that it cannot read" if note.certain else "may refuse the file"
+            step.notes[at] = replace(note, text=f"{note.text} Codex {effect}.")
     wrong = [key for key, is_valid in VALID.items() if key in values and not is_valid(values[key])]
     for key in wrong:
         step.note("settings", path, None, f"Codex will not start: {key} has a value of the wrong type.")

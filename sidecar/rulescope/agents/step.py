@@ -97,7 +97,11 @@ class Step:
         file = self.snapshot.read(path, most=most, total=limits.STATE_BYTES)
         try:
             if not file.problem:
-                return self.snapshot.memo(("settings", path, parse), lambda: parse(file.text))
+                values = self.snapshot.memo(("settings", path, parse), lambda: parse(file.text))
+                if file.flaw:
+                    # Agents say nothing of a named file that is not there, so a garbled name would pass unseen.
+                    self.note("settings", path, None, file.flaw.text, certain=False)
+                return values
             if not file.missing:
                 code = "limit" if file.problem.code == "limit" else "settings"
                 text = f"These settings are left out. {file.problem.text}"

@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--root", metavar="DIR", action="append", help="a workspace folder; repeatable (default: git root, else here)")
     add("--limit", metavar="N", type=int, help="read only the N newest runs")
     options.add_json(parser)
-    parser.set_defaults(cwd=None)
+    parser.set_defaults(cwd=None, untrusted=False)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -38,7 +38,10 @@ def print_text(text: str) -> None:
     if text and sys.stdout.isatty():
         print(plain(text, lines=True).removesuffix("\n"))
     else:
-        sys.stdout.write(text)
+        # A patch of a Latin-1 file holds bytes that are not UTF-8. Any other lone surrogate stands for no byte.
+        text = re.sub("[\ud800-\udc7f\udd00-\udfff]", "\ufffd", text)
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode(errors="surrogateescape"))
 
 
 def print_line(*cells: Cell) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from lsprotocol import types
 
-from rulescope.agents import every_agent
+from rulescope.agents import WITH_EDITOR_SETTINGS, agent
 from rulescope.lsp import choices
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.server import Server
@@ -60,7 +60,7 @@ async def _learn_folders(server: Server, known: Iterable[types.WorkspaceFolder])
     folders = list(known)
     if not folders and server.workspace.root_uri and not server.client_can("workspace.workspace_folders"):
         folders = [types.WorkspaceFolder(server.workspace.root_uri, "")]
-    names = sorted({name for model in every_agent() for name in model.about.editor_settings})
+    names = sorted({name for each in WITH_EDITOR_SETTINGS for name in agent(each).about.editor_settings})
     wanted = [(None, WINDOWS), *((folder.uri, name) for folder in folders for name in names)]
     values: dict[tuple[str | None, str], Any] = {}
     if server.client_can("workspace.configuration"):

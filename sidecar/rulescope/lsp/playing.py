@@ -3,7 +3,7 @@
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.server import Server
 from rulescope.lsp.simulation import Move
-from rulescope.lsp.views.words import Json, cost
+from rulescope.lsp.views.words import Json, cost, in_tokens
 from rulescope.model import whole_text
 
 
@@ -36,7 +36,7 @@ def _prompt(editor: Editor, params: object) -> Json:
     text, tokens = whole_text(deliveries), sum(delivery.tokens for delivery in deliveries)
     return {
         "text": text,
-        "summary": f"{about.name}: {cost(about, tokens)} tokens."
+        "summary": f"{about.name}: {in_tokens(cost(about, tokens))}."
         if text
         else f"{about.name}: no instructions are sent here.",
     }

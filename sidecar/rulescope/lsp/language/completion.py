@@ -7,9 +7,10 @@ from lsprotocol import types
 
 from rulescope import paths
 from rulescope.agents.base import Agent, Scope
+from rulescope.formats import javascript
 from rulescope.lsp.language import readers
 from rulescope.lsp.language.background import Background, Moment
-from rulescope.lsp.language.text import lines_of, span, units
+from rulescope.lsp.language.text import lines_of, span
 from rulescope.lsp.server import Server
 from rulescope.run import Run, agent_of
 from rulescope.verdicts import scope_of
@@ -58,7 +59,7 @@ def _complete(moment: Moment, params: types.CompletionParams) -> list[types.Comp
         return []
     line = lines[number]
     word = re.split(r"[^\w-]", line, maxsplit=1)[0]
-    if params.position.character > units(word) or line[len(word) :].strip()[:1] not in ("", ":"):
+    if params.position.character > javascript.length(word) or line[len(word) :].strip()[:1] not in ("", ":"):
         return []
     present = {other.partition(":")[0].rstrip() for at, other in enumerate(lines[:end]) if at != number}
     agents, used = readers.looking_at(snapshot, path), readers.in_use(snapshot)

@@ -7,7 +7,7 @@ from rulescope.agents.base import Agent, Scope
 from rulescope.audience import Reception, audience
 from rulescope.checks.config import Config, ConfigError, read_config
 from rulescope.model import Reason
-from rulescope.run import Run, agent_of
+from rulescope.run import Run, agent_of, launched
 from rulescope.verdicts import scope_of
 from rulescope.workspace.snapshot import Snapshot
 
@@ -24,25 +24,25 @@ def in_use(snapshot: Snapshot) -> tuple[str, ...]:
     return agents_in_use(snapshot, root, config)
 
 
-def launched(snapshot: Snapshot) -> list[Agent]:
-    """Every agent, with those in use first, since a short list of names must hold them."""
+def every_agent(snapshot: Snapshot) -> list[Agent]:
+    """Every agent, launched, with those in use first, since a short list of names must hold them."""
 
     def launch() -> list[Agent]:
         used = in_use(snapshot)
         models = sorted(agents.every_agent(), key=lambda model: model.about.id not in used)
-        return [agent_of(Run(model, lambda: snapshot)) for model in models]
+        return [agent_of(launched(model, snapshot)) for model in models]
 
     return snapshot.memo(("launched agents", snapshot.workspace.cwd), launch)
 
 
 def looking_at(snapshot: Snapshot, path: str) -> list[Agent]:
     """The agents that have the path among their places."""
-    return [agent for agent in launched(snapshot) if agent.place(snapshot, path)]
+    return [agent for agent in every_agent(snapshot) if agent.place(snapshot, path)]
 
 
 def receptions(snapshot: Snapshot, path: str) -> list[Reception]:
     key = ("audience", path, snapshot.workspace.cwd)
-    return snapshot.memo(key, lambda: audience(snapshot, [type(agent) for agent in launched(snapshot)], path))
+    return snapshot.memo(key, lambda: audience(snapshot, [type(agent) for agent in every_agent(snapshot)], path))
 
 
 def scopes_with(snapshot: Snapshot, readers: Sequence[Agent], path: str, text: str) -> list[Scope | Reason]:

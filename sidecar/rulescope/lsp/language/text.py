@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 from lsprotocol import types
 
-from rulescope.formats import markdown
+from rulescope.formats import javascript, markdown
 
 MARK = "\ufeff"
 
@@ -15,13 +15,11 @@ def lines_of(text: str) -> list[str]:
     return re.split(r"\r\n|\r|\n", text.removeprefix(MARK))
 
 
-def units(text: str) -> int:
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
-
-
 def span(number: int, line: str, start: int, end: int) -> types.Range:
     """The range between two code points of a line."""
-    return types.Range(types.Position(number, units(line[:start])), types.Position(number, units(line[:end])))
+    return types.Range(
+        types.Position(number, javascript.length(line[:start])), types.Position(number, javascript.length(line[:end]))
+    )
 
 
 def range_in(text: str, line: int | None, columns: tuple[int, int] | None = None) -> types.Range:
@@ -58,8 +56,7 @@ def prose(text: str) -> str:
 
 def code(text: str) -> str:
     """A code span that the text cannot leave."""
-    ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{ticks} {' '.join(text.splitlines())} {ticks}"
+    return markdown.code_span(" ".join(text.splitlines()))
 
 
 def _shared(one: list[str], other: list[str]) -> int:
@@ -70,4 +67,4 @@ def _shared(one: list[str], other: list[str]) -> int:
 
 def _end_of(text: str, first_line: int) -> types.Position:
     lines = re.split(r"\r\n|\r|\n", text)
-    return types.Position(first_line + len(lines) - 1, units(lines[-1]))
+    return types.Position(first_line + len(lines) - 1, javascript.length(lines[-1]))

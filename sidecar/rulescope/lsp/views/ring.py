@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import cycle
 
 from rulescope.agents.base import About
-from rulescope.lsp.views.words import Json, cost
+from rulescope.lsp.views.words import Json, cost, in_tokens
 from rulescope.model import Report, Share
 from rulescope.tokens import short
 
@@ -82,9 +82,10 @@ def status(usage: Usage, report: Report) -> Json:
     """The figure is for the active file, as the tree is. The little ring is the large one's twin."""
     about, tokens = usage.about, report.tokens
     with_file = f", and {cost(about, tokens.touch)} with this file" if tokens.touch else ""
+    at_launch = in_tokens(cost(about, tokens.launch))
     return {
         "text": f"{cost(about, tokens.launch + tokens.touch)} rules",
-        "tooltip": [f"{about.name}: {cost(about, tokens.launch)} tokens of rules at launch{with_file}.", usage.spoken],
+        "tooltip": [f"{about.name}: {at_launch} of rules at launch{with_file}.", usage.spoken],
         "eighths": usage.eighths,
         "level": usage.level,
     }

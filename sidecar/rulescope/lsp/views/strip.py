@@ -5,19 +5,19 @@ import logging
 from rulescope import agents, discovery
 from rulescope.agents.base import Agent
 from rulescope.lsp.editor import Editor
-from rulescope.lsp.views.words import Json, cost, provenance
+from rulescope.lsp.views.words import Json, cost, in_tokens, provenance
 from rulescope.workspace.snapshot import Snapshot
 
 
 def strip(editor: Editor, *, whole: bool) -> list[Json]:
-    files, models = editor.files, agents.every_agent()
+    files = editor.files
     in_use = files.layout_memo("signs", lambda: _in_use(files)) if whole else []
-    shown = {agents.agent(agents.DEFAULT), editor.agent, *in_use}
-    return [_entry(editor, model) for model in models if model in shown]
+    shown = {agents.DEFAULT, editor.agent.about.id, *in_use}
+    return [_entry(editor, agents.agent(name)) for name in agents.IDS if name in shown]
 
 
-def _in_use(files: Snapshot) -> list[type[Agent]]:
-    return [model for model in agents.every_agent() if discovery.signs_of(files, model.about)]
+def _in_use(files: Snapshot) -> list[str]:
+    return [model.about.id for model in agents.every_agent() if discovery.signs_of(files, model.about)]
 
 
 def _entry(editor: Editor, model: type[Agent]) -> Json:
@@ -32,6 +32,6 @@ def _entry(editor: Editor, model: type[Agent]) -> Json:
         "agent": about.id,
         "title": about.name,
         "tokens": tokens,
-        "tooltip": f"{about.name}: {tokens} tokens of rules at launch.\n{provenance(about)}",
+        "tooltip": f"{about.name}: {in_tokens(tokens)} of rules at launch.\n{provenance(about)}",
         "selected": model is editor.agent,
     }

@@ -72,6 +72,8 @@ def _row(about: About, workspace: Workspace, rule: Rule) -> Json:
         remarks.append(rule.reason.text)
     if rule.copies > 1:
         remarks.append(f"sent {rule.copies} times")
+    if rule.reason.code == "opened":
+        remarks.append("read as a file, so not in the total")
     if rule.via:
         remarks.append(f"via {rule.via}")
     if not rule.reason.certain:
