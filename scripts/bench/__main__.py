@@ -4,7 +4,7 @@ import argparse
 from importlib import import_module
 from math import inf
 
-PARTS = ("commands", "sidecar", "memory", "hook", "transcripts")
+PARTS = ("commands", "sidecar", "memory", "limits", "hook", "transcripts")
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 import random
 import shutil
 import subprocess
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,6 +44,18 @@ EXTENSIONS = ("ts", "py", "go", "json", "tsx")
 FOLDERS = ("src/api", "src/core", "src/ui", "src/db", "tests")
 
 
+def staged(root: Path, files: Callable[[], dict[str, str]]) -> Path:
+    """A repository, made once and kept. Its files are staged, so git tracks them."""
+    if not (root / ".git/index").exists():
+        shutil.rmtree(root, ignore_errors=True)
+        for name, text in files().items():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / name).write_text(text)
+        for command in (["init", "-q"], ["add", "-A"]):
+            subprocess.run(["git", "-C", root, *command], check=True, capture_output=True)
+    return root
+
+
 @dataclass(frozen=True)
 class Monorepo:
     """`packages` each have an AGENTS.md. `rules` are the scoped rules of each of three agents."""
@@ -57,19 +70,11 @@ class Monorepo:
         return f"packages/p{package:03}/{folder}/m{within}.{EXTENSIONS[within % len(EXTENSIONS)]}"
 
     def build(self, parent: Path) -> Path:
-        """The repository, made once and kept. Its files are staged, so git tracks them."""
-        root = parent / f"monorepo-{self.files}-{self.packages}-{self.rules}"
-        if (root / ".git/index").exists():
-            return root
-        shutil.rmtree(root, ignore_errors=True)
+        return staged(parent / f"monorepo-{self.files}-{self.packages}-{self.rules}", self._files)
+
+    def _files(self) -> dict[str, str]:
         files = self._instructions()
-        files |= {self.source(number): "// source\n" for number in range(self.files - len(files))}
-        for name, text in files.items():
-            (root / name).parent.mkdir(parents=True, exist_ok=True)
-            (root / name).write_text(text)
-        for command in (["init", "-q"], ["add", "-A"]):
-            subprocess.run(["git", "-C", root, *command], check=True, capture_output=True)
-        return root
+        return files | {self.source(number): "// source\n" for number in range(self.files - len(files))}
 
     def _instructions(self) -> dict[str, str]:
         chance = random.Random(0)

@@ -1,7 +1,13 @@
 """What the editor's state keeps, and lets go of, as a file is typed in."""
 
+import random
+
+import pytest
+
+from rulescope import agents
 from rulescope.formats.claude import read_memory
 from rulescope.lsp.editor import Editor
+from rulescope.lsp.panel import panel
 from rulescope.workspace.roots import Root
 from tests.support import write
 
@@ -36,3 +42,30 @@ def test_old_versions_are_let_go_after_much_typing(repo, home):
     assert read_memory("A") is parsed
     type_in("AGENTS.md", "much " * 250_000)
     assert read_memory("A") is not parsed
+
+
+RULES = ("AGENTS.md", "CLAUDE.md", "src/AGENTS.md", "src/CLAUDE.md", "src/GEMINI.md", ".claude/rules/a.md")
+RULES += (".cursor/rules/a.mdc", ".github/instructions/a.instructions.md")
+SCOPES = ("src/**", "**/*.py")
+TEXTS = ("", "A.", "B. @AGENTS.md", "\0", *(f'---\npaths: "{p}"\nglobs: {p}\napplyTo: "{p}"\n---\nC.' for p in SCOPES))
+
+
+@pytest.mark.parametrize("agent", agents.IDS)
+def test_what_outlives_a_keystroke_is_what_a_new_editor_would_show(agent, repo, home):
+    def opened():
+        editor = Editor(str(home), {})
+        editor.set_folders([Root(str(repo))], {})
+        editor.agent = agents.agent(agent)
+        return editor
+
+    write(repo, dict.fromkeys((*RULES, "src/a.ts", "b.py"), "Saved."))
+    typed, chance = opened(), random.Random(agent)
+    for _ in range(10):
+        typed.documents[str(repo / chance.choice(RULES))] = chance.choice(TEXTS)
+        typed.activate(str(repo / chance.choice(("src/a.ts", "b.py"))))
+        typed.start_folder = str(repo / chance.choice(("src", ".")))
+        new = opened()
+        vars(new).update({key: vars(typed)[key] for key in ("documents", "active_file", "moves", "start_folder")})
+        for editor in (typed, new):
+            editor.update_buffers()
+        assert panel(typed) == panel(new)
