@@ -162,14 +162,14 @@ def misses_by_case(scope: Scope, path: str) -> bool:
     return replace(scope, glob=matcher(scope.patterns, ignore_case=True)).covers(path)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def matcher(patterns: tuple[str, ...], *, ignore_case: bool = False) -> globs.Glob:
     """May raise `LimitError`."""
     wanted = (re.sub(r"^\.?/", "", pattern) for pattern in patterns if not pattern.startswith("!"))
     return globs.anchored(wanted, ignore_case=ignore_case)
 
 
-@by_text(1024)
+@by_text(4096)
 def read_rule(content: str) -> Scope:
     """An .mdc file's scope, still without its base. May raise `LimitError`."""
     fields, body = split_header(content.removeprefix("\ufeff"))

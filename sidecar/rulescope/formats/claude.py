@@ -31,7 +31,7 @@ class Memory:
     description: str = ""
 
 
-@by_text(1024)
+@by_text(4096)
 def read_memory(content: str) -> Memory:
     """May raise `LimitError`."""
     header = re.match(r"\ufeff?---(?>\s*\n)(.*?)---\s*", content, re.DOTALL)

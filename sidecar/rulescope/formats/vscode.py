@@ -27,7 +27,7 @@ class Instructions:
     excludes_agents: bool
 
 
-@by_text(1024)
+@by_text(4096)
 def read_instructions(content: str) -> Instructions:
     """VS Code's own YAML parser has no aliases and carries on after an error. May raise `LimitError`."""
     fields, body = split_header(content.removeprefix("\ufeff"), may_stay_open=True)
@@ -41,7 +41,7 @@ def read_instructions(content: str) -> Instructions:
     )
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def matcher(patterns: tuple[str, ...], base: str) -> globs.Glob:
     """Patterns are tried at any depth of the absolute path, ignoring case. May raise `LimitError`."""
     usable = (_NESTED.sub(r"\1}\2", pattern) for pattern in patterns)

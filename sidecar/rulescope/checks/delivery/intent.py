@@ -68,7 +68,7 @@ class Header:
         return ""
 
 
-@by_text(2048)
+@by_text(4096)
 def headers(text: str) -> tuple[Header, ...]:
     """The headers at the top of a file. Blank lines or a comment may come first, and the closing fence may be lost."""
     text = text.removeprefix("\ufeff")
@@ -171,7 +171,7 @@ def _yaml(entry: Entry) -> object:
     return entry if parsed.error else dig(parsed.value, "key")
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=4096)
 def _patterns(entry: Entry) -> tuple[str, ...]:
     value = _yaml(entry)
     value = value["include"] if isinstance(value, dict) and "include" in value else value

@@ -63,7 +63,7 @@ def _parts(view: View) -> Iterator[_Part]:
             yield part(path, verdict, verdict.text)
 
 
-@by_text(2048)
+@by_text(4096)
 def _guidance(source: str, sent: str, whole: bool) -> tuple[str, ...]:
     """The file's own lines that are sent. A header and a lone import are not guidance: they only bring it."""
     arrived = set(map(_words, sent.splitlines()))
