@@ -1,6 +1,7 @@
 // The commands that choose what the panel is about, play the simulated run, and look after the sidecar.
-import { Range, Uri, WorkspaceEdit, commands, window, workspace } from "vscode";
-import type { Choice, Move, Place } from "./protocol";
+import { Range, Uri, WorkspaceEdit, commands, workspace } from "vscode";
+import { askForFolder, pick, pickOrBrowse } from "./pickers";
+import type { Move, Place } from "./protocol";
 import type { Feature, Sidecar } from "./sidecar";
 
 export const registerCommands: Feature = (sidecar) =>
@@ -17,31 +18,6 @@ export const registerCommands: Feature = (sidecar) =>
     dismissMessage: () => sidecar.dismissMessage(),
   }).map(([name, handler]) => commands.registerCommand(`rulescope.${name}`, handler));
 
-/** Shows the sidecar's choices in a quick pick. */
-export async function pick<C extends Choice>(choices: C[], placeHolder: string): Promise<C | undefined> {
-  const items = choices.map((choice) => ({
-    choice,
-    label: withoutIcons(choice.label),
-    description: withoutIcons(choice.description) + (choice.current ? " $(check)" : ""),
-    detail: choice.detail && withoutIcons(choice.detail),
-  }));
-  return (await window.showQuickPick(items, { placeHolder, matchOnDescription: true }))?.choice;
-}
-
-export function askForFolder(): void {
-  void window.showInformationMessage("Open a folder first.");
-}
-
-/** VS Code draws `$(name)` in a label as an icon, unless it is escaped. */
-export function withoutIcons(text: string): string {
-  return text.replace(/\$\([\w~-]+\)/g, "\\$&");
-}
-
-/** VS Code makes a link of `[text](address)` in a notification. */
-export function withoutLinks(text: string): string {
-  return text.replaceAll("](", "] (");
-}
-
 async function selectAgent(sidecar: Sidecar, given: unknown): Promise<void> {
   const ask = async () => (await pick(await sidecar.request("agents", {}), "Whose rules should be shown?"))?.value;
   const agent = typeof given === "string" ? given : await ask();
@@ -51,15 +27,9 @@ async function selectAgent(sidecar: Sidecar, given: unknown): Promise<void> {
 async function selectStartFolder(sidecar: Sidecar): Promise<void> {
   const folders = await sidecar.request("startFolders", {});
   if (folders.length === 0) return askForFolder();
-  const browse: Choice = { value: null, label: "Browse…", description: "" };
-  const choice = await pick([...folders, browse], "Where does the agent start?");
-  if (choice === browse) {
-    const defaultUri = workspace.workspaceFolders?.[0]?.uri;
-    const [folder] = (await window.showOpenDialog({ canSelectFiles: false, canSelectFolders: true, defaultUri })) ?? [];
-    if (folder) sidecar.notify("selectStartFolder", { uri: folder.toString() });
-  } else if (choice) {
-    sidecar.notify("selectStartFolder", { uri: choice.value });
-  }
+  const defaultUri = workspace.workspaceFolders?.[0]?.uri;
+  const uri = await pickOrBrowse(folders, "Where does the agent start?", { defaultUri });
+  if (uri !== undefined) sidecar.notify("selectStartFolder", { uri });
 }
 
 async function createRuleFile(sidecar: Sidecar): Promise<void> {

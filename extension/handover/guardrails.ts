@@ -1,7 +1,8 @@
 // The commands that change the person's guardrails. The sidecar writes their config.toml.
 import { commands, window } from "vscode";
-import { pick, withoutLinks } from "../commands";
-import type { Choice, GuardrailsChange } from "../protocol";
+import { pickOrBrowse } from "../pickers";
+import { withoutLinks } from "../plain-text";
+import type { GuardrailsChange } from "../protocol";
 import type { Feature } from "../sidecar";
 
 export const registerGuardrails: Feature = (sidecar) => {
@@ -11,12 +12,9 @@ export const registerGuardrails: Feature = (sidecar) => {
   };
 
   const selectRepository = async () => {
-    const browse: Choice = { value: null, label: "Browse…", description: "a folder laid out for guardrails" };
-    const choices = [...(await sidecar.request("guardrailsRepositories", {})), browse];
-    const choice = await pick(choices, "Where do your guardrails come from?");
-    const folders =
-      choice === browse && (await window.showOpenDialog({ canSelectFiles: false, canSelectFolders: true }));
-    const repository = folders ? folders[0]?.toString() : choice?.value;
+    const choices = await sidecar.request("guardrailsRepositories", {});
+    const description = "a folder laid out for guardrails";
+    const repository = await pickOrBrowse(choices, "Where do your guardrails come from?", { description });
     if (typeof repository === "string") await change({ repository });
   };
 

@@ -1,6 +1,6 @@
 // "Compose a Task": opens guardrails, rules and objective as a draft, and shows its size while it is edited.
 import { StatusBarAlignment, commands, window, workspace, type TextDocument } from "vscode";
-import { withoutLinks } from "../commands";
+import { withoutLinks } from "../plain-text";
 import type { Feature } from "../sidecar";
 
 export const registerTask: Feature = (sidecar) => {

@@ -1,6 +1,7 @@
 // The commands behind the CodeLens and the quick fixes, and the tab "Compare agents".
 import { Uri, commands, window } from "vscode";
-import { pick, withoutLinks } from "../commands";
+import { pick } from "../pickers";
+import { withoutLinks } from "../plain-text";
 import type { Feature, Sidecar } from "../sidecar";
 import { registerCompareTab } from "./compare-tab";
 import type { FixChoice } from "./protocol";

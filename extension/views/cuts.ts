@@ -1,7 +1,7 @@
 // Marks the line at which the agent cuts a file, and dims the text that is lost.
 import { OverviewRulerLane, Position, Range, ThemeColor, Uri, window } from "vscode";
+import { tooltip } from "../plain-text";
 import type { Feature } from "../sidecar";
-import { tooltip } from "./tooltip";
 
 export const registerCuts: Feature = (sidecar) => {
   const warning = new ThemeColor("editorWarning.foreground");

@@ -1,6 +1,6 @@
 // Shows the text that the agent receives as a read-only document that stays current, and copies it.
 import { EventEmitter, Uri, commands, env, window, workspace } from "vscode";
-import { withoutIcons } from "../commands";
+import { withoutIcons } from "../plain-text";
 import type { Feature } from "../sidecar";
 
 const PROMPT = Uri.from({ scheme: "rulescope-prompt", path: "/Prompt.md" });

@@ -1,8 +1,8 @@
 // The Rules tree: every instruction file, grouped by whether the agent receives it.
 import { EventEmitter, ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, window } from "vscode";
+import { tooltip } from "../plain-text";
 import type { Panel, TreeNode } from "../protocol";
 import type { Feature, Sidecar } from "../sidecar";
-import { tooltip } from "./tooltip";
 
 export const registerRulesTree: Feature = (sidecar) => {
   const { view, disposables } = showTree("rulescope.rules", sidecar, (panel) => panel.tree.groups);
@@ -20,10 +20,10 @@ export function showTree(id: string, sidecar: Sidecar, groupsOf: (panel: Panel) 
       getTreeItem: treeItem,
     },
   });
-  let drawn: string | undefined;
+  let drawn: TreeNode[] | undefined;
   const redraw = sidecar.onDidChange(() => {
-    // A redraw closes the tooltip that the user is reading.
-    const groups = JSON.stringify(top());
+    // A redraw closes the tooltip that the user is reading. A patch keeps each part that it does not change.
+    const groups = top();
     if (groups !== drawn) changed.fire();
     drawn = groups;
   });

@@ -1,6 +1,6 @@
 // The run picker, the consent to read transcripts, and the Across Runs tree.
 import { ConfigurationTarget, commands, window, workspace } from "vscode";
-import { askForFolder, pick } from "../commands";
+import { askForFolder, pick } from "../pickers";
 import { READ_TRANSCRIPTS, readsTranscripts } from "../settings";
 import type { Feature, Sidecar } from "../sidecar";
 import { showTree } from "./rules";

@@ -1,7 +1,7 @@
 // The status bar's estimate of what the rules cost, beside a small ring.
 import { StatusBarAlignment, ThemeColor, window } from "vscode";
+import { tooltip } from "../plain-text";
 import type { Feature } from "../sidecar";
-import { tooltip } from "./tooltip";
 
 const BACKGROUNDS = {
   normal: undefined,

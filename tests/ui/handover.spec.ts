@@ -72,7 +72,8 @@ test("rules are handed over: by the tool, by the API, and in a task under guardr
     await code.choose("Welcome: Open Walkthrough...", "Select a walkthrough to open", "Get Started with Rulescope");
     await page.locator(".getting-started-step").filter({ hasText: "Keep it right" }).click();
     await page.locator(".getting-started-step").getByText("Show the Plugin's Steps").click();
-    const preview = page.frameLocator('iframe.webview[src*="markdown-language"]').frameLocator("#active-frame");
-    await expect(preview.locator("pre").first()).toContainText(/marketplace add \S+extensions\/rulescope\.rulescope/);
+    await expect(code.preview.locator("pre").first()).toContainText(
+      /marketplace add \S+extensions\/rulescope\.rulescope/,
+    );
   });
 });

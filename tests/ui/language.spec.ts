@@ -1,12 +1,13 @@
 import fs from "node:fs";
 import type { Page } from "@playwright/test";
-import { expect, test } from "./workbench";
+import { MARKUP, expect, expectPlain, test } from "./workbench";
 
 const RULE = ".claude/rules/css.md";
-const PAIR = { "AGENTS.md": "# Rules\n\nBe kind.\n", "CLAUDE.md": "@AGENTS.md\n", "web/site.css": "a {}\n" };
+const LINKS_BROKEN = "<img src=x> ![i] (x) [a] (command:rulescope.showLog) $(zap) $(a_b)";
+const PAIR = { "AGENTS.md": "# Rules\n\nBe kind.\n", "CLAUDE.md": "@AGENTS.md\n" };
 
 /** Picks a quick fix at the cursor. */
-async function quickFix(page: Page, title: RegExp): Promise<void> {
+async function quickFix(page: Page, title: RegExp | string): Promise<void> {
   const option = page.locator(".action-widget .monaco-list-row").filter({ hasText: title });
   await expect(async () => {
     await page.keyboard.press("Escape");
@@ -18,40 +19,66 @@ async function quickFix(page: Page, title: RegExp): Promise<void> {
   await option.click({ force: true });
 }
 
-test("the matrix and the CodeLens show who receives a rule", async ({ code, page }) => {
-  const hostile = ".claude/rules/<img src=x>.md";
-  await code.open({ ...PAIR, [RULE]: '---\npaths: ["**/*.css"]\n---\nUse rem.\n', [hostile]: "Be brief.\n" });
-  await code.openFile("web/site.css");
+test("the matrix, the CodeLens and the hover show who receives a rule, and markup stays text", async ({
+  code,
+  page,
+}) => {
+  const [rule, sheet, always] = [`.claude/rules/${MARKUP}.md`, `${MARKUP}/site.css`, ".claude/rules/always.md"];
+  await code.open({
+    ...PAIR,
+    [rule]: `---\npaths:\n- "**/*.css"\n- "${MARKUP}"\n---\nUse rem.\n`,
+    [always]: "Be brief.\n",
+    [sheet]: "a {}\n",
+  });
+  await code.openFile(sheet);
   await code.command("Rulescope: Compare Agents");
-  const tab = code.webview(':not([src*="purpose=webviewView"])');
+  const tab = code.comparison;
   const cells = (label: string) => tab.getByRole("row").filter({ hasText: label }).getByRole("gridcell");
 
   await test.step("the matrix is about the active file, and is live", async () => {
     await tab.getByRole("checkbox", { name: "Only agents in use" }).click();
     await expect(tab.locator("th[scope=col]")).toHaveText([/Claude Code.*recorded/, /Codex.*recorded/]);
-    await expect(cells(RULE)).toHaveText([/On touch.*≈\d/, "–"]);
-    await expect(cells(hostile)).toHaveText([/At launch/, "–"]);
+    await expect(cells(rule)).toHaveText([/On touch.*≈\d/, "–"]);
+    await expect(cells(always)).toHaveText([/At launch/, "–"]);
+    await expectPlain(tab.locator("header"));
     code.write({ "AGENTS.override.md": "Mine.\n" });
     await expect(cells("AGENTS.md")).toHaveText([/At launch/, "–"]);
   });
 
   await test.step("the keyboard reaches a reason, and opens the file", async () => {
-    await cells(RULE).first().click();
+    await cells(rule).first().click();
+    await expectPlain(tab.getByRole("region", { name: "Reasons" }).locator("dl"));
     await page.keyboard.press("ArrowRight");
     await expect(tab.getByRole("region", { name: "Reasons" })).toContainText("Codex does not read this folder.");
     await page.keyboard.press("Enter");
-    await expect(code.editor(RULE)).toBeVisible();
+    await expect(code.editor(rule)).toBeVisible();
+  });
+
+  await test.step("the hover on a pattern lists its files", async () => {
+    await code.editor(rule).getByText("**/*.css").hover();
+    await expectPlain(code.hover, sheet);
+  });
+
+  await test.step("an agent that never receives the rule says why", async () => {
+    await code.choose("Rulescope: Show Who Receives This File", "Who receives", "Codex");
+    await expectPlain(page.locator(".notification-list-item-message").filter({ hasText: "Codex" }), LINKS_BROKEN);
   });
 
   await test.step("the CodeLens leads to the files", async () => {
-    const lens = code.editor(RULE).locator(".codelens-decoration");
+    const lens = code.editor(rule).locator(".codelens-decoration");
     await expect(lens).toContainText(/With.1.file:.Claude.Code.*tokens.*Never:.Codex/);
+    await page.mouse.move(0, 0);
     await lens.getByText(/With.1.file/).click();
-    await expect(page.getByPlaceholder(`Who receives ${RULE}?`)).toBeVisible();
+    await expect(page.getByPlaceholder(`Who receives ${rule}?`)).toBeVisible();
+    // The hover on a picker's detail is Markdown.
+    const detail = code.picker.getByRole("option", { name: /^Claude Code/ }).locator(".quick-input-list-label-meta");
+    await expectPlain(detail, LINKS_BROKEN);
+    await detail.hover();
+    await expectPlain(code.hover, LINKS_BROKEN);
     await code.pick("Claude Code");
-    await expect(page.getByPlaceholder(`Claude Code receives ${RULE} with 1 file`)).toBeVisible();
-    await code.pick("web/site.css");
-    await expect(code.editor("web/site.css")).toBeVisible();
+    await expect(page.getByPlaceholder(`Claude Code receives ${rule} with 1 file`)).toBeVisible();
+    await code.pick(sheet, "site.css");
+    await expect(code.editor(sheet)).toBeVisible();
   });
 });
 
@@ -90,6 +117,16 @@ test("a finding links to its entry, and a quick fix is applied and undone", asyn
     await expect(code.editor("CLAUDE.md")).toContainText(/Be.kind/);
     await expect(problem("no-agents")).toHaveCount(1);
     await expect.poll(onDisk).toEqual([undefined, "Be kind.\n"]);
+  });
+
+  await test.step("a rename of a file whose name is markup", async () => {
+    const misnamed = `.cursor/rules/${MARKUP}.md`;
+    code.write({ [misnamed]: "---\nalwaysApply: true\n---\nBe brief.\n" });
+    await expectPlain(problem(`${MARKUP}.mdc`));
+    await problem(`${MARKUP}.mdc`).dblclick({ position: { x: 100, y: 10 } });
+    await expect(code.editor(misnamed)).toBeVisible();
+    await quickFix(page, `Rename it to ${MARKUP}.mdc`);
+    await expect.poll(() => textOf(code.path(`${misnamed}c`))).toContain("Be brief.");
   });
 });
 

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
-import { expect, test, workspaceFile } from "./workbench";
+import { MARKUP, expect, expectPlain, test, workspaceFile } from "./workbench";
 
 const CHIP = "📋 project rules · ";
 
@@ -159,11 +159,10 @@ test("a cut, and the ring with its breakdown", async ({ code, page }) => {
 
 test("bad input: odd files are rows, names stay text, and a sidecar that keeps dying is left stopped", async ({
   code,
-  page,
 }) => {
-  const name = ".claude/rules/<img src=x> [a](b) $(zap) **b**.md";
+  const name = `.claude/rules/${MARKUP}.md`;
   code.write({
-    [name]: "<script>document.body.remove()</script><b>bold</b>\n",
+    [name]: `<script>document.body.remove()</script>${MARKUP}\n`,
     ".claude/rules/latin.md": Buffer.from("caf\xe9", "latin1"),
   });
   execFileSync("mkfifo", [code.path("AGENTS.md")]);
@@ -174,12 +173,12 @@ test("bad input: odd files are rows, names stay text, and a sidecar that keeps d
 
   await code.selectAgent("Claude Code");
   await expect(code.row(".claude/rules/latin.md")).toContainText("not UTF-8");
-  await expect(code.chip).toContainText(name);
+  await expectPlain(code.chip);
   await code.chip.click();
-  await expect(code.panel.getByLabel("Text delivered")).toContainText("<b>bold</b>");
-  await expect(code.panel.locator("main :is(img, b, script)")).toHaveCount(0);
+  await expectPlain(code.panel.getByLabel("Text delivered"), `</script>${MARKUP}`);
+  await expectPlain(code.row(name));
   await code.row(name).hover();
-  await expect(page.locator(".monaco-hover").filter({ hasText: name })).toBeVisible();
+  await expectPlain(code.hover);
 
   let killed = 0;
   for (let deaths = 0; deaths < 4; deaths++) {

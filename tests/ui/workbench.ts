@@ -9,32 +9,43 @@ export const RUN = JSON.parse(process.env.RULESCOPE_UI) as { url: string; scratc
 const HOME = path.join(RUN.scratch, "home");
 const USER_SETTINGS = path.join(RUN.scratch, "profile/User/settings.json");
 
+/** A name that holds every kind of markup that VS Code reads, and what an address must encode. */
+export const MARKUP = "é #1 %41 `c` <img src=x> ![i](x) [a](command:rulescope.showLog) $(zap) $(a_b) **b**";
+
+/** Fails if any of `MARKUP` is drawn here, or if `text` is not shown. */
+export async function expectPlain(place: Locator, text = MARKUP): Promise<void> {
+  await expect(place).toContainText(text);
+  await expect(place.locator('img, script, .codicon-zap, [href*="showLog"], [data-href*="showLog"]')).toHaveCount(0);
+}
+
 /** Names are relative to the test's folder, or after `~/` to the home folder. */
 export type Files = Record<string, string | Buffer>;
 
 export class Workbench {
   readonly folder = path.join(fs.mkdtempSync(path.join(RUN.scratch, "test-")), "project");
-  /** The Context view's page. */
+  /** The pages of the Context view, the tab "Compare agents" and the Markdown preview. */
   readonly panel: FrameLocator;
+  readonly comparison: FrameLocator;
+  readonly preview: FrameLocator;
   readonly chip: Locator;
   readonly steps: Locator;
   readonly rows: Locator;
   readonly status: Locator;
+  readonly picker: Locator;
+  readonly hover: Locator;
 
   constructor(readonly page: Page) {
     fs.mkdirSync(this.folder);
-    this.panel = this.webview('[src*="purpose=webviewView"]');
+    const webview = (selector: string) => page.frameLocator(`iframe.webview${selector}`).frameLocator("#active-frame");
+    this.panel = webview('[src*="extensionId=rulescope"][src*="purpose=webviewView"]');
+    this.comparison = webview('[src*="extensionId=rulescope"]:not([src*="purpose=webviewView"])');
+    this.preview = webview('[src*="markdown-language"]');
     this.chip = this.panel.locator(".step.launch .title");
     this.steps = this.panel.locator(".step");
     this.rows = page.getByRole("tree", { name: "Rules" }).getByRole("treeitem");
     this.status = page.locator('[id="rulescope.rulescope.estimate"]');
-  }
-
-  /** One of our webviews. An editor tab's is `:not([src*="purpose=webviewView"])`. */
-  webview(selector: string): FrameLocator {
-    return this.page
-      .frameLocator(`iframe.webview[src*="extensionId=rulescope"]${selector}`)
-      .frameLocator("#active-frame");
+    this.picker = page.locator(".quick-input-widget");
+    this.hover = page.locator(".monaco-hover:visible");
   }
 
   path(name: string): string {
@@ -70,9 +81,8 @@ export class Workbench {
 
   /** Chooses from the quick pick that is open. */
   async pick(label: string, query = label): Promise<void> {
-    const picker = this.page.locator(".quick-input-widget");
-    await picker.locator("input").fill(query);
-    await picker.locator(".label-name").getByText(label, { exact: true }).first().click();
+    await this.picker.locator("input").fill(query);
+    await this.picker.locator(".label-name").getByText(label, { exact: true }).first().click();
   }
 
   async command(title: string): Promise<void> {
@@ -98,7 +108,12 @@ export class Workbench {
   }
 
   editor(name: string): Locator {
-    return this.page.locator(`.editor-instance .monaco-editor[data-uri$="${name}"]`);
+    // VS Code encodes a few more characters than the standard function does.
+    const encode = (character: string) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`;
+    const address = encodeURIComponent(name)
+      .replaceAll("%2F", "/")
+      .replace(/[!'()*]/g, encode);
+    return this.page.locator(`.editor-instance .monaco-editor[data-uri$="${address}"]`);
   }
 
   /** The tree's row with this label. */

@@ -1,0 +1,33 @@
+// Asks the user to make one of the sidecar's choices.
+import { window, type Uri } from "vscode";
+import { withoutIcons, withoutLinks } from "./plain-text";
+import type { Choice } from "./protocol";
+
+export async function pick<C extends Choice>(choices: C[], placeHolder: string): Promise<C | undefined> {
+  // VS Code shows a description or a detail as it is in the row, but as Markdown in the row's hover.
+  const remark = (text: string) => withoutIcons(withoutLinks(text));
+  const items = choices.map((choice) => ({
+    choice,
+    label: withoutIcons(choice.label),
+    description: remark(choice.description) + (choice.current ? " $(check)" : ""),
+    detail: choice.detail && remark(choice.detail),
+  }));
+  return (await window.showQuickPick(items, { placeHolder, matchOnDescription: true }))?.choice;
+}
+
+/** The value of a choice, or the address of a folder that the user browsed to. Undefined if they gave up. */
+export async function pickOrBrowse(
+  choices: Choice[],
+  placeHolder: string,
+  { description = "", defaultUri }: { description?: string; defaultUri?: Uri },
+): Promise<string | null | undefined> {
+  const browse: Choice = { value: null, label: "Browse…", description };
+  const choice = await pick([...choices, browse], placeHolder);
+  if (choice !== browse) return choice?.value;
+  const folders = await window.showOpenDialog({ canSelectFiles: false, canSelectFolders: true, defaultUri });
+  return folders?.[0]?.toString();
+}
+
+export function askForFolder(): void {
+  void window.showInformationMessage("Open a folder first.");
+}
