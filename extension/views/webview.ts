@@ -1,7 +1,8 @@
 // Loads one of our pages into a webview, under a strict content security policy, and answers what it sends.
 import { Uri, commands, type Disposable, type ExtensionContext, type Webview } from "vscode";
+import type { Panel } from "../protocol";
 import type { Sidecar } from "../sidecar";
-import type { FromPage, ToPage } from "../webview/messages";
+import type { FromPage, PagePanel, ToPage } from "../webview/messages";
 
 /** Shows `webview/<page>.page.tsx`. The page is given the panel when it is ready, and after every change. */
 export function showPage(page: string, webview: Webview, sidecar: Sidecar, context: ExtensionContext): Disposable[] {
@@ -9,7 +10,8 @@ export function showPage(page: string, webview: Webview, sidecar: Sidecar, conte
   const address = (extension: string) => webview.asWebviewUri(Uri.joinPath(folder, `${page}.page.${extension}`));
   const own = webview.cspSource;
   const post = (message: ToPage) => void webview.postMessage(message);
-  const postState = () => post({ type: "state", health: sidecar.health, panel: sidecar.panel });
+  const postState = () =>
+    post({ type: "state", health: sidecar.health, panel: sidecar.panel && forPages(sidecar.panel) });
 
   const receive = async (message: FromPage) => {
     if (message.type === "ready") {
@@ -34,4 +36,8 @@ export function showPage(page: string, webview: Webview, sidecar: Sidecar, conte
 <body><script src="${address("js").toString()}"></script></body>
 </html>`;
   return [webview.onDidReceiveMessage(receive), sidecar.onDidChange(postState)];
+}
+
+function forPages({ strip, notes, ring, timeline, guardrails }: Panel): PagePanel {
+  return { strip, notes, ring, timeline, guardrails };
 }

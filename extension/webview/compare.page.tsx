@@ -3,11 +3,11 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { Grid } from "../language/matrix";
 import "../language/matrix.css";
 import type { Visibility } from "../language/protocol";
-import type { Panel } from "../protocol";
-import { HealthBanner } from "./controls";
+import { HealthBanner, Icon } from "./controls";
 import { mount, useAnswer } from "./host";
+import type { PagePanel } from "./messages";
 
-function Comparison({ panel }: { panel: Panel }) {
+function Comparison({ panel }: { panel: PagePanel }) {
   const [inUse, setInUse] = useState(false);
   const [onlyDifferences, setOnlyDifferences] = useState(false);
   // A new panel means that something has changed. A hidden tab asks once, when it is shown again.
@@ -32,7 +32,7 @@ function Comparison({ panel }: { panel: Panel }) {
 function Toggle({ title, on, set }: { title: string; on: boolean; set: (on: boolean) => void }) {
   return (
     <button type="button" class="toggle" role="checkbox" aria-checked={on} onClick={() => set(!on)}>
-      <span class="codicon codicon-check" aria-hidden="true" />
+      <Icon name="check" />
       {title}
     </button>
   );

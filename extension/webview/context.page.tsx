@@ -31,9 +31,11 @@ mount(({ health, panel }) => (
       <>
         <Strip entries={panel.strip} />
         <Gauge ring={panel.ring} playable={panel.timeline.playable} />
-        {panel.notes.map((note) => (
-          <NoteLine note={note} />
-        ))}
+        <div class="notes">
+          {panel.notes.map((note) => (
+            <NoteLine {...note} />
+          ))}
+        </div>
         <TimelineSection timeline={panel.timeline} advice={panel.ring.advice} />
         <GuardrailsSection guardrails={panel.guardrails} />
       </>

@@ -26,13 +26,13 @@ export function ActionButton({ action, look }: { action: Action; look: "link" | 
   );
 }
 
-export function NoteLine({ note }: { note: Note }) {
+export function NoteLine({ icon, text, actions = [] }: Omit<Note, "actions"> & Partial<Note>) {
   return (
     <div class="note">
-      <Icon name={note.icon} />
+      <Icon name={icon} />
       <p>
-        {note.text}
-        {note.actions.map((action) => [" ", <ActionButton action={action} look="link" />])}
+        {text}
+        {actions.map((action) => [" ", <ActionButton action={action} look="link" />])}
       </p>
     </div>
   );
@@ -66,14 +66,11 @@ const DISMISS = { title: "Dismiss", command: "rulescope.dismissMessage" };
 
 /** Says what happened to the sidecar, if anything did. */
 export function HealthBanner({ health: { status, message } }: { health: Health }) {
-  if (!message)
-    return status === "starting" ? <NoteLine note={{ icon: "watch", text: "Starting…", actions: [] }} /> : null;
+  if (!message) return status === "starting" ? <NoteLine icon="watch" text="Starting…" /> : null;
   const broken = status === "stopped" || status === "failing";
   return (
     <div class={`banner ${broken ? "critical" : "warning"}`} role="alert">
-      <NoteLine
-        note={{ icon: broken ? "error" : "warning", text: message, actions: [SHOW_LOG, broken ? RESTART : DISMISS] }}
-      />
+      <NoteLine icon={broken ? "error" : "warning"} text={message} actions={[SHOW_LOG, broken ? RESTART : DISMISS]} />
     </div>
   );
 }

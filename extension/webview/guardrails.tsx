@@ -7,7 +7,7 @@ import { runCommand } from "./host";
 
 export function GuardrailsSection({ guardrails }: { guardrails: Guardrails }) {
   const card = useRef<HTMLDialogElement>(null);
-  const warnings = guardrails.warnings.map((text) => <NoteLine note={{ icon: "warning", text, actions: [] }} />);
+  const warnings = guardrails.warnings.map((text) => <NoteLine icon="warning" text={text} />);
   return (
     <section class="guardrails" aria-label="Guardrails">
       <header>
@@ -17,7 +17,7 @@ export function GuardrailsSection({ guardrails }: { guardrails: Guardrails }) {
           aria-haspopup="dialog"
           onClick={() => card.current?.showModal()}
         >
-          <span class="name">Guardrails</span> <span class="source">{guardrails.source}</span>{" "}
+          <span class="section-name">Guardrails</span> <span class="source one-line">{guardrails.source}</span>{" "}
           <span class="figure">{guardrails.tokens}</span>
           <Icon name="chevron-right" />
         </button>

@@ -7,9 +7,12 @@ export interface Health {
   message?: string;
 }
 
+/** The rest of a panel grows with the workspace, and would be copied to each page at every change. */
+export type PagePanel = Pick<Panel, "strip" | "notes" | "ring" | "timeline" | "guardrails">;
+
 export interface PageState {
   health: Health;
-  panel?: Panel;
+  panel?: PagePanel;
 }
 
 export type ToPage = ({ type: "state" } & PageState) | { type: "response"; id: number; result: unknown };

@@ -72,7 +72,7 @@ function Categories({ categories, withShares }: { categories: Category[]; withSh
       <tbody>
         {categories.map(({ title, colour, tokens, share }) => (
           <tr key={title} class={colour}>
-            <th scope="row" title={title}>
+            <th scope="row" class="one-line" title={title}>
               <span class="swatch" />
               {title}
             </th>

@@ -15,6 +15,7 @@ const breakable = (text: string) => text.split(/(?<=\/)/).map((part) => [part, <
 
 export function TimelineSection({ timeline, advice }: { timeline: Timeline; advice: string | null }) {
   const list = useRef<HTMLOListElement>(null);
+  const [scrolled, setScrolled] = useState(false);
   useLayoutEffect(
     () => list.current?.scrollTo({ top: list.current.scrollHeight }),
     [timeline.steps.length, timeline.tooltip],
@@ -22,14 +23,14 @@ export function TimelineSection({ timeline, advice }: { timeline: Timeline; advi
   return (
     <section class={`timeline ${timeline.playable ? "" : "real"}`} aria-label="Timeline">
       <header>
-        <h2>Timeline</h2>
+        <h2 class="section-name">Timeline</h2>
         <button
           class="picker"
           title={timeline.tooltip}
           aria-label={`Select run: ${timeline.label}`}
           onClick={() => runCommand("rulescope.selectRun")}
         >
-          <span class="label">{timeline.label}</span>
+          <span class="one-line">{timeline.label}</span>
           <Icon name="chevron-down" />
         </button>
         {timeline.readAgain && (
@@ -42,14 +43,18 @@ export function TimelineSection({ timeline, advice }: { timeline: Timeline; advi
           </>
         )}
       </header>
-      <ol ref={list}>
+      <ol
+        ref={list}
+        class={scrolled ? "scrolled" : ""}
+        onScroll={(event) => setScrolled(event.currentTarget.scrollTop > 0)}
+      >
         {timeline.steps.map((step, index) => (
           <StepRow key={`${index} ${step.kind}`} step={step} index={index} />
         ))}
       </ol>
       {advice && (
         <div class="banner warning" role="status">
-          <NoteLine note={{ icon: "warning", text: advice, actions: timeline.playable ? [NEW_RUN] : [] }} />
+          <NoteLine icon="warning" text={advice} actions={timeline.playable ? [NEW_RUN] : []} />
         </div>
       )}
       {timeline.comparison && <Comparison {...timeline.comparison} />}
@@ -59,7 +64,7 @@ export function TimelineSection({ timeline, advice }: { timeline: Timeline; advi
 }
 
 function Comparison({ summary, differences }: NonNullable<Timeline["comparison"]>) {
-  if (differences.length === 0) return <NoteLine note={{ icon: "pass", text: summary, actions: [] }} />;
+  if (differences.length === 0) return <NoteLine icon="pass" text={summary} />;
   return (
     <details class="comparison" open>
       <summary>
@@ -68,7 +73,7 @@ function Comparison({ summary, differences }: NonNullable<Timeline["comparison"]
       </summary>
       <div class="differences" tabIndex={0}>
         {differences.map((note) => (
-          <NoteLine note={note} />
+          <NoteLine {...note} />
         ))}
       </div>
     </details>

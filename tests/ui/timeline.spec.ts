@@ -32,6 +32,8 @@ test("a run is played: read, mention, compact, read", async ({ code }) => {
 
   await code.openFile("app.go");
   await expect(code.steps.nth(5)).toContainText("+ .coddy/rules/go.mdc");
+  // At its default height, the view has room for the whole of a short run.
+  for (const step of [code.steps.first(), code.steps.last()]) await expect(step).toBeInViewport({ ratio: 0.9 });
 
   await test.step("a step expands to its text, and is replayed when the rule changes", async () => {
     await code.steps.nth(5).getByRole("button", { expanded: false }).and(code.panel.locator(".heading")).click();
