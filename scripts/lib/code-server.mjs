@@ -10,7 +10,7 @@ import { installCodeServer } from "./setup.mjs";
  * Starts code-server on a free port, and returns its address and a function that stops it.
  * It keeps everything in `profile`, where `settings` are the first user settings.
  */
-export async function startCodeServer({ vsix, others = [], profile, settings, env = process.env, port = 0 }) {
+export async function startCodeServer({ vsix, others = [], profile, settings, env = process.env }) {
   const bin = await installCodeServer();
   const program = path.join(bin, "code-server");
   const config = path.join(profile, "config.yaml");
@@ -25,7 +25,7 @@ export async function startCodeServer({ vsix, others = [], profile, settings, en
   await run(program, [...common, ...installs, "--force"], { ...options, quiet: true });
 
   const offline = ["--disable-telemetry", "--disable-update-check"];
-  const args = [...common, ...offline, "--bind-addr", `127.0.0.1:${port}`];
+  const args = [...common, ...offline, "--bind-addr", "127.0.0.1:0"];
   // A process group of its own lets `stop` reach the extension hosts and their sidecars too.
   const server = spawn(program, args, { ...options, cwd: profile, detached: true, stdio: ["ignore", "pipe", "pipe"] });
   const exited = once(server, "exit");

@@ -7,7 +7,11 @@ import { PYTHON_LOCK, installNodePackages, installPythonPackages, nodeTool, pyth
 
 const THIS_FILE = "scripts/lib/vsix.mjs";
 // With the last two, the installed extension is a marketplace from which the plugin installs.
-const SHIPPED_AS_THEY_ARE = ["README.md", "LICENSE", "docs", "media", "plugin", ".claude-plugin"];
+const SHIPPED_AS_THEY_ARE = ["LICENSE", "docs", "media", "plugin", ".claude-plugin"];
+// The Details page cannot follow a relative link or show a relative image, so the extension has a README of its own.
+const SHIPPED_FROM_EXTENSION = ["README.md", "api.d.ts"];
+// The pictures of the repository's README.
+const NOT_SHIPPED = ["media/screenshot.png", "media/compare.png"];
 // Optional imports of our dependencies, which PyInstaller would carry along because the tools share one environment.
 const NOT_FROZEN = ["tkinter", "setuptools", "pytest", "hypothesis", "mypy", "requests", "numpy", "readline"];
 
@@ -27,7 +31,8 @@ export async function buildVsix({ frozen = true } = {}) {
     // Without a frozen sidecar, pip's launcher stands in: it names its Python by an absolute path.
     const [from, to] = sidecar ? [path.join(sidecar, "rulescope"), "bin"] : [pythonTool("rulescope"), "bin/rulescope"];
     fs.cpSync(from, path.join(stage, to), { recursive: true, dereference: true });
-    fs.copyFileSync(path.join(ROOT, "extension/api.d.ts"), path.join(stage, "api.d.ts"));
+    for (const file of SHIPPED_FROM_EXTENSION) fs.cpSync(path.join(ROOT, "extension", file), path.join(stage, file));
+    for (const file of NOT_SHIPPED) fs.rmSync(path.join(stage, file));
     await bundle(path.join(stage, "out"));
     const shipped = { ...manifest, scripts: undefined, devDependencies: undefined, files: ["**"] };
     fs.writeFileSync(path.join(stage, "package.json"), JSON.stringify(shipped, null, 2));
@@ -45,7 +50,8 @@ export async function packageAsItIs(source) {
 }
 
 function pack(folder, vsix, ...more) {
-  const flags = ["--no-dependencies", "--allow-missing-repository", "--no-rewrite-relative-links"];
+  // With no repository to point them at, vsce refuses a README that has relative links.
+  const flags = ["--no-dependencies", "--allow-missing-repository"];
   return run(nodeTool("vsce"), ["package", ...flags, ...more, "--out", vsix], { cwd: folder, quiet: true });
 }
 
