@@ -1,4 +1,5 @@
 // Photographs the example in each theme, wide and narrow: `SCREENSHOTS=DIR npm run test:ui`.
+// The picture named `cut` is media/screenshot.png.
 import fs from "node:fs";
 import path from "node:path";
 import type { Page } from "@playwright/test";
@@ -20,11 +21,22 @@ function camera(page: Page) {
     await page.mouse.up();
     await page.mouse.move(900, 10);
   };
-  return { shoot, resize };
+  /** `settings` writes the workspace's settings. */
+  const inEachTheme = async (prefix: string, settings: (values: object) => void) => {
+    for (const [kind, theme] of Object.entries(THEMES)) {
+      settings({ "workbench.colorTheme": theme });
+      await expect(page.locator(`.monaco-workbench.${kind}`)).toBeVisible();
+      for (const width of [200, 300, 400]) {
+        await resize(width);
+        await shoot(`${prefix}${kind}-${width}`);
+      }
+    }
+  };
+  return { shoot, resize, inEachTheme };
 }
 
 test("the simulation", async ({ code, page }) => {
-  const { shoot, resize } = camera(page);
+  const { shoot, resize, inEachTheme } = camera(page);
   await code.open({}, path.basename(writeExample(code.folder)));
   await resize(400);
   await code.panel.getByRole("button", { name: /^Codex/ }).click();
@@ -43,18 +55,11 @@ test("the simulation", async ({ code, page }) => {
   await code.openFile("api/migrations/001_orders.sql");
   await code.openFile("api/src/db.py");
   await expect(code.steps).toHaveCount(3);
-  for (const [kind, theme] of Object.entries(THEMES)) {
-    code.write({ "shop.code-workspace": workspaceFile(["api", "web"], { "workbench.colorTheme": theme }) });
-    await expect(page.locator(`.monaco-workbench.${kind}`)).toBeVisible();
-    for (const width of [200, 400]) {
-      await resize(width);
-      await shoot(`${kind}-${width}`);
-    }
-  }
+  await inEachTheme("", (values) => code.write({ "shop.code-workspace": workspaceFile(["api", "web"], values) }));
 });
 
 test("a real run, and guardrails", async ({ code, page }) => {
-  const { shoot, resize } = camera(page);
+  const { shoot, resize, inEachTheme } = camera(page);
   const { file, lines } = layOut("claude-rules", code.folder, code.path("~/"));
   fs.writeFileSync(
     file,
@@ -85,9 +90,7 @@ test("a real run, and guardrails", async ({ code, page }) => {
   await expect(page.getByText(/Task: \d+ tokens/)).toBeVisible();
   await shoot("task");
   await code.command("Rulescope: Show How to Install the Claude Code Plugin");
-  await expect(
-    page.frameLocator('iframe[src*="markdown-language"]').frameLocator("#active-frame").locator("h1"),
-  ).toBeVisible();
+  await expect(code.preview.locator("h1")).toBeVisible();
   await shoot("plugin");
   await code.choose("Rulescope: Select Run", "Which run", "Follow the latest run");
   await page.getByRole("button", { name: "Read Transcripts" }).click();
@@ -100,12 +103,12 @@ test("a real run, and guardrails", async ({ code, page }) => {
   await page.getByRole("button", { name: "Across Runs Section" }).click();
   await code.choose("Welcome: Open Walkthrough...", "Select a walkthrough to open", "Get Started with Rulescope");
   await expect(page.getByRole("tree", { name: "Across Runs" })).toContainText("never fired");
-  for (const [kind, theme] of Object.entries(THEMES)) {
-    code.write({ ".vscode/settings.json": JSON.stringify({ "workbench.colorTheme": theme }) });
-    await expect(page.locator(`.monaco-workbench.${kind}`)).toBeVisible();
-    for (const width of [200, 400]) {
-      await resize(width);
-      await shoot(`real-${kind}-${width}`);
-    }
-  }
+  await inEachTheme("real-", (values) => code.write({ ".vscode/settings.json": JSON.stringify(values) }));
+
+  code.write({ ".vscode/settings.json": "{}" });
+  await page.getByRole("tab", { name: /^Extensions/ }).click();
+  await page.locator(".extension-list-item").filter({ hasText: "Shows what each" }).click();
+  const details = page.frameLocator('iframe.webview[src*="extensionId=&"]:visible').frameLocator("#active-frame");
+  await expect(details.getByRole("heading", { name: "How far to trust it" })).toBeAttached();
+  await shoot("details");
 });
