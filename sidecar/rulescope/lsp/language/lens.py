@@ -81,12 +81,13 @@ def _audience(moment: Moment, params: Json) -> Json:
         about, files = reception.about, reception.files
         remarks = [_when(reception), in_tokens(cost(about, reception.tokens)) * (reception.when != "never")]
         first = f" (the first {FILES_LISTED:,})" * (len(files) > FILES_LISTED)
+        verb, when = ("never receives", "") if reception.when == "never" else ("receives", f" {reception.summary}")
         return {
             "value": None,
             "label": about.name,
             "description": " · ".join(filter(None, [*remarks, "not certain" * (not reception.reason.certain)])),
             "detail": reception.reason.text,
-            "question": f"{about.name} receives {label(path)} {reception.summary}{first}",
+            "question": f"{about.name} {verb} {label(path)}{when}{first}",
             "files": [{"value": moment.uri(f), "label": label(f), "description": ""} for f in files[:FILES_LISTED]],
         }
 
