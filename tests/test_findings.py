@@ -70,6 +70,19 @@ def test_what_a_header_means(case, saved):
 
 
 CASES = {
+    "a pattern that no name can hold": (rule(CLAUDE, 'paths: ["\\0"]'), [f"dead-glob {CLAUDE}:2 error"]),
+    "lines that end in CR": (
+        {CLAUDE: '---\rpaths: ["*.py"]\r---\rText.\r'},
+        [f"scope-ignored {CLAUDE}:2 error ~ Save it with LF or CRLF"],
+    ),
+    "an import after a BOM": (
+        {"GEMINI.md": "\ufeff@style.md\n", "style.md": TEXT},
+        ["not-followed GEMINI.md:1 error ~ byte-order mark"],
+    ),
+    "a Latin-1 import is no link": (
+        {**PAIR, "AGENTS.md": b"Caf\xe9", **named("copilot-cli")},
+        ["unreadable AGENTS.md:1 error", "not-followed CLAUDE.md:1 error ~ only valid UTF-8"],
+    ),
     "a cut root file is one cause, whatever lies below": (
         {"AGENTS.md": BIG, "a/AGENTS.md": TEXT, "b/AGENTS.md": TEXT},
         ["truncated AGENTS.md:729 error ~ 3,232 bytes are lost. Nothing is left for a/AGENTS.md and 1 more."],
@@ -273,6 +286,11 @@ ONE_CAUSE = {
     "nor a missing pointer": ({"AGENTS.md": TEXT, "claude.md": "@AGENTS.md\n"}, ["misnamed claude.md error"]),
     "a pointer at a dangling link": ({**PAIR, "AGENTS.md": "->gone.md"}, ["broken-link AGENTS.md error"]),
     "a pointer in UTF-16": ({**PAIR, "CLAUDE.md": "@AGENTS.md".encode("utf-16")}, ["unreadable CLAUDE.md error"]),
+    "an index in UTF-16": (
+        {**PAIR, "AGENTS.md": CLAUDE.encode("utf-16"), **rule(CLAUDE, "paths: src/**")},
+        ["unreadable AGENTS.md error"],
+    ),
+    "a name that no index can hold": ({**PAIR, **rule(".claude/rules/a\nb.md", "paths: src/**")}, []),
     "a bad glob": ({**PAIR, **rule(CLAUDE, "paths: ../x/**")}, [f"bad-glob {CLAUDE}:2 error"]),
     "an ignored one": ({"CLAUDE.md": "@AGENTS.md\n", "rulescope.toml": 'ignore = ["dangling-ref"]'}, []),
     "with layout off": (

@@ -1,6 +1,7 @@
 """Past a limit, a file gets a finding that names the limit, and the other files still get their answers."""
 
 import json
+import os
 import re
 from pathlib import Path
 
@@ -10,8 +11,10 @@ from rulescope import agents, limits
 from rulescope.checks.config import ConfigError
 from rulescope.checks.engine import check
 from rulescope.run import Run
+from rulescope.workspace.revision import at_revision
 from rulescope.workspace.snapshot import open_workspace
-from tests.support import HOME, ROOT, memory, start, write
+from tests.editable import Editable
+from tests.support import HOME, ROOT, git, memory, start, write
 
 CLAUDE, CURSOR, COPILOT = ".claude/rules/r.md", ".cursor/rules/r.mdc", ".github/instructions/r.instructions.md"
 CODDY = ".coddy/rules/r.md"
@@ -91,6 +94,8 @@ CASES = {
     "long Markdown": ("claude", CLAUDE, "a" * 2**20 + " @a.md", "1,048,576 characters"),
     "excludes": ("claude", ".claude/settings.json", json.dumps({"claudeMdExcludes": ["{a,b}" * 20]}), "1,000"),
     "denials": ("claude", ".claude/settings.json", json.dumps({"permissions": {"deny": ["Read(a)"] * 5000}}), "4,000"),
+    "deep settings": ("claude", ".claude/settings.json", "[" * 100_000 + "]" * 100_000, "about 1,000 levels"),
+    "one line of imports": ("gemini", "GEMINI.md", "@a " * 170_000, "2,000"),
     "huge settings": ("gemini", ".gemini/settings.json", " " * (limits.FILE_BYTES + 1), "4 MiB"),
     "locations": (
         "copilot",
@@ -144,6 +149,43 @@ def test_many_large_files_do_not_hide_a_small_one():
     large = dict.fromkeys((f"p{at}/AGENTS.md" for at in range(12)), b"x" * limits.FILE_BYTES)
     found = said("default", {**large, "z/AGENTS.md": "Small."})
     assert len(found) == 4 and all("32 MiB for all files together" in text for text in found.values())
+
+
+def test_braces_have_a_total_that_does_not_hide_a_plain_rule(monkeypatch):
+    monkeypatch.setattr(limits, "TOTAL_EXPANSIONS", 200)
+    files = {f".claude/rules/{at}.md": f"---\npaths: x{at}{'{a,b}' * 6}\n---\nBody." for at in range(5)}
+    found = said("claude", files | scoped("claude", "src/*.{ts,tsx}"))
+    assert len(found) == 2 and CLAUDE not in found and all("limit of 200 patterns" in text for text in found.values())
+
+
+def test_a_revision_is_read_no_further_than_the_limit(repo):
+    write(repo, {"AGENTS.md": "x" * 2 * limits.FILE_BYTES})
+    for arguments in (("init", "-q"), ("add", "."), ("commit", "-qm", "First")):
+        git(repo, *arguments)
+    write(repo, {"AGENTS.md": "Small."})
+    old = at_revision(open_workspace([str(repo)], home=HOME, env={}), str(repo), "HEAD")
+    assert old.reader.read(str(repo / "AGENTS.md"), 10) == b"x" * 10
+    assert old.read(str(repo / "AGENTS.md")).problem.code == "limit"
+
+
+def test_a_real_folder_that_is_too_deep(repo, cli):
+    deep = "a/" * limits.PATH_DEPTH
+    write(repo, {f"{deep}x": ""})
+    assert all("128 folders deep" in cli("show", *words).err for words in ([f"{deep}x"], ["--cwd", deep]))
+
+
+@pytest.mark.parametrize("folder", [".claude/rules", ".cursor", "api"])
+def test_a_folder_that_cannot_be_listed_is_named(folder):
+    reader = Editable({CLAUDE: "A.", CURSOR: "B.", "api/AGENTS.md": "C."}, denied=[folder])
+    reader.files = lambda root: [CLAUDE, CURSOR, "api/AGENTS.md"]
+    findings = check(open_workspace([ROOT], home=HOME, env={}, reader=reader), ROOT, ["unreadable"])
+    assert [(f.path, "permission denied" in f.message) for f in findings] == [(f"{ROOT}/{folder}", True)]
+
+
+def test_an_ignore_file_that_is_a_pipe_is_not_waited_for(repo, cli):
+    git(write(repo, {"api/AGENTS.md": "A."}), "init", "-q")
+    os.mkfifo(repo / ".gitignore")
+    assert "api/AGENTS.md" in cli("list").out
 
 
 def test_a_key_of_endless_parts():

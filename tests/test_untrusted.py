@@ -182,6 +182,24 @@ def test_the_command_and_the_library_can_distrust_a_repository(repo, cli, tmp_pa
     assert (run.launch.text, run.report().rules[0].reason.code) == ("", "untrusted")
 
 
+def test_not_even_names_come_from_outside(repo, cli, tmp_path):
+    out = write(tmp_path / "out", {".claude/rules/SECRET.md": "Rule.", "x/SECRET.md": "Text."})
+    for arguments in (("init", "-q"), ("add", "."), ("commit", "-qm", "First")):
+        git(out, *arguments)
+    write(repo, {"AGENTS.md": "A.", "opencode.json": '{"instructions": ["../out/**/*.md"]}'})
+    assert "SECRET" in cli("show", "--agent", "opencode").out
+    assert "SECRET" not in cli("show", "--agent", "opencode", "--untrusted").out
+    write(repo, {".git": f"gitdir: {out}/.git"})
+    result = cli("diff", "HEAD", "--untrusted")
+    assert (result.status, result.out) == (2, "") and "outside this untrusted" in result.err
+
+
+def test_gits_settings_do_not_move_the_work_tree(repo, cli, tmp_path):
+    git(write(repo, {"api/AGENTS.md": "A."}), "init", "-q")
+    git(repo, "config", "core.worktree", write(tmp_path / "out", {"b": ""}))
+    assert "api/AGENTS.md" in cli("list").out
+
+
 def test_a_long_chain_of_links_does_not_lead_out(repo, tmp_path):
     write(tmp_path, {"out/deep/secret.md": "SECRET"})
     write(repo, links={**{f"link{at}": f"link{at + 1}" for at in range(45)}, "link45": "../out"})

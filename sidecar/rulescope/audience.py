@@ -9,7 +9,7 @@ from rulescope import agents, discovery, paths, search
 from rulescope.agents.base import About, Agent, Scope
 from rulescope.comparison import cells_for, identity
 from rulescope.limits import LimitError
-from rulescope.model import Cut, Reason, Rule, UsageError
+from rulescope.model import NOT_READ, Cut, Reason, Rule, UsageError
 from rulescope.run import Run, agent_of, launched, rules_of
 from rulescope.tokens import count, counted
 from rulescope.verdicts import scope_of
@@ -32,11 +32,16 @@ class Reception:
     cut: Cut | None = None
 
     @property
+    def is_unknown(self) -> bool:
+        """Whether `never` means only that we did not read the file."""
+        return self.when == "never" and self.reason.code in NOT_READ
+
+    @property
     def summary(self) -> str:
         none = "with matching files" if self.reason.code == "limit" else "with no file here"
         files = f"with {counted(len(self.files), 'file')}" if self.files else none
         words = {"always": "in every run", "files": files, "mention": "when named", "model": "if the model asks"}
-        return words.get(self.when, "never")
+        return words.get(self.when, "not known" if self.is_unknown else "never")
 
     def to_json(self, snapshot: Snapshot) -> dict[str, Any]:
         return {

@@ -87,7 +87,9 @@ def _owners() -> re.Pattern[str]:
 
 
 def _owned(snapshot: Snapshot, folder: str) -> Iterator[str]:
-    spellings = {entry.lower() for entry in snapshot.names(folder)}
+    spellings = {entry.lower() for entry in snapshot.names(folder, needed=True)}
+    for head in sorted(spellings.intersection(name.partition("/")[0] for name in FOLDERS)):
+        snapshot.names(paths.join(folder, head), needed=True)
     for name in FILES:
         if name.partition("/")[0].lower() in spellings:
             within, _, base = name.rpartition("/")

@@ -22,6 +22,9 @@ HEADER_ALIASES = 16
 KEY_PARTS = 64
 # Patterns that one rule may expand to: braces multiply.
 BRACE_EXPANSIONS = 1000
+# The same for all rules together. One with no more than a few does not count, and is read even past the total.
+TOTAL_EXPANSIONS = 50_000
+FEW_EXPANSIONS = 32
 PATTERN_CHARACTERS = 1024
 # Lines of an ignore file, or of a list in settings that is read like one.
 IGNORE_PATTERNS = 4000

@@ -12,6 +12,8 @@ State = Literal["launch", "touch", "waiting", "offered", "skipped"]
 Evidence = Literal["recorded", "source", "documented"]
 # What an agent does with a path: `list` and `search` name a folder, and `shell` prints a file with a command.
 Action = Literal["read", "write", "list", "search", "shell", "mention"]
+# The codes of a reason or a note that says that we, not the agent, left something unread.
+NOT_READ = ("limit", "untrusted")
 
 
 class UsageError(ValueError):

@@ -9,7 +9,7 @@ from rulescope import discovery, verdicts
 from rulescope.agents.base import Agent
 from rulescope.agents.helpers import same_file
 from rulescope.agents.step import Step
-from rulescope.model import Action, Delivery, Note, Reason, Report, Rule, Share, Tokens, UsageError, chip
+from rulescope.model import NOT_READ, Action, Delivery, Note, Reason, Report, Rule, Share, Tokens, UsageError, chip
 from rulescope.workspace.snapshot import Snapshot
 
 StrPath = str | os.PathLike[str]
@@ -163,7 +163,8 @@ def rules_of(run: Run, snapshot: Snapshot, others: Iterable[str] = ()) -> tuple[
     shared = snapshot.has_same_files(run._first.snapshot)
     known: dict[str, Rule] = snapshot.memo(("unsent", run._model, snapshot.workspace.cwd), dict) if shared else {}
     on_the_way = discovery.on_the_way(snapshot, run._model.about, run._touched)
-    for path in dict.fromkeys([*held, *filter(snapshot.exists, run._first.considered), *on_the_way, *others]):
+    met = dict.fromkeys([*held, *filter(snapshot.exists, run._first.considered), *on_the_way])
+    for path in met | dict.fromkeys(others):
         if path in sent_as:
             continue
         rule = held.get(path) or known.get(path) or known.setdefault(path, verdicts.unsent(run._agent, snapshot, path))
@@ -171,7 +172,16 @@ def rules_of(run: Run, snapshot: Snapshot, others: Iterable[str] = ()) -> tuple[
             rule = replace(rule, state="skipped", reason=same_file(twin.label), cut=None)
         rest.append(rule)
     order = {"offered": 0, "waiting": 1, "skipped": 2}
-    return (*loaded.values(), *sorted(rest, key=lambda rule: order[rule.state]))
+    rows = (*loaded.values(), *sorted(rest, key=lambda rule: order[rule.state]))
+    unread = [rule.path for rule in rest if rule.reason.code in NOT_READ and rule.path in met]
+    unread += [note.path for note in notes_of(run) if note.code in NOT_READ]
+    return verdicts.doubted(run._agent, snapshot, rows, unread) if unread else rows
+
+
+def gaps_of(run: Run, snapshot: Snapshot) -> dict[str, str]:
+    """What the agent meets and we did not read, each with why. An answer that has no rows must say so."""
+    rows = {rule.path: rule.reason.text for rule in rules_of(run, snapshot) if rule.reason.code in NOT_READ}
+    return rows | {note.path: note.text for note in notes_of(run, snapshot) if note.code in NOT_READ}
 
 
 def merged(copies: Iterable[Rule]) -> tuple[Rule, ...]:

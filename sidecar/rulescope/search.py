@@ -80,6 +80,9 @@ def _candidates(snapshot: Snapshot, root: str, groups: Iterable[tuple[str, ...]]
         if (needle := min(group, key=lambda text: (sample.count(text), -len(text)))) in needles:
             continue
         needles.add(needle)
+        if "\0" in needle:
+            # No name holds the character that parts them.
+            continue
         for name in chain(_starting(names, needle), _holding(snapshot, root, needle, tries)) if needle else names:
             if name not in seen:
                 seen.add(name)

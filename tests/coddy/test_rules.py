@@ -62,6 +62,7 @@ DISCOVERY = {
         denied=[".coddy/rules", ".cursor/rules/b.md"],
         launch="c",
         rows={".cursor/rules/b.md": "skipped unreadable", ".cursor/rules/gone.md": "skipped broken-link"},
+        notes=[("unreadable", "rules", None, "permission denied")],
     ),
     "a rule past our limits is not known, and hides no other": scenario(
         files={".coddy/rules/a.md": rule("paths: x" + "{a,b}" * 12, "a"), ".coddy/rules/b.md": "<b>"},

@@ -93,6 +93,9 @@ class Expansion:
             if found.name.startswith("~/"):
                 path = paths.join(self.step.workspace.home, found.name[2:])
                 self.refuse(file, found, path, "Gemini CLI does not import from ~.")
+            elif at == 1 and file.text[0] == "\ufeff":
+                if self.step.snapshot.is_file(path):
+                    self.refuse(file, found, path, "Gemini CLI sees no import straight after a byte-order mark.")
             elif deeper:
                 acted_on.append((at, found, path))
             elif self.step.snapshot.is_file(path):

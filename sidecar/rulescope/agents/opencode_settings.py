@@ -29,6 +29,10 @@ class Settings:
     entries: dict[str, str | None]
 
 
+class _OutsideError(Exception):
+    """A search would list a folder outside an untrusted workspace, and even the names there are not the workspace's."""
+
+
 def read_settings(step: Step) -> Settings:
     workspace, env = step.workspace, step.workspace.env
 
@@ -57,7 +61,7 @@ def read_settings(step: Step) -> Settings:
     try:
         for entry in strings(dig(parse_jsonc(env.get(INLINE, "")), "instructions")):
             entries.setdefault(entry, None)
-    except SettingsError as error:
+    except (SettingsError, LimitError) as error:
         step.note("settings", workspace.cwd, None, f"{INLINE} is left out: {error}.")
     reads_claude = not switched("CLAUDE_CODE") and not switched("CLAUDE_CODE_PROMPT")
     return Settings(home, tuple(chain), reads_claude, bool(project), entries)
@@ -101,10 +105,14 @@ def files_of(step: Step, settings: Settings, entry: str) -> list[str]:
             path
             for folder in folders
             for path in step.snapshot.memo(
-                ("opencode glob", folder, pattern, absolute),
-                partial(_search, step.snapshot, folder, pattern, dots=not absolute),
+                ("opencode glob", folder, pattern, absolute, source),
+                partial(_search, step.snapshot, folder, pattern, source, dots=not absolute),
             )
         ]
+    except _OutsideError:
+        text = f"{entry} searches outside this untrusted workspace, so what it finds is not known."
+        step.note("untrusted", source, None, text, certain=False)
+        return []
     except LimitError as error:
         step.note("limit", source, None, f"What {entry} finds is not known: {error}.", certain=False)
         return []
@@ -121,7 +129,7 @@ def _is_pattern(text: str) -> bool:
     return bool(re.search(r"[*?\[{\\]", text))
 
 
-def _search(snapshot: Snapshot, top: str, pattern: str, *, dots: bool) -> list[str]:
+def _search(snapshot: Snapshot, top: str, pattern: str, source: str, *, dots: bool) -> list[str]:
     """Shallow files first, and those of one folder in the reverse of the file system's order, as opencode has them."""
     found: dict[str, None] = {}
     pending = deque((top, tuple(spelled.split("/"))) for spelled in expand_braces([pattern]))
@@ -133,6 +141,9 @@ def _search(snapshot: Snapshot, top: str, pattern: str, *, dots: bool) -> list[s
         if not parts:
             found |= {path: None} if snapshot.exists(path) and not snapshot.is_folder(path) else {}
             continue
+        if snapshot.escapes(path, source) and snapshot.is_folder(path):
+            snapshot.withheld.add(path)
+            raise _OutsideError
         names = snapshot.names(path)[::-1]
         if (visited := visited + len(names) + 1) > limits.WALKED_FILES:
             raise LimitError(f"the search goes past Rulescope's limit of {limits.WALKED_FILES:,} files")

@@ -5,7 +5,7 @@ from typing import Any
 
 from rulescope import limits
 from rulescope.formats.settings import SettingsError
-from rulescope.model import Cut, Note, Reason, Rule, State
+from rulescope.model import NOT_READ, Cut, Note, Reason, Rule, State
 from rulescope.workspace.file import File
 from rulescope.workspace.snapshot import Snapshot
 
@@ -103,7 +103,7 @@ class Step:
                     self.note("settings", path, None, file.flaw.text, certain=False)
                 return values
             if not file.missing:
-                code = "limit" if file.problem.code == "limit" else "settings"
+                code = file.problem.code if file.problem.code in NOT_READ else "settings"
                 text = f"These settings are left out. {file.problem.text}"
                 self.note(code, path, None, text, certain=file.problem.certain)
         except SettingsError as error:

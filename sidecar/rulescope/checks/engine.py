@@ -8,6 +8,7 @@ from rulescope.agents import FILES
 from rulescope.checks import codes, layout
 from rulescope.checks.config import Config, read_config
 from rulescope.checks.finding import Finding
+from rulescope.checks.layout.document import AGENTS
 from rulescope.workspace.snapshot import Snapshot
 
 # The `layout` codes that already tell of a `delivery` finding's cause.
@@ -106,6 +107,8 @@ def new_since(old: Snapshot, snapshot: Snapshot, directory: str, config: Config)
 
 def _unexplained(snapshot: Snapshot, laid_out: Sequence[Finding], delivered: Sequence[Finding]) -> Iterator[Finding]:
     """A broken link, a wrong name or UTF-16 makes the layout look wrong in ways that end with it."""
+    from rulescope.checks.layout import index
+
     spoilt = {f.path for f in delivered if f.code == "broken-link"}
     spoilt |= {f.path for f in delivered if f.code == "unreadable" and b"\0" in snapshot.read(f.path).data}
     meant = {os.path.split(f.path.lower()) for f in delivered if f.code in ("broken-link", "misnamed")}
@@ -115,6 +118,8 @@ def _unexplained(snapshot: Snapshot, laid_out: Sequence[Finding], delivered: Seq
         if finding.path in unparsed and finding.code in ("no-ref", "limit"):
             continue
         folder = (finding.path if finding.code == "unguided" else os.path.dirname(finding.path)).lower()
+        if finding.code in index.CODES and paths.join(index.owner_of(finding), AGENTS) in spoilt:
+            continue
         if finding.path not in spoilt and meant.isdisjoint((folder, name) for name in _MISSES.get(finding.code, ())):
             yield finding
 

@@ -8,6 +8,8 @@ from rulescope.agents.base import About, Scope
 from rulescope.checks.config import Config
 from rulescope.checks.delivery.amounts import cuts
 from rulescope.checks.delivery.views import View, agents_in_use, survey
+from rulescope.model import NOT_READ
+from rulescope.run import gaps_of
 from rulescope.workspace.snapshot import Snapshot
 
 
@@ -62,6 +64,8 @@ class Impact:
     launch: tuple[int, int]
     rules: tuple[RuleChange, ...]
     cuts: tuple[Cutting, ...]
+    # The files that we did not read on one side or both, each with why. The figures leave them out.
+    unknown: tuple[tuple[str, str], ...]
 
     @property
     def gained(self) -> int:
@@ -73,7 +77,11 @@ class Impact:
 
     @property
     def changed(self) -> bool:
-        return bool(self.rules) or self.launch[0] != self.launch[1] or any(c.before != c.after for c in self.cuts)
+        return (
+            bool(self.rules or self.unknown)
+            or self.launch[0] != self.launch[1]
+            or any(c.before != c.after for c in self.cuts)
+        )
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -90,6 +98,7 @@ class Impact:
                 for rule in self.rules
             ],
             "cut_bytes": [dict(vars(cut)) for cut in self.cuts],
+            "unknown": [{"path": path, "text": text} for path, text in self.unknown],
         }
 
 
@@ -102,7 +111,10 @@ def impacts(old: Snapshot, new: Snapshot, directory: str, config: Config) -> lis
 def _impact(old: Snapshot, new: Snapshot, directory: str, config: Config, name: str) -> Impact:
     views = [survey(snapshot, directory, config, [name]) for snapshot in (old, new)]
     before, after = map(_loadings, views)
-    rules = (RuleChange(path, before.get(path), after.get(path)) for path in sorted(before.keys() | after.keys()))
+    gaps = {path: why for side in views for path, why in _gaps(side[0]).items()}
+    unread = {new.workspace.label(each.real(path)) for each in (old, new) for path in gaps if each.problem(path)}
+    compared = sorted((before.keys() | after.keys()) - unread)
+    rules = (RuleChange(path, before.get(path), after.get(path)) for path in compared)
     by_start = [{view.start: view for view in side} for side in views]
 
     def lost(start: str, side: int) -> int:
@@ -119,7 +131,13 @@ def _impact(old: Snapshot, new: Snapshot, directory: str, config: Config, name: 
         (views[0][0].run.launch.tokens, views[1][0].run.launch.tokens),
         tuple(rule for rule in rules if rule.before != rule.after),
         tuple(cut for cut in cuttings if cut.before or cut.after),
+        tuple((new.workspace.label(path), why) for path, why in gaps.items()),
     )
+
+
+def _gaps(view: View) -> dict[str, str]:
+    refused = {path: reason.text for path, reason in view.refusals.items() if reason.code in NOT_READ}
+    return refused | gaps_of(view.run, view.snapshot)
 
 
 def _loadings(views: list[View]) -> dict[str, Loading]:

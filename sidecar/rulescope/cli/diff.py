@@ -50,7 +50,6 @@ def run(arguments: argparse.Namespace) -> int:
     found = impacts(
         at_revision(snapshot, snapshot.workspace.top_of(directory), arguments.base), snapshot, directory, config
     )
-    options.warn_of_withheld(snapshot)
     if arguments.json or arguments.format == "json":
         print_json({"schema": SCHEMA, "base": arguments.base, "agents": [impact.to_json() for impact in found]})
     elif arguments.format == "markdown":
@@ -74,6 +73,8 @@ def _print_text(found: Sequence[Impact], base: str) -> None:
         totals += f", {_tokens(impact, impact.lost)} lost"
         print_line((impact.about.name, "bold"), f"  {totals}; at launch {_launch(impact)}")
         print_rows([(_CHANGES[r.change], r.path, _signed(r.delta), (_when(r), "dim")) for r in impact.rules], right=[2])
+        for path, why in impact.unknown:
+            print_line((f"  Not known, and left out: {path}. {why}", "yellow"))
         for cut in impact.cuts:
             style = "yellow" if cut.after > cut.before else "dim"
             start = "the root" if cut.start == "." else _start(cut)
@@ -90,7 +91,9 @@ def _markdown(found: Sequence[Impact], base: str) -> list[str]:
         counts = f"{_launch(impact)} | {_tokens(impact, impact.gained)} | {_tokens(impact, impact.lost)}"
         lines.append(f"| {impact.about.name} | {counts} | {f'{before:,} → {after:,}' if impact.cuts else 0} |")
     for impact in found:
-        lines += ["", f"#### {impact.about.name}"] * bool(impact.changed and (impact.rules or impact.cuts))
+        lines += ["", f"#### {impact.about.name}"] * bool(
+            impact.changed and (impact.rules or impact.cuts or impact.unknown)
+        )
         rules = sorted(impact.rules, key=lambda rule: (rule.change == "changed", -abs(rule.delta)))
         lines += _table(
             "| Rule | Change | Tokens | Loads |\n|---|---|--:|---|",
@@ -99,6 +102,9 @@ def _markdown(found: Sequence[Impact], base: str) -> list[str]:
         lines += _table(
             "| Started in | Bytes cut before | After |\n|---|--:|--:|",
             [[_code(_start(cut)), f"{cut.before:,}", f"{cut.after:,}"] for cut in impact.cuts if impact.changed],
+        )
+        lines += _table(
+            "| Not known, and left out | Why |\n|---|---|", [list(map(_code, each)) for each in impact.unknown]
         )
     return lines
 
@@ -125,6 +131,8 @@ def _when(rule: RuleChange, *, markdown: bool = False) -> str:
 def _launch(impact: Impact) -> str:
     before, after = impact.launch
     change = f"{_tokens(impact, before)} → {_tokens(impact, after)} ({_signed(after - before)})"
+    if impact.unknown:
+        return "not known"
     return change if before != after else _tokens(impact, after)
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from collections.abc import Mapping
 
 from rulescope import agents, paths
 from rulescope.agents.base import Agent
@@ -9,6 +10,8 @@ from rulescope.cli.terminal import warn
 from rulescope.model import UsageError
 from rulescope.run import Run
 from rulescope.workspace.snapshot import Snapshot, open_workspace
+
+_MISSING = "does not exist, or its folder cannot be read. The answer is for a file of that name."
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
@@ -95,6 +98,10 @@ def warn_of_stops(snapshot: Snapshot) -> None:
     warn(f"{snapshot.workspace.label(stop.path)}: {stop.text}" for stop in snapshot.stops)
 
 
+def warn_of_gaps(snapshot: Snapshot, gaps: Mapping[str, str]) -> None:
+    warn(f"{snapshot.workspace.label(path)}: {text}" for path, text in gaps.items())
+
+
 def warn_of_withheld(snapshot: Snapshot) -> None:
     """For a result that has no rows. Silence on a file that was not read would pass for a verdict."""
     labels = sorted(map(snapshot.workspace.label, snapshot.withheld))
@@ -103,5 +110,6 @@ def warn_of_withheld(snapshot: Snapshot) -> None:
 
 def warn_of_missing(snapshot: Snapshot, files: list[str]) -> None:
     """A file that is yet to be written is a fair question, but a slip of the finger looks just the same."""
-    missing = (snapshot.workspace.label(file) for file in files if not snapshot.exists(file))
-    warn(f"{label} does not exist. The answer is for a file of that name." for label in missing)
+    for file in (file for file in files if not snapshot.exists(file)):
+        label, problem = snapshot.workspace.label(file), snapshot.problem(file)
+        warn([f"{label}: {problem.text}" if problem and problem.code == "limit" else f"{label} {_MISSING}"])

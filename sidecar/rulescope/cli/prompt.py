@@ -6,6 +6,7 @@ import sys
 from rulescope.cli import options
 from rulescope.cli.terminal import print_json, print_text
 from rulescope.model import SCHEMA, whole_text
+from rulescope.run import gaps_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +18,7 @@ def run(arguments: argparse.Namespace) -> int:
     snapshot, conversation, files = options.run_from(arguments)
     steps = [(None, conversation.launch), *((snapshot.workspace.label(f), conversation.read(f)) for f in files)]
     text = whole_text(delivery for _, delivery in steps)
-    options.warn_of_withheld(snapshot)
+    options.warn_of_gaps(snapshot, gaps_of(conversation, snapshot))
     if arguments.json:
         print_json(
             {

@@ -7,6 +7,7 @@ from rulescope.cli import options
 from rulescope.cli.terminal import Cell, print_json, print_line, print_rows, print_wrapped, said
 from rulescope.discovery import known_place
 from rulescope.model import SCHEMA
+from rulescope.run import gaps_of, launched
 from rulescope.tokens import tokens_of
 from rulescope.verdicts import is_foreign
 from rulescope.workspace.roots import Workspace
@@ -27,22 +28,30 @@ def run(arguments: argparse.Namespace) -> int:
     # An agent with one working directory starts in the root that holds the rule, however the rule was named.
     snapshot = snapshot if path == named else options.open_from(arguments, [path])[0]
     receptions, label = audience(snapshot, models, path), snapshot.workspace.label(path)
-    options.warn_of_stops(snapshot)
+    gaps = {gap: why for model in models for gap, why in gaps_of(launched(model, snapshot), snapshot).items()}
+    gaps.pop(path, None)
+    options.warn_of_gaps(snapshot, gaps)
     if arguments.json:
         agents = [reception.to_json(snapshot) for reception in receptions]
         print_json({"schema": SCHEMA, "label": label, "path": path, "agents": agents})
         return 0
     print_line((label, "bold"))
-    if not known_place(path, fold=True) and all(is_foreign(each.about, each.reason) for each in receptions):
+    if (
+        not gaps
+        and not known_place(path, fold=True)
+        and all(is_foreign(each.about, each.reason) for each in receptions)
+    ):
         print_wrapped("It is not an instruction file: none of these agents loads it, by its name or through an import.")
         return 0
     if receivers := [reception for reception in receptions if reception.when != "never"]:
         print_line()
         print_line(("Received by", "bold"))
         _print_receivers(receivers, snapshot.workspace)
-    if others := [reception for reception in receptions if reception.when == "never"]:
+    for title, unknown in (("Not known for", True), ("Never received by", False)):
+        if not (others := [each for each in receptions if each.when == "never" and each.is_unknown == unknown]):
+            continue
         print_line()
-        print_line(("Never received by", "bold"))
+        print_line((title, "bold"))
         rows: list[list[Cell]] = []
         for each in others:
             name, why = each.about.name, said(each.reason)

@@ -9,12 +9,12 @@ from rulescope.formats.imports import Import
 
 # Runs of backticks are bounded so that a file full of them cannot make the search quadratic.
 _CODE = re.compile(r"(`{1,32}).*?\1", re.DOTALL)
-_WORD = re.compile(r"(?<![^ \t\r\n])@([A-Za-z./][^ \t\r\n]*|~/[^ \t\r\n]+)")
+_WORD = re.compile(r"(?:(?<![^ \t\r\n])|(?<=\A\ufeff))@([A-Za-z./][^ \t\r\n]*|~/[^ \t\r\n]+)")
 
 
 @by_text(512)
 def at_words(text: str) -> tuple[tuple[int, Import], ...]:
-    """Each import with its offset. One that starts with `~/` is listed too, though Gemini CLI leaves it as text."""
+    """Each import with its offset. Those after `~/` or a BOM are listed too, though Gemini CLI leaves them as text."""
     if "@" not in text:
         return ()
     edges = [edge for code in _CODE.finditer(text) for edge in code.span()]

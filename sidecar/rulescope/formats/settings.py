@@ -18,11 +18,14 @@ class SettingsError(Exception):
 
 
 def parse_json(text: str) -> Any:
+    """May raise `LimitError`."""
     try:
         return json.loads(text.removeprefix("\ufeff")) if text.strip() else {}
     except json.JSONDecodeError as error:
         raise SettingsError(f"it is not valid JSON ({error.msg.lower()})", error.lineno) from None
-    except (RecursionError, ValueError):
+    except RecursionError:
+        raise limits.LimitError("it is nested past Rulescope's limit of about 1,000 levels") from None
+    except ValueError:
         raise SettingsError("it is not valid JSON") from None
 
 

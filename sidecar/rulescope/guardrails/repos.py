@@ -20,6 +20,7 @@ from typing import Any
 
 from rulescope import folders
 from rulescope.formats.settings import SettingsError, dig, parse_json
+from rulescope.limits import LimitError
 from rulescope.model import UsageError
 from rulescope.workspace.git import GitError, environment, git
 
@@ -158,7 +159,7 @@ def _snapshots(home: Path) -> list[Path]:
 def _url(home: Path) -> str:
     try:
         record = parse_json((home / "repo.json").read_text(errors="replace"))
-    except (OSError, SettingsError):
+    except (OSError, SettingsError, LimitError):
         record = None
     if dig(record, "schema") != _SCHEMA or not isinstance(url := dig(record, "url"), str):
         raise UsageError(f"{home / 'repo.json'} is damaged or from a newer Rulescope; remove the alias and add it anew")

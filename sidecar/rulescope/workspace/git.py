@@ -32,23 +32,25 @@ def environment() -> dict[str, str]:
     return env
 
 
-def git(folder: str, *arguments: str, stdin: bytes = b"") -> bytes:
-    """The output of a git command that only reads."""
-    import subprocess
+def git(folder: str, *arguments: str, most: int | None = None) -> bytes:
+    """The output of a git command that only reads, or the first `most` bytes of it."""
+    from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 
     settings = [part for setting in _INERT for part in ("-c", setting)]
     # An empty list of protocols overrides a repository's own `protocol.<name>.allow`.
     env = {**environment(), "GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
     try:
-        done = subprocess.run(
-            ["git", *settings, "-C", folder, *arguments],
-            input=stdin,
-            capture_output=True,
-            env=env,
-            timeout=_TIMEOUT_SECONDS,
-        )
-    except (OSError, subprocess.TimeoutExpired) as error:
+        command = ["git", *settings, "-C", folder, *arguments]
+        with Popen(command, stdin=DEVNULL, stdout=PIPE, stderr=PIPE, env=env) as process:
+            try:
+                head = process.stdout.read(most) if process.stdout and most else b""
+                if most and len(head) == most:
+                    return head
+                output, errors = process.communicate(timeout=_TIMEOUT_SECONDS)
+            finally:
+                process.kill()
+    except (OSError, TimeoutExpired) as error:
         raise GitError(f"cannot run git: {error}") from error
-    if done.returncode:
-        raise GitError(done.stderr.decode(errors="replace").strip().removeprefix("fatal: "))
-    return done.stdout
+    if process.returncode:
+        raise GitError(errors.decode(errors="replace").strip().removeprefix("fatal: "))
+    return head + output

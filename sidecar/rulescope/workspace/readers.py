@@ -83,8 +83,15 @@ class DiskReader(FileReader):
 
     def files(self, root: str) -> list[str]:
         """What git tracks or would track; outside git, or in a folder that it ignores, whatever is there."""
+        markers = (os.path.join(up, ".git") for up in paths.upward(root))
+        top = next((os.path.dirname(at) for at in markers if os.path.isfile(at) or self.kind(f"{at}/HEAD")), None)
+        # Git would wait on an ignore file that is a pipe.
+        if top is None or self.kind(os.path.join(top, ".gitignore")) == "special":
+            return super().files(root)
         with suppress(GitError):
-            if listing := git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"):
+            # The work tree is named, since a repository's settings could put it anywhere.
+            wanted = ("--cached", "--others", "--exclude-standard", "--deduplicate")
+            if listing := git(root, f"--work-tree={top}", "ls-files", "-z", *wanted):
                 return os.fsdecode(listing).split("\0")[:-1]
         return super().files(root)
 

@@ -11,6 +11,7 @@ from rulescope.workspace.readers import FileReader, Kind
 from rulescope.workspace.snapshot import Snapshot
 
 _LINK, _SUBMODULE = "120000", "160000"
+_LONGEST_LINK = 4096
 
 
 class RevisionReader(FileReader):
@@ -44,7 +45,7 @@ class RevisionReader(FileReader):
         if not (entry := self._entries.get(self._name(path))):
             return self._today.read(path, most)
         try:
-            return self._unchanged(path, entry[1], most) or git(self._root, "cat-file", "blob", entry[1])
+            return self._unchanged(path, entry[1], most) or git(self._root, "cat-file", "blob", entry[1], most=most)
         except GitError as error:
             raise OSError(str(error)) from error
 
@@ -54,7 +55,11 @@ class RevisionReader(FileReader):
         return [name for name in names if self.kind(os.path.join(path, name))]
 
     def target(self, path: str) -> str:
-        return os.fsdecode(self.read(path, 0)) if self._name(path) in self._entries else self._today.target(path)
+        return (
+            os.fsdecode(self.read(path, _LONGEST_LINK))
+            if self._name(path) in self._entries
+            else self._today.target(path)
+        )
 
     def files(self, root: str) -> list[str]:
         name = self._name(root)
@@ -67,7 +72,7 @@ class RevisionReader(FileReader):
     def _name(self, path: str) -> str:
         return paths.relative(path, self._root) if paths.inside(path, self._root) else ""
 
-    def _unchanged(self, path: str, blob: str, most: int = 4096) -> bytes | None:
+    def _unchanged(self, path: str, blob: str, most: int = _LONGEST_LINK) -> bytes | None:
         """Today's content if it is the blob's, line endings aside. That spares starting git for most files."""
         with suppress(OSError):
             data = self._today.read(path, most) if self._today.kind(path) == "file" else b""
@@ -82,6 +87,10 @@ def at_revision(snapshot: Snapshot, root: str, revision: str) -> Snapshot:
     """The workspace as it was. Raises `UsageError` outside git, or for a revision that is not there."""
     if not snapshot.nearest(root):
         raise UsageError(f"not in a git repository, so there is no revision to compare with: {root}")
+    if not snapshot.workspace.trusted:
+        places = git(root, "rev-parse", "--git-dir", "--git-common-dir", "--git-path", "objects").splitlines()
+        if any(snapshot.escapes(paths.join(root, os.fsdecode(place)), root) for place in places):
+            raise UsageError("git keeps the history outside this untrusted repository, so no revision is read")
     return Snapshot(snapshot.workspace, RevisionReader(snapshot, root, revision))
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from rulescope import limits, paths
 from rulescope.model import Note, Reason, UsageError
-from rulescope.workspace.file import File
+from rulescope.workspace.file import File, expansions
 from rulescope.workspace.readers import DiskReader, FileReader, Kind, MemoryReader, PartialListing
 from rulescope.workspace.roots import Root, Workspace, labelled
 
@@ -34,6 +34,8 @@ class Snapshot:
         self._kinds: dict[str, Kind | None] = {}
         self._reals: dict[str, str] = {}
         self._names: dict[str, list[str]] = {}
+        # Why a folder could not be listed.
+        self._closed: dict[str, str] = {}
         self._files: dict[str, File] = {}
         self._memos: dict[Hashable, Any] = {}
         self._layout_memos: dict[Hashable, Any] = {}
@@ -41,8 +43,8 @@ class Snapshot:
         self._unreachable: set[str] = set()
         # Paths outside an untrusted workspace that a file in it has named.
         self.withheld: set[str] = set()
-        # The bytes read so far, by the limit that they count against.
-        self._spent: Counter[int] = Counter()
+        # The bytes read so far, by the limit that they count against, and the patterns in them.
+        self._spent: Counter[int | str] = Counter()
 
     def fresh(self) -> "Snapshot":
         """The same workspace, to be read again."""
@@ -63,6 +65,8 @@ class Snapshot:
     def require_folders(self) -> None:
         """Refuses a workspace folder or a start folder that is not there, rather than report that it has no rules."""
         for folder in (*(root.opened for root in self.workspace.roots), self.workspace.cwd):
+            if _is_too_deep(folder):
+                raise UsageError(f"cannot start in {folder}. {_TOO_DEEP.text}")
             if not self.is_folder(folder):
                 raise UsageError(f"not a directory: {folder}")
 
@@ -97,13 +101,13 @@ class Snapshot:
 
     @property
     def stops(self) -> tuple[Note, ...]:
-        """Where a limit has so far left something out that has no row of its own in which to say so."""
+        """Where a limit or a closed folder has so far left out something that has no row in which to say so."""
         return (*self._layout_memos.get("stops", ()), *self._memos.get("stops", ()))
 
-    def stop(self, path: str, text: str, *, by_content: bool = False) -> None:
+    def stop(self, path: str, text: str, *, code: str = "limit", by_content: bool = False) -> None:
         """Records a stop. One that a file's content caused ends with the next edit."""
         stops: dict[Note, None] = (self._memos if by_content else self._layout_memos).setdefault("stops", {})
-        stops[Note("limit", path, None, text, certain=False)] = None
+        stops[Note(code, path, None, text, certain=False)] = None
 
     def real(self, path: str, hops: int = limits.LINK_HOPS) -> str:
         """The path with its links resolved as far as they go."""
@@ -149,14 +153,17 @@ class Snapshot:
     def is_folder(self, path: str) -> bool:
         return self.kind(path) == "folder"
 
-    def names(self, folder: str) -> list[str]:
-        """The names in a folder in the file system's order; none if it cannot be listed."""
+    def names(self, folder: str, *, needed: bool = False) -> list[str]:
+        """The names in a folder in the file system's order. If it cannot be listed, none, and a stop if `needed`."""
         real = self.real(folder)
         if real not in self._names:
             try:
                 self._names[real] = self.reader.names(real) if self._entry(real) == "folder" else []
-            except OSError:
-                self._names[real] = []
+            except OSError as error:
+                self._names[real], self._closed[real] = [], _cause(error)
+        if needed and real in self._closed:
+            text = f"This folder cannot be read ({self._closed[real]}), so any instruction files in it are left out."
+            self.stop(folder, text, code="unreadable")
         return self._names[real]
 
     def walk(self, folder: str, *, follow_links: bool = True, ordered: bool = True) -> list[str]:
@@ -169,7 +176,7 @@ class Snapshot:
         found: list[str] = []
 
         def entries(parent: str) -> Iterator[str]:
-            names = [] if self.escapes(parent, parent) else self.names(parent)
+            names = [] if self.escapes(parent, parent) else self.names(parent, needed=True)
             prefix = os.path.join(parent, "")
             return (prefix + name for name in (sorted(names) if ordered else names))
 
@@ -241,14 +248,23 @@ class Snapshot:
         try:
             data = self.reader.read(real, most + 1)
         except OSError as error:
-            cause = (error.strerror or str(error)).lower()
-            return File(path, real, problem=Reason("unreadable", f"It cannot be read: {cause}."))
+            return File(path, real, problem=Reason("unreadable", f"It cannot be read: {_cause(error)}."))
         if len(data) <= most:
-            if most > limits.FILE_BYTES or max(data.count(b"\n"), data.count(b"\r")) <= limits.FILE_LINES:
+            if most <= limits.FILE_BYTES and max(data.count(b"\n"), data.count(b"\r")) > limits.FILE_LINES:
+                limit = f"{limits.FILE_LINES:,} lines a file"
+            elif not self._affords(expansions(data)):
+                limit = f"{limits.TOTAL_EXPANSIONS:,} patterns from braces, for all files together"
+            else:
                 return File(path, real, data)
-            limit = f"{limits.FILE_LINES:,} lines a file"
         why = f"It is past Rulescope's limit of {limit}, so what is sent of it is not known."
         return File(path, real, problem=Reason("limit", why, certain=False))
+
+    def _affords(self, patterns: int) -> bool:
+        """Braces are the one way in which a few bytes cost a great deal, so they have a total of their own."""
+        if patterns <= limits.FEW_EXPANSIONS:
+            return True
+        self._spent["patterns"] += min(patterns, limits.BRACE_EXPANSIONS)
+        return self._spent["patterns"] <= limits.TOTAL_EXPANSIONS
 
     def _unfollowed(self, path: str) -> str:
         parent, name = os.path.split(path)
@@ -269,6 +285,10 @@ class Snapshot:
             except OSError:
                 self._kinds[path] = None
         return self._kinds[path]
+
+
+def _cause(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()
 
 
 def _is_too_deep(path: str) -> bool:

@@ -32,7 +32,8 @@ def findings(snapshot: Snapshot, directory: str, config: Config) -> list[Finding
     for stop in snapshot.stops:
         # A search that stopped above the directory may have missed files in it.
         path = directory if paths.inside(directory, stop.path) else stop.path
-        found.append(Finding("limit", "advisory", path, stop.text, WITHIN_THE_LIMIT, subject=stop.text))
+        repair = WITHIN_THE_LIMIT if stop.code == "limit" else "Let everyone who runs an agent read it."
+        found.append(Finding(stop.code, "advisory", path, stop.text, repair, subject=stop.text))
     return [finding for finding in found if paths.inside(finding.path, directory) or finding.path == config.path]
 
 

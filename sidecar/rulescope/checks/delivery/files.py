@@ -32,7 +32,7 @@ def refused(view: View) -> Iterator[Finding]:
         if reason.code not in _REFUSALS or (view.in_rules_folder(path) and not is_text(path)):
             continue
         # An import that is not followed is reported where it is written.
-        if reason.code in ("not-followed", "folder") and path not in view.scopes:
+        if reason.code in ("not-followed", "folder") and view.scopes.get(path) != reason:
             continue
         # A link into a folder that is built, or not yet checked out, dangles only in this checkout.
         real = snapshot.real(path)

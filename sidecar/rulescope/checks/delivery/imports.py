@@ -75,14 +75,14 @@ def _sites(view: View) -> Iterator[_Site]:
             notes.setdefault(note.path, []).append(note)
     for path, noted in notes.items():
         file = view.snapshot.read(path)
-        lines = markdown.lines(file.text)
+        lines = [line.rstrip("\r\n") for line in markdown.lines(file.text)]
         known: dict[tuple[int | None, str], list[tuple[Import, str]]] = {}
         for found, target in view.agent.imports(view.snapshot, path):
             known.setdefault((found.line, target.rstrip(_PUNCTUATION)), []).append((found, target))
         for key, note in {(note.line, (note.target or "").rstrip(_PUNCTUATION)): note for note in noted}.items():
             written = known.get(key, [])
             for found, target in written:
-                line = "".join(lines[found.line - 1 : found.line]).rstrip("\r\n")
+                line = "".join(lines[found.line - 1 : found.line])
                 if (column := line.find(found.written, found.column)) >= 0:
                     yield _Site(file, note, target, found.written, line, column)
             if not written:
@@ -94,7 +94,7 @@ def _is_damaged(view: View, site: _Site) -> bool:
     if not rule or rule.cut or site.note.code == "false-import":
         return site.note.code == "false-import"
     sent = rule.sent[0]
-    return site.line.strip() not in sent and sent.count(site.written) < site.file.text.count(site.written)
+    return sent.count(site.written) < site.file.text.count(site.written) and site.line.strip() not in sent
 
 
 def _finding(view: View, site: _Site, code: str, message: str, repair: str, fixes: Sequence[Fix] = ()) -> Finding:
@@ -142,7 +142,7 @@ def _cut_short(view: View, site: _Site) -> Finding | None:
         # A space before a possessive would spoil the sentence, which its author must reword.
         fixes = () if re.match(r"['’]\w", tail) else fixes
         return _finding(view, site, "not-followed", message, f"Put a space after {bare}.", fixes)
-    if found := re.match(r"\\\S+", site.line[site.end :]):
+    if found := re.match(r"\\\S+", site.line[site.end : site.end + _LONGEST_NAME]):
         rest = found[0].rstrip(_PUNCTUATION).replace("\\", "/")
         if snapshot.is_file(target := os.path.normpath(site.target + rest)):
             message = f"{name} ends the import at the backslash, so it does not get {view.label(target)}."
@@ -197,7 +197,8 @@ def _word(site: _Site) -> str:
     rest = site.line[site.column + len(word) : site.column + len(word) + _LONGEST_NAME]
     if word.count("(") > word.count(")") and (arguments := re.match(r"[^()`@]*\)", rest)):
         return word + arguments[0]
-    in_italics = rest.startswith("_") and re.search(r"(?<!\w)_", site.line[: site.column])
+    before = site.line[max(0, site.column - _LONGEST_NAME) : site.column]
+    in_italics = rest.startswith("_") and re.search(r"(?<!\w)_", before)
     return word if in_italics else word + rest[: len(rest) - len(rest.lstrip("_"))]
 
 
@@ -220,8 +221,12 @@ def _false(view: View, sites: Sequence[_Site]) -> Iterator[Finding]:
     by_word: dict[str, list[_Site]] = {}
     for site in mendable:
         by_word.setdefault(site.written.rstrip(_PUNCTUATION), []).append(site)
-    for at, site in enumerate(sites):
-        same = by_word.get(site.written.rstrip(_PUNCTUATION), [])
+    # A word is one finding, however often it is written.
+    firsts: dict[str, _Site] = {}
+    for site in sites:
+        firsts.setdefault(site.written.rstrip(_PUNCTUATION), site)
+    for at, (word, site) in enumerate(firsts.items()):
+        same = by_word.get(word, [])
         if at < _MOST_OWN_FIXES:
             fixes = _rewriting(f"Put backticks round {_word(site)}", list(map(wrapped, same)))
         else:

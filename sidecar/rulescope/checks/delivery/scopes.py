@@ -98,13 +98,17 @@ def _ignored(view: View, file: File, scope: Scope, header: intent.Header) -> Fin
         message = f"{name} does not read {what}, so {effect}."
         message = f"{name} may not read {what}, and then {effect}." if doubt else message
     form = f"`{native}` as {_FORMS.get(native, 'true')}"
+    if works:
+        repair = f"Write {form}{', in a header that opens on line 1 and is closed' * misplaced}."
+    elif re.search(r"---[ \t]*\r(?!\n)", file.text):
+        repair = "Its lines end in CR alone. Save it with LF or CRLF."
+    else:
+        repair = f"Correct the rest of the header, or move the rule to where {name} reads a scope."
     return view.finding(
         "scope-ignored",
         file.path,
         f"{message} {doubt}".strip(),
-        f"Write {form}{', in a header that opens on line 1 and is closed' * misplaced}."
-        if works
-        else f"Correct the rest of the header, or move the rule to where {name} reads a scope.",
+        repair,
         certain=not scope.doubt,
         line=entries[0].lines.start + 1,
         fixes=_rewriting(file, f"Write {form}", text) if works else (),

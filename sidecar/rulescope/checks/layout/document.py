@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from rulescope import limits
-from rulescope.model import UsageError
+from rulescope.model import NOT_READ, UsageError
 from rulescope.workspace.snapshot import Snapshot
 
 AGENTS, CLAUDE = "AGENTS.md", "CLAUDE.md"
@@ -16,7 +16,7 @@ RUN_LINES = 3
 # More Markdown files than any repository that we tried has.
 _KEPT_DOCUMENTS = 20_000
 # The file is there, but what it holds is not known.
-_UNKNOWN = ("unreadable", "limit", "untrusted")
+_UNKNOWN = ("unreadable", *NOT_READ)
 
 _HEADER = re.compile(r"---[ \t]*\n(?:.*\n)*?---[ \t]*(?:\n|\Z)")
 _FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")

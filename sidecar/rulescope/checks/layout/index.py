@@ -66,7 +66,8 @@ def _findings(snapshot: Snapshot, directory: str, owner: str, rules: list[Topic]
             _line_of(snapshot, rule),
         )
     for rule, label in of_kind("scoped"):
-        if rule.name not in named and rule.certain:
+        # A line of UTF-8 text cannot hold every name.
+        if rule.name not in named and rule.certain and not re.search("[\r\n\ud800-\udfff]", rule.name):
             message = f"{agents} does not name {label}, so an agent that does not load that folder never finds it."
             yield Finding("unlisted-rule", "error", rule.path, message, reindex, _line_of(snapshot, rule))
     for rule, label in of_kind("retired"):

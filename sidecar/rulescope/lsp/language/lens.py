@@ -66,7 +66,7 @@ def _title(when: str, group: Sequence[Reception], is_everyone: bool) -> str:
     who, rest = ", ".join(names), group[NAMES_SHOWN:]
     if len(rest) > 1:
         who = f"{', '.join(names[:NAMES_SHOWN])} +{len(rest)}" + "?" * any(not each.reason.certain for each in rest)
-    if when == "Never":
+    if group[0].when == "never":
         return f"{when}: {who}"
     amounts = "–".join(dict.fromkeys(short(end(each.tokens for each in group)) for end in (min, max)))
     return f"{when}: {who} · {in_tokens('≈' * any(not each.about.exact for each in group) + amounts)}"
@@ -82,6 +82,7 @@ def _audience(moment: Moment, params: Json) -> Json:
         remarks = [_when(reception), in_tokens(cost(about, reception.tokens)) * (reception.when != "never")]
         first = f" (the first {FILES_LISTED:,})" * (len(files) > FILES_LISTED)
         verb, when = ("never receives", "") if reception.when == "never" else ("receives", f" {reception.summary}")
+        verb = "may or may not receive" if reception.is_unknown else verb
         return {
             "value": None,
             "label": about.name,

@@ -1,0 +1,64 @@
+"""What we did not read is never taken for absent: verdicts that rest on it say so, and so do answers without rows."""
+
+import pytest
+
+from rulescope import limits
+from rulescope.agents import FOLDERS
+from rulescope.agents.base import find_place
+from scripts.conformance import prediction
+from tests.support import git, start, write
+from tests.test_recordings import CASES, scenario_of
+
+HUGE = "word\n" * (limits.FILE_LINES + 1)
+# Enough of each recorded workspace to meet every kind of dependence.
+MOST_FILES = 3
+
+
+def rows(agent, scenario):
+    return {rule.path: rule for rule in prediction.predict(agent, scenario).report.rules}
+
+
+@pytest.mark.parametrize("agent", sorted({case.values[0] for case in CASES}))
+def test_a_main_file_keeps_its_verdict_or_gets_a_doubt(agent, monkeypatch):
+    huge, read = None, prediction._ScenarioReader.read
+    monkeypatch.setattr(
+        prediction._ScenarioReader, "read", lambda self, at, most: bytes(most) if at == huge else read(self, at, most)
+    )
+    for scenario in (scenario_of(case.values[1]) for case in CASES if case.values[0] == agent):
+        huge = None
+        known = rows(agent, scenario)
+        main = [path for path, rule in known.items() if not rule.via and not find_place(rule.real_path, (), FOLDERS)]
+        settings = [path for path in scenario.absolute_files() if path.endswith((".json", ".toml"))]
+        for huge in [*settings, *main][:MOST_FILES]:
+            for path, rule in rows(agent, scenario).items():
+                if rule.reason.certain and path in main and path != huge:
+                    assert (rule.state, rule.cut) == (known[path].state, known[path].cut), (scenario.id, huge, path)
+
+
+def test_a_rule_in_a_rules_folder_stands_alone():
+    def certain(name):
+        files = {".claude/rules/a.md": "A.", "AGENTS.md": "B.", name: HUGE}
+        return {rule.label for rule in start("claude", files).report().rules if rule.reason.certain}
+
+    assert certain(".claude/rules/huge.md") == {".claude/rules/a.md", "AGENTS.md"}
+    assert certain("CLAUDE.md") == {".claude/rules/a.md"}
+    assert certain(".claude/settings.json") == set()
+
+
+def test_an_import_that_was_not_parsed_may_bring_a_hidden_file():
+    rules = start("claude", {"CLAUDE.md": "@AGENTS.md\n" + "[" * 60_000, "AGENTS.md": "A."}).report().rules
+    assert [(rule.reason.code, rule.reason.certain) for rule in rules] == [("start", True), ("hidden", False)]
+
+
+def test_answers_without_rows_name_the_limit(repo, cli):
+    write(repo, {"AGENTS.md": "Small.", "a.ts": ""})
+    for arguments in (("init", "-q"), ("add", "."), ("commit", "-qm", "First")):
+        git(repo, *arguments)
+    write(repo, {"AGENTS.md": HUGE})
+    for command in ("prompt --agent codex", "diff HEAD", "diff HEAD --format markdown", "who a.ts", "who AGENTS.md"):
+        result = cli(*command.split())
+        assert "limit of 100,000 lines" in result.out + result.err, command
+        assert "stops loading" not in result.out and "not an instruction file" not in result.out
+    assert "Never" not in cli("who", "AGENTS.md", "--agent", "codex").out
+    [codex] = cli("diff", "HEAD", "--json").json()["agents"]
+    assert (codex["rules"], [each["path"] for each in codex["unknown"]]) == ([], ["AGENTS.md"])
