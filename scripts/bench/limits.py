@@ -23,6 +23,10 @@ CASES: dict[str, Callable[[], dict[str, str]]] = {
     "a header 10,000 deep": lambda: {RULE.format(0): _scoped("[" * 10_000 + "]" * 10_000)},
     "9^12 aliases": lambda: {RULE.format(0): _scoped("*a12", _LAUGHS)},
     "30^5 imports": lambda: {"GEMINI.md": "@d0.md"} | {f"d{at}.md": f"@d{at + 1}.md " * 30 for at in range(5)},
+    "170,000 imports on one line": lambda: {"GEMINI.md": "@a " * 170_000},
+    "1,500 rules of 1,000 patterns": lambda: {
+        RULE.format(at): _scoped(f"p{at}/" + "{a,b,c,d,e,f,g,h,i,j}" * 3) for at in range(1500)
+    },
     "20,000 rules": lambda: {RULE.format(at): _scoped(f"src/{at}/**") for at in range(20_000)},
     "300 patterns without literal text on 20,000 files": lambda: (
         {RULE.format(at): _scoped(f'"**/[x-z]?[{at}]"') for at in range(300)}

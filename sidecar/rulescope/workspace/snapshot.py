@@ -252,7 +252,7 @@ class Snapshot:
         if len(data) <= most:
             if most <= limits.FILE_BYTES and max(data.count(b"\n"), data.count(b"\r")) > limits.FILE_LINES:
                 limit = f"{limits.FILE_LINES:,} lines a file"
-            elif not self._affords(expansions(data)):
+            elif total == limits.TOTAL_BYTES and not self._affords(expansions(data)):
                 limit = f"{limits.TOTAL_EXPANSIONS:,} patterns from braces, for all files together"
             else:
                 return File(path, real, data)
