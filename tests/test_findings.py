@@ -81,7 +81,16 @@ CASES = {
     ),
     "a Latin-1 import is no link": (
         {**PAIR, "AGENTS.md": b"Caf\xe9", **named("copilot-cli")},
-        ["unreadable AGENTS.md:1 error", "not-followed CLAUDE.md:1 error ~ only valid UTF-8"],
+        ["unreadable AGENTS.md:1 error"],
+    ),
+    "an import that is not followed of a file that comes anyway": (
+        {
+            f"{at}{name}": text
+            for at in ("", "a/")
+            for name, text in {"AGENTS.md": at + TEXT, "GEMINI.md": "@AGENTS.md"}.items()
+        }
+        | named("copilot-cli"),
+        [],
     ),
     "a cut root file is one cause, whatever lies below": (
         {"AGENTS.md": BIG, "a/AGENTS.md": TEXT, "b/AGENTS.md": TEXT},

@@ -282,6 +282,15 @@ def test_a_search_that_takes_too_many_tries(agent, repo, cli, monkeypatch):
     assert ("costly.md" in cli("index").out) == (agent == "claude")
 
 
+@pytest.mark.parametrize("agent", DIALECTS)
+def test_an_extension_is_not_tried_on_longer_ones(agent, monkeypatch):
+    monkeypatch.setattr(limits, "PATTERN_TRIES", 20)
+    monkeypatch.setattr(limits, "FEW_PATTERN_TRIES", 10)
+    files = {f"src/{at}.json": "" for at in range(60)} | {"z.js": "", "rulescope.toml": f'agents = ["{agent}"]'}
+    reader = memory(files | scoped(agent, "**/*.js" if agent == "cursor" else '"**/*.js"'))
+    assert check(open_workspace([ROOT], home=HOME, env={}, reader=reader), ROOT, ["delivery"]) == []
+
+
 def test_loops_of_links_end(repo, cli):
     links = {"AGENTS.md": "CLAUDE.md", "CLAUDE.md": "AGENTS.md", "GEMINI.md": "GEMINI.md/" + "a/" * 100}
     links |= {".claude/rules/up": "..", ".cursor/rules": "rules", ".github": ".github/.github"}

@@ -1,10 +1,15 @@
 """What we did not read is never taken for absent: verdicts that rest on it say so, and so do answers without rows."""
 
+import re
+
 import pytest
 
 from rulescope import limits
-from rulescope.agents import FOLDERS
+from rulescope.agents import FOLDERS, IDS
 from rulescope.agents.base import find_place
+from rulescope.lsp.editor import Editor
+from rulescope.lsp.panel import panel
+from rulescope.workspace.roots import Root
 from scripts.conformance import prediction
 from tests.support import git, start, write
 from tests.test_recordings import CASES, scenario_of
@@ -48,6 +53,26 @@ def test_a_rule_in_a_rules_folder_stands_alone():
 def test_an_import_that_was_not_parsed_may_bring_a_hidden_file():
     rules = start("claude", {"CLAUDE.md": "@AGENTS.md\n" + "[" * 60_000, "AGENTS.md": "A."}).report().rules
     assert [(rule.reason.code, rule.reason.certain) for rule in rules] == [("start", True), ("hidden", False)]
+
+
+@pytest.mark.parametrize("agent", IDS)
+def test_a_large_file_that_its_name_keeps_out_raises_no_doubt(agent):
+    files = {"AGENTS.md": "A.", **{f"{folder}/diagram.png": HUGE for folder in FOLDERS}}
+    report = start(agent, files).report()
+    assert not report.notes and not any(
+        "limit" in rule.reason.text or "left out" in rule.reason.text for rule in report.rules
+    )
+
+
+def test_no_total_is_given_as_whole(repo, home, cli):
+    write(repo, {"AGENTS.md": HUGE})
+    assert "What is sent at launch is not known" in cli("show", "--agent", "codex").out
+    assert re.search(r"at launch +\?", cli("compare", "--agent", "codex").out)
+    editor = Editor(str(home), {})
+    editor.set_folders([Root(str(repo))], {})
+    shown = panel(editor)
+    assert [entry["tokens"] for entry in shown["strip"]] == ["?", "?"] and shown["status"]["text"] == "? rules"
+    assert "not known" in shown["timeline"]["steps"][0]["title"] and "AGENTS.md" in shown["notes"][0]["text"]
 
 
 def test_answers_without_rows_name_the_limit(repo, cli):

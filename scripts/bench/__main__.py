@@ -7,6 +7,10 @@ from math import inf
 PARTS = ("commands", "sidecar", "memory", "limits", "hook", "transcripts")
 
 
+def _figure(number: float) -> str:
+    return f"{number:,.0f}" if number >= 1000 else f"{number:.4g}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser("npm run bench --", description=__doc__)
     parser.add_argument("--only", choices=PARTS, action="append", help="run only this part; repeatable")
@@ -16,7 +20,7 @@ def main() -> None:
         for what, ours, baseline, target in import_module(f"scripts.bench.{part}").measure():
             ratio = ours / baseline
             verdict = "" if target == inf else f"{target:g}× {'met' if ratio <= target else 'MISSED'}"
-            print(f"| {what} | {ours:.4g} | {baseline:.4g} | {ratio:.3g}× | {verdict} |", flush=True)
+            print(f"| {what} | {_figure(ours)} | {_figure(baseline)} | {ratio:.3g}× | {verdict} |", flush=True)
 
 
 main()

@@ -10,6 +10,7 @@ from rulescope.agents.base import About, Agent, Scope
 from rulescope.comparison import cells_for, identity
 from rulescope.limits import LimitError
 from rulescope.model import NOT_READ, Cut, Reason, Rule, UsageError
+from rulescope.relations import reached
 from rulescope.run import Run, agent_of, launched, rules_of
 from rulescope.tokens import count, counted
 from rulescope.verdicts import scope_of
@@ -124,18 +125,7 @@ def _carriers(snapshot: Snapshot, agent: Agent, path: str) -> list[Scope]:
     """The scopes that can bring the file after launch: its own, and those of files that link to it or import it."""
     real, found = snapshot.real(path), []
     for start in dict.fromkeys([path, *discovery.everywhere(snapshot)]):
-        if start == path or (agent.place(snapshot, start) and real in _reached(snapshot, agent, start)):
+        if start == path or (agent.place(snapshot, start) and real in reached(agent, snapshot, start)):
             scope = scope_of(agent, snapshot, start)
             found += [scope] if isinstance(scope, Scope) and scope.mode in ("folder", "paths") else []
     return found
-
-
-def _reached(snapshot: Snapshot, agent: Agent, start: str) -> set[str]:
-    seen, pending = {snapshot.real(start)}, [start]
-    while pending:
-        importer = pending.pop()
-        for _, target in agent.imports(snapshot, importer):
-            if snapshot.real(target) not in seen:
-                seen.add(snapshot.real(target))
-                pending += [] if snapshot.read(target, via=importer).problem else [target]
-    return seen

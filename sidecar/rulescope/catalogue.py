@@ -1,7 +1,7 @@
 """The catalogue of an agent's rules across a workspace, with how each is activated."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from rulescope import discovery, paths, verdicts
@@ -60,16 +60,20 @@ def catalogue_of(run: Run, snapshot: Snapshot) -> Catalogue:
 def _listing(run: Run, snapshot: Snapshot) -> tuple[list[Entry], list[str]]:
     agent = agent_of(run)
     rules = rules_of(run, snapshot, discovery.everywhere(snapshot))
-    entries = [_entry(agent, snapshot, rule) for rule in rules if rule.state != "skipped"]
+    paths_of = {rule.label: rule.path for rule in rules}
+    entries = [_entry(agent, snapshot, rule, paths_of) for rule in rules if rule.state != "skipped"]
     roots = " and ".join(root.path for root in snapshot.workspace.roots)
     footer = [f"{len(entries)} rule(s) under {roots}" if entries else "No rules found."]
     footer += [f"Cut: {rule.label}. {rule.reason.text}" for rule in rules if rule.cut and rule.state != "skipped"]
     return entries, footer + _not_read([rule for rule in rules if rule.state == "skipped"])
 
 
-def _entry(agent: Agent, snapshot: Snapshot, rule: Rule) -> Entry:
+def _entry(agent: Agent, snapshot: Snapshot, rule: Rule, paths_of: Mapping[str, str]) -> Entry:
     workspace = snapshot.workspace
-    place, scope = agent.place(snapshot, rule.path), verdicts.scope_of(agent, snapshot, rule.path)
+    carrier = paths_of[rule.via] if rule.via and rule.state == "waiting" else rule.path
+    place, scope = agent.place(snapshot, rule.path), verdicts.scope_of(agent, snapshot, carrier)
+    if isinstance(scope, Scope) and carrier != rule.path:
+        scope = replace(scope, description=f"Through {rule.via}", doubt="" if rule.reason.certain else rule.reason.text)
     # An import, or a file that settings name, is in none of the agent's places: only the run knows of it.
     if not isinstance(scope, Scope) or (rule.state == "launch" and scope.mode != "always"):
         doubt = "" if rule.reason.certain else rule.reason.text

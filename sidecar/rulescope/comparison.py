@@ -7,7 +7,7 @@ from typing import Any
 from rulescope import discovery
 from rulescope.agents.base import About, Agent
 from rulescope.model import SCHEMA, Cut, Rule, State, Tokens
-from rulescope.run import Run, rules_of
+from rulescope.run import Run, gaps_of, rules_of
 from rulescope.workspace.snapshot import Snapshot
 
 
@@ -15,6 +15,8 @@ from rulescope.workspace.snapshot import Snapshot
 class Column:
     about: About
     tokens: Tokens
+    # Whether the tokens leave out a file that was not read.
+    partial: bool
 
 
 @dataclass(frozen=True)
@@ -57,9 +59,10 @@ def identity(about: About) -> dict[str, str]:
 def compare(snapshot: Snapshot, models: Sequence[type[Agent]], files: Sequence[str] = ()) -> Comparison:
     """What each agent has after reading these files, for every instruction file in the workspace or in a run."""
     runs = [Run(model, lambda: snapshot) for model in models]
+    costs = [Tokens(run.launch.tokens, sum(run.read(file).tokens for file in files)) for run in runs]
     columns = tuple(
-        Column(model.about, Tokens(run.launch.tokens, sum(run.read(file).tokens for file in files)))
-        for model, run in zip(models, runs, strict=True)
+        Column(model.about, tokens, bool(gaps_of(run, snapshot)))
+        for model, run, tokens in zip(models, runs, costs, strict=True)
     )
     label = snapshot.workspace.label
     met = {*discovery.everywhere(snapshot), *(rule.path for run in runs for rule in rules_of(run, snapshot))}
@@ -81,7 +84,9 @@ def cells_for(run: Run, snapshot: Snapshot, files: Sequence[str]) -> list[Rule]:
     rules = rules_of(run, snapshot, files)
     loaded = {rule.real_path: rule for rule in rules if rule.sent}
     by_path = {rule.path: rule for rule in rules}
-    return [loaded.get(snapshot.real(path)) or by_path[path] for path in files]
+    waiting = {rule.real_path: rule for rule in rules if rule.state in ("waiting", "offered")}
+    cells = (loaded.get(snapshot.real(path)) or by_path[path] for path in files)
+    return [waiting.get(cell.real_path, cell) if cell.reason.code == "same-file" else cell for cell in cells]
 
 
 def _outcome(rule: Rule) -> tuple[State, int, Cut | None]:

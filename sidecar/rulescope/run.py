@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import get_args
 
-from rulescope import discovery, verdicts
+from rulescope import discovery, relations, verdicts
 from rulescope.agents.base import Agent
 from rulescope.agents.helpers import same_file
 from rulescope.agents.step import Step
@@ -171,16 +171,19 @@ def rules_of(run: Run, snapshot: Snapshot, others: Iterable[str] = ()) -> tuple[
         if twin := loaded.get(rule.real_path):
             rule = replace(rule, state="skipped", reason=same_file(twin.label), cut=None)
         rest.append(rule)
+    rest = relations.carried(run._agent, snapshot, rest, held)
     order = {"offered": 0, "waiting": 1, "skipped": 2}
     rows = (*loaded.values(), *sorted(rest, key=lambda rule: order[rule.state]))
     unread = [rule.path for rule in rest if rule.reason.code in NOT_READ and rule.path in met]
     unread += [note.path for note in notes_of(run) if note.code in NOT_READ]
-    return verdicts.doubted(run._agent, snapshot, rows, unread) if unread else rows
+    return relations.doubted(run._agent, snapshot, rows, unread) if unread else rows
 
 
 def gaps_of(run: Run, snapshot: Snapshot) -> dict[str, str]:
     """What the agent meets and we did not read, each with why. An answer that has no rows must say so."""
-    rows = {rule.path: rule.reason.text for rule in rules_of(run, snapshot) if rule.reason.code in NOT_READ}
+    # The panel asks this of every agent at every key, and there is seldom anything to find.
+    met = rules_of(run, snapshot) if snapshot.has_left_out else held_back(run).values()
+    rows = {rule.path: rule.reason.text for rule in met if rule.reason.code in NOT_READ}
     return rows | {note.path: note.text for note in notes_of(run, snapshot) if note.code in NOT_READ}
 
 

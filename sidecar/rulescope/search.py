@@ -16,8 +16,9 @@ if TYPE_CHECKING:
 _SAMPLE = 1000
 # Looking through this many characters of names takes about as long as trying a pattern on one.
 _CHARACTERS_A_TRY = 8192
-# A name that matches is what was asked for, so it counts only where a rule has this many patterns or more.
-_PATTERNS_A_HIT = 16
+# This many more patterns of one rule take as long again on a name. One that matches was asked for, and counts less.
+_PATTERNS_A_MISS = 4
+_PATTERNS_A_HIT = 32
 
 
 class _Tries:
@@ -35,7 +36,7 @@ class _Tries:
 
     def matches(self, glob: "Glob", name: str) -> bool:
         found = glob.matches(name)
-        self.spend(len(glob.needles) // (_PATTERNS_A_HIT if found else 1))
+        self.spend(len(glob.needles) // _PATTERNS_A_HIT if found else 1 + len(glob.needles) // _PATTERNS_A_MISS)
         return found
 
 
@@ -65,14 +66,14 @@ def matching(
 def with_ending(snapshot: Snapshot, root: str, endings: Iterable[str]) -> set[str]:
     """The listed names in which a file or a folder ends in a dot and one of these lower-case texts."""
     joined, folded = _searchable(snapshot, root)
-    pattern = rf"\.(?:{'|'.join(map(re.escape, sorted(endings)))})[/\0]"
+    pattern = rf"\.(?:{'|'.join(map(re.escape, sorted(endings)))})/"
     return {_name_at(joined, found.start()) for found in re.finditer(pattern, folded)}
 
 
 def _candidates(snapshot: Snapshot, root: str, groups: Iterable[tuple[str, ...]], tries: _Tries) -> Iterator[str]:
     """Each name that holds the rarest text of any group, once."""
     names = snapshot.files(root)
-    sample = snapshot.layout_memo(("sample", root), lambda: "\0".join(names[:: len(names) // _SAMPLE + 1]).lower())
+    sample = snapshot.layout_memo(("sample", root), lambda: "/\0".join(names[:: len(names) // _SAMPLE + 1]).lower())
     needles: set[str] = set()
     seen: set[str] = set()
     for group in groups:
@@ -83,7 +84,9 @@ def _candidates(snapshot: Snapshot, root: str, groups: Iterable[tuple[str, ...]]
         if "\0" in needle:
             # No name holds the character that parts them.
             continue
-        for name in chain(_starting(names, needle), _holding(snapshot, root, needle, tries)) if needle else names:
+        for name in (
+            chain(_starting(names, needle.rstrip("/")), _holding(snapshot, root, needle, tries)) if needle else names
+        ):
             if name not in seen:
                 seen.add(name)
                 yield name
@@ -119,10 +122,10 @@ def _holding(snapshot: Snapshot, root: str, needle: str, tries: _Tries) -> Itera
 
 
 def _searchable(snapshot: Snapshot, root: str) -> tuple[str, str]:
-    """The listed names as one string, and that in lower case with every character where it was."""
+    """The listed names as one string, each with a slash at its end, and that in lower case with nothing moved."""
 
     def build() -> tuple[str, str]:
-        joined = "\0".join([*snapshot.files(root), ""])
+        joined = "/\0".join([*snapshot.files(root), ""])
         # U+0130 is the one letter whose lower case is longer.
         return joined, joined.replace("\u0130", "i").lower()
 
@@ -130,4 +133,4 @@ def _searchable(snapshot: Snapshot, root: str) -> tuple[str, str]:
 
 
 def _name_at(joined: str, at: int) -> str:
-    return joined[joined.rfind("\0", 0, at) + 1 : joined.index("\0", at)]
+    return joined[joined.rfind("\0", 0, at) + 1 : joined.index("\0", at) - 1]

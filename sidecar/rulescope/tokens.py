@@ -106,6 +106,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+def or_more(amount: str, *, partial: bool) -> str:
+    """A worded count, marked where it leaves out a file that was not read."""
+    return amount if not partial else "?" if amount == "0" else f"{amount}+"
+
+
 def tokens_of(number: int, *, exact: bool) -> str:
     """A cost, marked as an estimate unless the agent's model uses our vocabulary."""
     return ("" if exact else "≈") + counted(number, "token")

@@ -1,8 +1,6 @@
 """Explains an instruction file that has not been sent: what it waits for, or why it never comes."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
 
 from rulescope.agents import FOLDERS
@@ -12,6 +10,8 @@ from rulescope.limits import LimitError
 from rulescope.model import Reason, Rule, State
 from rulescope.workspace.snapshot import Snapshot
 
+# The refusals that hold whatever a file says.
+BY_PATH = ("other-agent", "elsewhere", "misnamed")
 _AWAITS = {
     "always": "It is sent at launch, but was not there when this run began.",
     "folder": "It arrives with work on a file in {base}/.",
@@ -31,7 +31,12 @@ def scope_of(agent: Agent, snapshot: Snapshot, path: str) -> Scope | Reason:
             return Reason("misnamed", f"{about.name} reads {near.name}, in that letter case only.")
         return _foreign(about.name)[find_place(path, (), FOLDERS) is not None]
     try:
-        return snapshot.problem(path) or agent.scope(snapshot, place)
+        problem = snapshot.problem(path)
+        if problem and not (problem.code == "limit" and snapshot.is_file(path)):
+            return problem
+        scope = agent.scope(snapshot, place)
+        # A file past a limit has a verdict only if its path settles it.
+        return scope if not problem or (isinstance(scope, Reason) and scope.code in BY_PATH) else problem
     except LimitError as error:
         return past_limit(error)
 
@@ -54,30 +59,6 @@ def unsent(agent: Agent, snapshot: Snapshot, path: str) -> Rule:
         rule = Rule(snapshot.workspace.label(path), path, snapshot.real(path), state, reason)
         kept[path] = (scope, flaw), rule
     return rule
-
-
-def doubted(agent: Agent, snapshot: Snapshot, rows: Sequence[Rule], unread: Sequence[str]) -> tuple[Rule, ...]:
-    """The rows, with a doubt on those that a file which we did not read, or not to the end, could change.
-
-    Settings can change any. The files outside rules folders hide and import each other, and may share a budget.
-    """
-
-    def is_alone(path: str) -> bool:
-        place = agent.place(snapshot, path)
-        return place is not None and place.name in agent.about.folders
-
-    listed = {rule.path for rule in rows}
-    settings, rivals = [path for path in unread if path not in listed], [path for path in unread if not is_alone(path)]
-
-    def doubt(rule: Rule) -> Rule:
-        stands = is_alone(rule.path) or rule.reason.code in ("other-agent", "elsewhere", "misnamed")
-        cause = next((path for path in (settings if stands else rivals) if path != rule.path), None)
-        if cause is None or snapshot.problem(rule.path):
-            return rule
-        text = f"{rule.reason.text} What was left out of {snapshot.workspace.label(cause)} may change that."
-        return replace(rule, reason=Reason(rule.reason.code, text, certain=False))
-
-    return tuple(map(doubt, rows))
 
 
 def _verdict(snapshot: Snapshot, scope: Scope | Reason) -> tuple[State, Reason]:

@@ -279,6 +279,9 @@ class Claude(Agent):
             return Reason("elsewhere", "It belongs to the main checkout, and Claude Code starts in a worktree.")
         if place.name not in agents_md.NAMES:
             return None
+        if excluded := claude_files.barred(self.settings, snapshot.read(place.path), "project"):
+            # Unlike the refusals below, this one holds for an import of the file too.
+            return excluded
         winner = self.own_file(snapshot, place.owner) if self.settings.mode == FALLBACK else None
         return hidden(winner) if winner and self.settings.plugin else self.plugin_refusal()
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from rulescope import paths
 from rulescope.agents.claude_settings import Settings
-from rulescope.agents.helpers import EMPTY, past_limit
+from rulescope.agents.helpers import EMPTY, not_imported, past_limit
 from rulescope.agents.step import Step
 from rulescope.formats.claude import Memory, read_memory
 from rulescope.formats.imports import Import, markdown_imports
@@ -64,7 +64,7 @@ class Loader:
         # Every read of a file goes through all the rules again. One that came alone before does so now.
         alone: dict[str, Loaded] = self.step.snapshot.memo(("claude rules", folder, kind), dict)
         for path in self.step.snapshot.walk(folder, ordered=False):
-            if path in alone and path not in self.seen and not _barred(self.settings, alone[path].file, kind):
+            if path in alone and path not in self.seen and not barred(self.settings, alone[path].file, kind):
                 self.seen.add(path)
                 loaded.append(alone[path])
                 continue
@@ -129,7 +129,7 @@ class Loader:
             return file
         # A later pass meets again what was sent at launch, and that is no loss.
         if not step.has(file.real) and file.real not in self.seen:
-            text = f"{found.written} is not imported. {refusal.text}"
+            text = not_imported(found.written, refusal)
             step.note("not-followed", source, found.line, text, target=path, certain=refusal.certain)
             if refusal.code != "folder":
                 step.skip(path, refusal, via=source)
@@ -138,8 +138,8 @@ class Loader:
 
 def content(settings: Settings, file: File, kind: Kind) -> Memory | Reason:
     """A readable file as Claude Code parses it, or why it has nothing to send."""
-    if barred := _barred(settings, file, kind):
-        return barred
+    if refusal := barred(settings, file, kind):
+        return refusal
     try:
         memory = read_memory(file.text)
     except LimitError as error:
@@ -162,7 +162,7 @@ def imports(snapshot: Snapshot, file: File, step: Step | None = None) -> list[tu
     ]
 
 
-def _barred(settings: Settings, file: File, kind: Kind) -> Reason | None:
+def barred(settings: Settings, file: File, kind: Kind) -> Reason | None:
     if settings.is_excluded(file.path):
         return EXCLUDED
     return DENIED if kind != "user" and (settings.is_denied(file.path) or settings.is_denied(file.real)) else None

@@ -183,6 +183,9 @@ class CopilotCli(Agent):
 
     def due(self, step: Step, place: Place) -> tuple[File, Scope | Reason] | None:
         """The file with its scope, unless it is refused. A blank modular file still gets its wrapping."""
+        if place.name in MODULAR and not place.path.lower().endswith(MODULAR[place.name]):
+            step.considered.append(place.path)
+            return None
         if not (file := step.read(place.path)):
             return None
         scope = self.scope(step.snapshot, place)

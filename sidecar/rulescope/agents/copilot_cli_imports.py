@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field
 
 from rulescope import limits, paths
+from rulescope.agents.helpers import not_imported
 from rulescope.agents.step import Step
 from rulescope.formats.copilot_cli import at_paths, escaped
 from rulescope.formats.gemini import is_meant_as_path
@@ -82,7 +83,7 @@ class Expansion:
             file = step.snapshot.read(path, via=importer.path)
             if not (reason := file.problem or self.unfit(file)):
                 return file
-        text = f"{found.written} is not imported. {reason.text}"
+        text = not_imported(found.written, reason)
         step.note("not-followed", importer.path, found.line, text, target=path, certain=reason.certain)
         step.skip(path, reason, via=importer.path)
         return None

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from rulescope import paths
-from rulescope.agents.helpers import EMPTY, imported_by
+from rulescope.agents.helpers import EMPTY, imported_by, not_imported
 from rulescope.agents.step import Step
 from rulescope.formats.gemini import at_words, is_meant_as_path
 from rulescope.formats.imports import Import
@@ -129,7 +129,7 @@ class Expansion:
 
     def refuse(self, importer: File, found: Import, path: str, why: str | Reason) -> None:
         reason = Reason("not-followed", why) if isinstance(why, str) else why
-        text = f"{found.written} is not imported. {reason.text}"
+        text = not_imported(found.written, reason)
         self.step.note("not-followed", importer.path, found.line, text, target=path, certain=reason.certain)
         self.step.skip(path, reason, via=importer.path)
 

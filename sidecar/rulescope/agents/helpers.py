@@ -9,7 +9,7 @@ from rulescope.agents.base import Scope
 from rulescope.agents.step import Step
 from rulescope.formats.settings import dig, parse_jsonc
 from rulescope.limits import LimitError
-from rulescope.model import Reason
+from rulescope.model import NOT_READ, Reason
 from rulescope.workspace.roots import Root
 from rulescope.workspace.snapshot import Snapshot
 
@@ -53,6 +53,15 @@ def hidden(winner: str) -> Reason:
 def same_file(first: str) -> Reason:
     """`first` is the label under which the file was sent."""
     return Reason("same-file", f"It is the same file as {first}, whose text is sent.")
+
+
+def not_imported(written: str, why: Reason) -> str:
+    """The note on an import that brings nothing, or of which we read nothing."""
+    return (
+        f"What {written} brings is not known. {why.text}"
+        if why.code in NOT_READ
+        else f"{written} is not imported. {why.text}"
+    )
 
 
 def past_limit(error: LimitError) -> Reason:

@@ -15,6 +15,7 @@ from rulescope.checks.finding import Finding
 from rulescope.cli import options
 from rulescope.cli.terminal import plain, print_json, print_line, print_text
 from rulescope.model import SCHEMA, UsageError
+from rulescope.tokens import counted
 from rulescope.workspace.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -161,7 +162,9 @@ def _print_patch(plan: "Plan", directory: str) -> None:
 
     print_text(as_patch(plan.changes, plan.after.workspace.top_of(directory)))
     sys.stdout.flush()
-    for line in filter(None, _plan_as_lines(plan, directory, "Would repair") or ["There is nothing to repair."]):
+    lines = _plan_as_lines(plan, directory, "Would repair") or ["There is nothing to repair."]
+    left = counted(len(plan.remaining), "finding")
+    for line in filter(None, [*lines, f"That leaves {left}, which `rulescope check` lists." * bool(plan.remaining)]):
         print(plain(line), file=sys.stderr)
 
 

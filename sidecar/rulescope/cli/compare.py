@@ -6,7 +6,7 @@ from rulescope.cli import options
 from rulescope.cli.terminal import Cell, columns, plain, print_json, print_line, print_rows, print_wrapped, said, width
 from rulescope.comparison import Column, Comparison, Row, compare
 from rulescope.model import Rule
-from rulescope.tokens import short
+from rulescope.tokens import or_more, short
 from rulescope.verdicts import is_foreign
 
 STYLES = {"launch": "green", "touch": "cyan", "offered": "magenta", "waiting": "blue", "skipped": "dim"}
@@ -89,7 +89,7 @@ def _cell(rule: Rule) -> Cell:
 
 
 def _cost(column: Column, tokens: int) -> str:
-    return "≈" * (not column.about.exact and tokens > 0) + short(tokens)
+    return or_more("≈" * (not column.about.exact and tokens > 0) + short(tokens), partial=column.partial)
 
 
 def _print_reasons(comparison: Comparison, row: Row) -> None:

@@ -18,7 +18,7 @@ def run(arguments: argparse.Namespace) -> int:
     snapshot, conversation, files = options.run_from(arguments)
     steps = [(None, conversation.launch), *((snapshot.workspace.label(f), conversation.read(f)) for f in files)]
     text = whole_text(delivery for _, delivery in steps)
-    options.warn_of_gaps(snapshot, gaps_of(conversation, snapshot))
+    options.warn_of_gaps(snapshot, gaps := gaps_of(conversation, snapshot))
     if arguments.json:
         print_json(
             {
@@ -29,7 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
                 "steps": [{"trigger": name, "text": step.text, "tokens": step.tokens} for name, step in steps],
             }
         )
-    elif text or not sys.stdout.isatty():
+    elif text or gaps or not sys.stdout.isatty():
         print_text(text)
     else:
         print("No instruction text is sent. `rulescope show` says why.", file=sys.stderr)

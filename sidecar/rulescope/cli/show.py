@@ -7,7 +7,7 @@ from rulescope.agents.base import About
 from rulescope.cli import options
 from rulescope.cli.terminal import Cell, print_json, print_line, print_rows, print_wrapped, said
 from rulescope.model import Report, Rule, State
-from rulescope.run import agent_of
+from rulescope.run import agent_of, gaps_of
 from rulescope.tokens import tokens_of
 from rulescope.verdicts import is_foreign
 from rulescope.workspace.roots import Workspace
@@ -38,7 +38,12 @@ def run(arguments: argparse.Namespace) -> int:
     start = f", started in {report.cwd}" if about.one_folder else ""
     basis = ", Rulescope's own loader" if about.id == agents.DEFAULT else f" {about.version} ({about.evidence})"
     print_wrapped((about.name, "bold"), (basis + start, "dim"))
-    print_wrapped(report.chip or "No instruction file is sent at launch.", hanging=3)
+    none = (
+        "What is sent at launch is not known."
+        if gaps_of(conversation, snapshot)
+        else "No instruction file is sent at launch."
+    )
+    print_wrapped(report.chip or none, hanging=3)
     _print_groups(report, about, read_files=bool(files))
     _print_notes(report, snapshot.workspace)
     return 0

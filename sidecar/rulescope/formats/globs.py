@@ -19,11 +19,12 @@ class Glob:
     """A rule's patterns in one dialect, tested against relative paths with forward slashes."""
 
     test: Callable[[str], bool]
-    # For each pattern, lower-case text that every path it matches must hold. This spares most paths the real test.
+    # For each pattern, lower-case text that every path it matches must hold, with a slash put at its end.
+    # This spares most paths the real test.
     needles: tuple[tuple[str, ...], ...] = ((),)
 
     def matches(self, path: str) -> bool:
-        folded = path.lower()
+        folded = path.lower() + "/"
         for group in self.needles:
             if all(map(folded.__contains__, group)):
                 return self.test(path)
@@ -63,7 +64,9 @@ def affordable(pattern: str, *, wildcards: bool = True) -> str:
 def needles(pattern: str) -> tuple[str, ...]:
     """The literal runs of a pattern, longest first, before and after any syntax on which dialects differ."""
     plain = "" if pattern.startswith("!") else _DISPUTED.sub("*", pattern)
-    runs = (run.strip("/ ") for run in re.split(r"[*?]+|(?:^|/)\.{1,2}(?=/|$)|//+", plain.lower()))
+    runs = [run.strip("/ ") for run in re.split(r"[*?]+|(?:^|/)\.{1,2}(?=/|$)|//+", plain.lower())]
+    # The last run ends a name, so `*.js` need not be tried on every `.json`.
+    runs[-1] += "/" * plain[-1:].isalnum()
     return tuple(sorted(filter(None, runs), key=len, reverse=True))
 
 

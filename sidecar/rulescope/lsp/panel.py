@@ -9,7 +9,7 @@ from rulescope.lsp.server import Server
 from rulescope.lsp.views import across_runs, cuts, guardrails, notes, real_ring, real_run, ring, strip, timeline, tree
 from rulescope.lsp.views.words import Json
 from rulescope.model import Rule
-from rulescope.run import context_of
+from rulescope.run import context_of, gaps_of
 
 
 def register(server: Server) -> None:
@@ -44,7 +44,8 @@ def panel(editor: Editor, *, whole: bool = True) -> Json | None:
     if not editor.roots:
         return None
     about, simulation = editor.agent.about, editor.simulation()
-    report = editor.at_active_file().run.report()
+    at_file = editor.at_active_file()
+    report, gaps = at_file.run.report(), gaps_of(at_file.run, at_file.snapshot)
     played = [rule for move, delivery in simulation.steps if move.action != "post" for rule in delivery.rules]
     usage: ring.Usage
     if editor.shown_run:
@@ -57,9 +58,9 @@ def panel(editor: Editor, *, whole: bool = True) -> Json | None:
     else:
         usage = ring.Usage(about, context_of(simulation.run), ring.chosen_window(about, editor.windows) or about.window)
         run = {
-            "notes": notes.notes(editor, report),
+            "notes": notes.notes(editor, report, gaps),
             "ring": ring.ring(usage),
-            "timeline": timeline.timeline(editor, simulation),
+            "timeline": timeline.timeline(editor, simulation, partial=bool(gaps)),
         }
     return {
         "report": {
@@ -71,6 +72,6 @@ def panel(editor: Editor, *, whole: bool = True) -> Json | None:
         "guardrails": guardrails.guardrails(editor),
         "acrossRuns": across_runs.across_runs(editor),
         "tree": tree.tree(editor, report, whole=whole),
-        "status": ring.status(usage, report),
+        "status": ring.status(usage, report, partial=bool(gaps)),
         "cuts": cuts.cuts(editor.files, about, (*report.rules, *played)),
     }

@@ -5,6 +5,7 @@ from rulescope.lsp.server import Server
 from rulescope.lsp.simulation import Move
 from rulescope.lsp.views.words import Json, cost, in_tokens
 from rulescope.model import whole_text
+from rulescope.run import gaps_of
 
 
 def register(server: Server) -> None:
@@ -31,12 +32,11 @@ def _prompt(editor: Editor, params: object) -> Json:
     """What `rulescope prompt` gives for the active file."""
     if not editor.roots:
         return {"text": "", "summary": "No folder is open."}
-    about = editor.agent.about
-    deliveries = [delivery for _, delivery in editor.at_active_file().steps]
+    about, played = editor.agent.about, editor.at_active_file()
+    deliveries = [delivery for _, delivery in played.steps]
     text, tokens = whole_text(deliveries), sum(delivery.tokens for delivery in deliveries)
-    return {
-        "text": text,
-        "summary": f"{about.name}: {in_tokens(cost(about, tokens))}."
-        if text
-        else f"{about.name}: no instructions are sent here.",
-    }
+    summary = in_tokens(cost(about, tokens)) if text else "no instructions are sent here"
+    if gaps := gaps_of(played.run, played.snapshot):
+        unknown = f"what it gets of {', '.join(map(played.snapshot.workspace.label, gaps))} is not known"
+        summary = f"{summary}, and {unknown}" if text else unknown
+    return {"text": text, "summary": f"{about.name}: {summary}."}

@@ -104,6 +104,12 @@ class Snapshot:
         """Where a limit or a closed folder has so far left out something that has no row in which to say so."""
         return (*self._layout_memos.get("stops", ()), *self._memos.get("stops", ()))
 
+    @property
+    def has_left_out(self) -> bool:
+        """Whether a limit or a lack of trust has so far kept a file unread."""
+        problems = (file.problem for file in self._files.copy().values() if file.problem)
+        return bool(self.withheld) or any(problem.code == "limit" for problem in problems)
+
     def stop(self, path: str, text: str, *, code: str = "limit", by_content: bool = False) -> None:
         """Records a stop. One that a file's content caused ends with the next edit."""
         stops: dict[Note, None] = (self._memos if by_content else self._layout_memos).setdefault("stops", {})

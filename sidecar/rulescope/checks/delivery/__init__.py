@@ -63,7 +63,9 @@ def _merged(found: Iterable[Finding]) -> list[Finding]:
         first = min(group, key=lambda finding: finding.severity != "error")
         ids = tuple(dict.fromkeys(name for finding in (first, *group) for name in finding.agents))
         *others, last = [agents.agent(name).about.name for name in ids][1:] or [""]
-        also = f" It affects {', '.join(others)}{' and ' * bool(others)}{last} too." * bool(last)
+        also = f" It affects {', '.join(others)}{' and ' * bool(others)}{last} too." * bool(
+            last and first.code != "limit"
+        )
         fixes = next((finding.fixes for finding in (first, *group) if finding.fixes), ())
         merged.append(replace(first, agents=ids, message=first.message + also, fixes=fixes))
     return merged

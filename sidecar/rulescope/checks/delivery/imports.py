@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from rulescope import limits, paths
+from rulescope.agents.base import Scope
 from rulescope.checks.delivery.ignored import in_submodule, is_ignored
 from rulescope.checks.delivery.views import View
 from rulescope.checks.finding import Edit, Finding, Fix
 from rulescope.formats import markdown
 from rulescope.formats.imports import Import
 from rulescope.limits import LimitError
-from rulescope.model import Note
+from rulescope.model import NOT_READ, Note
 from rulescope.workspace.file import File
 
 _DOCUMENT = re.compile(r"\.(?:md|mdc|mdx|markdown|txt|rst)$", re.IGNORECASE)
@@ -59,7 +60,7 @@ def imports(view: View) -> Iterator[Finding]:
         elif finding := _cut_short(view, site):
             yield finding
         elif view.snapshot.is_file(site.target) or view.snapshot.is_link(site.target):
-            yield from _not_followed(view, site)
+            yield from _not_followed(view, site) if _is_missed(view, site) else ()
         elif not site.written or _is_meant_as_path(view, site):
             yield from _broken(view, site)
         elif _is_damaged(view, site):
@@ -87,6 +88,15 @@ def _sites(view: View) -> Iterator[_Site]:
                     yield _Site(file, note, target, found.written, line, column)
             if not written:
                 yield _Site(file, note, note.target or "")
+
+
+def _is_missed(view: View, site: _Site) -> bool:
+    """Nothing is lost where the agent reads the target by itself, and nothing is known where we did not read it."""
+    problem, scope = view.snapshot.problem(site.target), view.scopes.get(site.target)
+    comes = isinstance(scope, Scope) and (
+        scope.mode == "always" or (scope.mode == "folder" and scope.covers(site.file.path))
+    )
+    return not comes and not (problem and problem.code in NOT_READ)
 
 
 def _is_damaged(view: View, site: _Site) -> bool:

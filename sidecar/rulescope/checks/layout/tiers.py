@@ -124,7 +124,7 @@ def _fits(pattern: str, name: str) -> bool:
     """Unlike an ignore pattern, one for attributes does not reach into a folder that it matches."""
     from rulescope.formats import globs
 
-    if not all(needle in name.lower() for needle in globs.needles(pattern)):
+    if not all(needle in f"{name.lower()}/" for needle in globs.needles(pattern)):
         return False
     try:
         return globs.compiled(pattern.removeprefix("/") if "/" in pattern else f"**/{pattern}")(name)

@@ -9,7 +9,7 @@ from rulescope.lsp.server import Server
 from rulescope.lsp.uris import place
 from rulescope.lsp.views.words import Json, cost, folder_name, in_tokens, provenance
 from rulescope.model import Rule, State
-from rulescope.tokens import counted
+from rulescope.tokens import counted, or_more
 from rulescope.workspace.snapshot import Snapshot
 
 _STATES: dict[State, str] = {
@@ -57,8 +57,8 @@ def _column(column: Column) -> Json:
         "title": about.name,
         "evidence": about.evidence,
         "tooltip": provenance(about),
-        "launch": cost(about, column.tokens.launch),
-        "touch": cost(about, column.tokens.touch),
+        "launch": or_more(cost(about, column.tokens.launch), partial=column.partial),
+        "touch": or_more(cost(about, column.tokens.touch), partial=column.partial),
     }
 
 

@@ -1,5 +1,7 @@
 """The lines under the ring, which say what is cut and what the figures assume."""
 
+from collections.abc import Mapping
+
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.uris import place
 from rulescope.lsp.views.words import Json, action, folder_name, note
@@ -8,7 +10,7 @@ from rulescope.model import Report
 _CHANGE_START = action("Change", "selectStartFolder")
 
 
-def notes(editor: Editor, report: Report) -> list[Json]:
+def notes(editor: Editor, report: Report, gaps: Mapping[str, str]) -> list[Json]:
     about, workspace = editor.agent.about, editor.snapshot.workspace
     found = [
         note("warning", f"The folder {root.label} does not exist.")
@@ -22,6 +24,9 @@ def notes(editor: Editor, report: Report) -> list[Json]:
         show = action("Show", "open", place(workspace, first.path, cut.line))
         where = first.label if len(cuts) == 1 else f"{len(cuts)} files"
         found.append(note("warning", f"{lost:,} bytes of {where} are cut off.", show))
+    if gaps:
+        what = workspace.label(next(iter(gaps))) + f" and {len(gaps) - 1:,} more" * (len(gaps) > 1)
+        found.append(note("question", f"The figures leave out what is not known of {what}."))
     start = folder_name(workspace, workspace.cwd)
     if not about.one_folder:
         if editor.chosen_start:

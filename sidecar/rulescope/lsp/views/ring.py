@@ -8,7 +8,7 @@ from itertools import cycle
 from rulescope.agents.base import About
 from rulescope.lsp.views.words import Json, cost, in_tokens
 from rulescope.model import Report, Share
-from rulescope.tokens import short
+from rulescope.tokens import or_more, short
 
 # Percentages of the window. Advice comes first, while there is still room to act on it.
 ADVICE_FROM, WARNING_FROM, CRITICAL_FROM = 75, 80, 92
@@ -78,13 +78,13 @@ def ring(usage: Usage) -> Json:
     }
 
 
-def status(usage: Usage, report: Report) -> Json:
+def status(usage: Usage, report: Report, *, partial: bool) -> Json:
     """The figure is for the active file, as the tree is. The little ring is the large one's twin."""
     about, tokens = usage.about, report.tokens
     with_file = f", and {cost(about, tokens.touch)} with this file" if tokens.touch else ""
-    at_launch = in_tokens(cost(about, tokens.launch))
+    at_launch = in_tokens(or_more(cost(about, tokens.launch), partial=partial))
     return {
-        "text": f"{cost(about, tokens.launch + tokens.touch)} rules",
+        "text": f"{or_more(cost(about, tokens.launch + tokens.touch), partial=partial)} rules",
         "tooltip": [f"{about.name}: {at_launch} of rules at launch{with_file}.", usage.spoken],
         "eighths": usage.eighths,
         "level": usage.level,

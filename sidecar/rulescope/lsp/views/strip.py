@@ -6,6 +6,8 @@ from rulescope import agents, discovery
 from rulescope.agents.base import Agent
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.views.words import Json, cost, in_tokens, provenance
+from rulescope.run import gaps_of
+from rulescope.tokens import or_more
 from rulescope.workspace.snapshot import Snapshot
 
 
@@ -23,7 +25,8 @@ def _in_use(files: Snapshot) -> list[str]:
 def _entry(editor: Editor, model: type[Agent]) -> Json:
     about = model.about
     try:
-        tokens = cost(about, editor.launched(model).launch.tokens)
+        run = editor.launched(model)
+        tokens = or_more(cost(about, run.launch.tokens), partial=bool(gaps_of(run, editor.snapshot)))
     except Exception:
         # A fault in one agent's model must not hide the others.
         logging.getLogger("rulescope").exception("The model of %s failed", about.name)

@@ -13,13 +13,16 @@ _ICONS = {"launch": "debug-start", "read": "indent", "say": "comment", "compact"
 _TOOLTIP = "No agent is running. This is what one would be sent if it opened the files that you open."
 
 
-def timeline(editor: Editor, simulation: Simulation) -> Json:
+def timeline(editor: Editor, simulation: Simulation, *, partial: bool) -> Json:
     about, workspace = simulation.model.about, simulation.snapshot.workspace
     active = editor.active_file and workspace.label(workspace.locate(editor.active_file))
+    steps = [_step(about, workspace, move, delivery) for move, delivery in simulation.steps]
+    if partial and not simulation.steps[0][1].chip:
+        steps[0]["title"] = "The rules at launch are not known"
     return {
         "label": "Simulation",
         "tooltip": _TOOLTIP,
-        "steps": [_step(about, workspace, move, delivery) for move, delivery in simulation.steps],
+        "steps": steps,
         "readAgain": active and f"Read {active}",
         "playable": True,
         "comparison": None,
