@@ -13,6 +13,7 @@ CASES = {
     "a pointer": ("claude", {"api/CLAUDE.md": "@AGENTS.md"}, ("waiting", True)),
     "Gemini's pointer": ("gemini", {"api/GEMINI.md": "@AGENTS.md"}, ("waiting", True)),
     "two imports deep": ("claude", {"api/CLAUDE.md": "@a.md", "api/a.md": "@AGENTS.md"}, ("waiting", False)),
+    "from another folder": ("gemini", {"web/GEMINI.md": "@../api/AGENTS.md"}, ("waiting", False)),
     "an excluded file": ("claude", {"api/CLAUDE.md": "@AGENTS.md", **EXCLUDED}, ("waiting", False)),
     "no import": ("claude", {"api/CLAUDE.md": "Own."}, ("skipped", True)),
 }

@@ -73,7 +73,9 @@ def _entry(agent: Agent, snapshot: Snapshot, rule: Rule, paths_of: Mapping[str, 
     carrier = paths_of[rule.via] if rule.via and rule.state == "waiting" else rule.path
     place, scope = agent.place(snapshot, rule.path), verdicts.scope_of(agent, snapshot, carrier)
     if isinstance(scope, Scope) and carrier != rule.path:
-        scope = replace(scope, description=f"Through {rule.via}", doubt="" if rule.reason.certain else rule.reason.text)
+        scope = replace(
+            scope, description=f"Imported by {rule.via}", doubt="" if rule.reason.certain else rule.reason.text
+        )
     # An import, or a file that settings name, is in none of the agent's places: only the run knows of it.
     if not isinstance(scope, Scope) or (rule.state == "launch" and scope.mode != "always"):
         doubt = "" if rule.reason.certain else rule.reason.text

@@ -1,5 +1,6 @@
 """Corrects the rows of a report for what other files do to them: carry them in, or leave them in doubt."""
 
+import os
 from collections.abc import Container, Sequence
 from dataclasses import replace
 from functools import partial
@@ -39,10 +40,10 @@ def carried(agent: Agent, snapshot: Snapshot, rows: Sequence[Rule], held: Contai
         if not hops:
             return replace(rule, reason=Reason("same-file", f"It is the same file as {carrier.label}, which waits."))
         # Agents differ on depth, on other kinds of file and on other folders. Only a read there settles those.
-        is_near = hops == 1 and rule.path.endswith(".md") and paths.inside(rule.path, snapshot.workspace.cwd)
+        is_near = hops == 1 and rule.path.endswith(".md") and paths.inside(rule.path, os.path.dirname(carrier.path))
         is_plain = is_near and not file.flaw and rule.reason.code != "setting"
         doubt = "" if is_plain else " Whether that import is followed shows once such a file is read."
-        text = f"It comes with {carrier.label}, which imports it. {carrier.reason.text}{doubt}"
+        text = f"{carrier.label} imports it. {carrier.reason.text}{doubt}"
         reason = Reason(carrier.reason.code, text, is_plain and carrier.reason.certain)
         return replace(rule, state="waiting", reason=reason, via=carrier.label)
 
