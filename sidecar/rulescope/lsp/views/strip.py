@@ -6,7 +6,7 @@ from rulescope import agents, discovery
 from rulescope.agents.base import Agent
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.views.words import Json, cost, in_tokens, provenance
-from rulescope.run import gaps_of
+from rulescope.run import gaps_of, launched
 from rulescope.tokens import or_more
 from rulescope.workspace.snapshot import Snapshot
 
@@ -22,11 +22,15 @@ def _in_use(files: Snapshot) -> list[str]:
     return [model.about.id for model in agents.every_agent() if discovery.signs_of(files, model.about)]
 
 
+def _launch_tokens(model: type[Agent], snapshot: Snapshot) -> str:
+    run = launched(model, snapshot)
+    return or_more(cost(model.about, run.launch.tokens), partial=bool(gaps_of(run, snapshot)))
+
+
 def _entry(editor: Editor, model: type[Agent]) -> Json:
     about = model.about
     try:
-        run = editor.launched(model)
-        tokens = or_more(cost(about, run.launch.tokens), partial=bool(gaps_of(run, editor.snapshot)))
+        tokens = editor.for_agent("launch tokens", model, lambda snapshot: _launch_tokens(model, snapshot))
     except Exception:
         # A fault in one agent's model must not hide the others.
         logging.getLogger("rulescope").exception("The model of %s failed", about.name)
