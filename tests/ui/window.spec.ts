@@ -21,7 +21,7 @@ test("in Restricted Mode a link or an import out of the workspace is not read, u
   await code.open({ "../private.md": "SECRET\n", ".claude/rules/a.md": "See @../../../private.md\n" });
   await expect(code.panel.getByText("Restricted Mode")).toBeVisible();
   await expect(code.row("AGENTS.md")).toContainText("untrusted workspace");
-  await expect(code.chip).toHaveText("No rules at launch");
+  await expect(code.chip).toHaveText("The rules at launch are not known");
   await code.selectAgent("Claude Code");
   await expect(code.row("../private.md")).toContainText("untrusted workspace");
   await code.chip.click();
