@@ -230,7 +230,8 @@ class _Reader:
 
     def glob(self, key: str, patterns: list[str]) -> globs.Glob:
         try:
-            return globs.gitignore(globs.expand_braces(re.sub(r"^\./", "/", p.replace("\\", "/")) for p in patterns))
+            lines = (re.sub(r"^\./", "/", pattern.replace("\\", "/")) for pattern in patterns)
+            return globs.gitignore(globs.expand_braces(lines, repeats=True))
         except LimitError as error:
             raise self.wrong(f"{error} (in {key!r})", key) from None
 

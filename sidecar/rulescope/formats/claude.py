@@ -40,7 +40,7 @@ def read_memory(content: str) -> Memory:
     rest = content[header.end() :]
     values = _values(affordable(header[1]))
     patterns = tuple(_patterns(dig(values, "paths")))
-    expanded = globs.expand_braces((pattern.replace("{}", r"\{\}") for pattern in patterns), trim=True)
+    expanded = globs.expand_braces((pattern.replace("{}", r"\{\}") for pattern in patterns), trim=True, repeats=True)
     lines = [line for pattern in expanded if (line := pattern.removesuffix("/**"))]
     scoped = any(line != "**" for line in lines)
     description = dig(values, "description")

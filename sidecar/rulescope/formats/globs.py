@@ -31,20 +31,25 @@ class Glob:
         return False
 
 
-def expand_braces(patterns: Iterable[str], *, trim: bool = False) -> list[str]:
-    """Every alternative of every pattern, nested braces included. May raise `LimitError`."""
+def expand_braces(patterns: Iterable[str], *, trim: bool = False, repeats: bool = False) -> list[str]:
+    """Every alternative of every pattern, nested braces included. May raise `LimitError`.
+
+    Where the last fitting pattern decides, one that comes again counts, so ask for the `repeats`.
+    """
     found: dict[str, None] = {}
+    every: list[str] = []
     pending = list(patterns)[::-1]
     # Alternatives can repeat, so the work is bounded, not only the result.
     for _ in range(4 * limits.BRACE_EXPANSIONS):
         if not pending:
-            return list(found)
+            return every if repeats else list(found)
         pattern = affordable(pending.pop(), wildcards=False)
         if group := re.search(r"(?<!\\)\{((?:[^{}\\]|\\.)*)\}", pattern):
             options = [option.strip() if trim else option for option in re.split(r"(?<!\\),", group[1])]
             pending += [pattern[: group.start()] + option + pattern[group.end() :] for option in reversed(options)]
         else:
             found[pattern] = None
+            every.append(pattern)
         if len(found) > limits.BRACE_EXPANSIONS:
             break
     raise LimitError(f"its patterns expand past Rulescope's limit of {limits.BRACE_EXPANSIONS:,}")
