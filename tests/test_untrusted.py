@@ -226,3 +226,16 @@ def test_no_name_or_text_steers_the_terminal(repo, cli, monkeypatch, terminal):
         result = cli(*command.split(" "))
         assert "bold]" in result.out, command
         assert not set("\x1b\x9b\x07\u202e").intersection(result.out + result.err), command
+
+
+@pytest.mark.parametrize("agent", ["claude", "gemini", "copilot-cli"])
+def test_an_import_that_the_agent_refuses_is_not_read_either(agent):
+    files = dict.fromkeys(("CLAUDE.md", "GEMINI.md"), IMPORTS) | {"rulescope.toml": f'agents = ["{agent}"]'}
+    # A file past a limit makes the report look at every other row again.
+    reader = memory({**OUTSIDE, **files, ".gemini/settings.json": "[" * 100_000, "AGENTS.md": "\n" * 200_000})
+    read, seen = reader.read, set()
+    reader.read = lambda path, most: seen.add(path) or read(path, most)
+    snapshot = open_workspace([ROOT], home=HOME, env={}, reader=reader, trusted=False)
+    check(snapshot, ROOT, ["delivery"])
+    Run(agents.agent(agent), snapshot.fresh).report()
+    assert not seen & set(map(absolute, OUTSIDE))

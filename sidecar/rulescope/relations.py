@@ -7,7 +7,7 @@ from functools import partial
 
 from rulescope import paths
 from rulescope.agents.base import Agent
-from rulescope.model import Reason, Rule
+from rulescope.model import NOT_READ, Reason, Rule
 from rulescope.verdicts import BY_PATH
 from rulescope.workspace.snapshot import Snapshot
 
@@ -69,7 +69,8 @@ def doubted(agent: Agent, snapshot: Snapshot, rows: Sequence[Rule], unread: Sequ
     def doubt(rule: Rule) -> Rule:
         stands = is_alone(rule.path) or rule.reason.code in BY_PATH
         cause = next((path for path in (settings if stands else rivals) if path != rule.path), None)
-        if cause is None or snapshot.problem(rule.path):
+        # An import may lie outside an untrusted workspace, so only its row is asked.
+        if cause is None or rule.reason.code in NOT_READ or (not rule.via and snapshot.problem(rule.path)):
             return rule
         text = f"{rule.reason.text} What was left out of {snapshot.workspace.label(cause)} may change that."
         return replace(rule, reason=Reason(rule.reason.code, text, certain=False))

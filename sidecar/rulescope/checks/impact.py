@@ -111,8 +111,10 @@ def impacts(old: Snapshot, new: Snapshot, directory: str, config: Config) -> lis
 def _impact(old: Snapshot, new: Snapshot, directory: str, config: Config, name: str) -> Impact:
     views = [survey(snapshot, directory, config, [name]) for snapshot in (old, new)]
     before, after = map(_loadings, views)
-    gaps = {path: why for side in views for path, why in _gaps(side[0]).items()}
-    unread = {new.workspace.label(each.real(path)) for each in (old, new) for path in gaps if each.problem(path)}
+    roots = [side[0] for side in views]
+    refused = {path: why.text for view in roots for path, why in view.refusals.items() if why.code in NOT_READ}
+    gaps = refused | {path: why for view in roots for path, why in gaps_of(view.run, view.snapshot).items()}
+    unread = {new.workspace.label(each.real(path)) for each in (old, new) for path in refused}
     compared = sorted((before.keys() | after.keys()) - unread)
     rules = (RuleChange(path, before.get(path), after.get(path)) for path in compared)
     by_start = [{view.start: view for view in side} for side in views]
@@ -133,11 +135,6 @@ def _impact(old: Snapshot, new: Snapshot, directory: str, config: Config, name: 
         tuple(cut for cut in cuttings if cut.before or cut.after),
         tuple((new.workspace.label(path), why) for path, why in gaps.items()),
     )
-
-
-def _gaps(view: View) -> dict[str, str]:
-    refused = {path: reason.text for path, reason in view.refusals.items() if reason.code in NOT_READ}
-    return refused | gaps_of(view.run, view.snapshot)
 
 
 def _loadings(views: list[View]) -> dict[str, Loading]:

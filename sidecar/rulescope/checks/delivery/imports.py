@@ -92,11 +92,11 @@ def _sites(view: View) -> Iterator[_Site]:
 
 def _is_missed(view: View, site: _Site) -> bool:
     """Nothing is lost where the agent reads the target by itself, and nothing is known where we did not read it."""
-    problem, scope = view.snapshot.problem(site.target), view.scopes.get(site.target)
+    refusal, scope = view.refusals.get(site.target), view.scopes.get(site.target)
     comes = isinstance(scope, Scope) and (
         scope.mode == "always" or (scope.mode == "folder" and scope.covers(site.file.path))
     )
-    return not comes and not (problem and problem.code in NOT_READ)
+    return not comes and not (refusal and refusal.code in NOT_READ)
 
 
 def _is_damaged(view: View, site: _Site) -> bool:
