@@ -156,6 +156,11 @@ class Report:
         }
 
 
+def cause_of(error: OSError) -> str:
+    """The system's own words for a failure, to go inside a sentence."""
+    return (error.strerror or str(error)).lower()
+
+
 def chip(labels: list[str]) -> str | None:
     """The timeline's line for these launch files."""
     return "📋 project rules · " + ", ".join(dict.fromkeys(labels)) if labels else None

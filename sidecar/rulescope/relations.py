@@ -3,7 +3,6 @@
 import os
 from collections.abc import Container, Sequence
 from dataclasses import replace
-from functools import partial
 
 from rulescope import paths
 from rulescope.agents.base import Agent
@@ -14,6 +13,11 @@ from rulescope.workspace.snapshot import Snapshot
 
 def reached(agent: Agent, snapshot: Snapshot, start: str) -> dict[str, int]:
     """The real path of a file and of all that it imports, each with the number of imports that lead to it."""
+    key = ("reached", type(agent), snapshot.workspace.cwd, start)
+    return snapshot.memo(key, lambda: _reached(agent, snapshot, start))
+
+
+def _reached(agent: Agent, snapshot: Snapshot, start: str) -> dict[str, int]:
     hops, pending = {snapshot.real(start): 0}, [start]
     for importer in pending:
         for _, target in agent.imports(snapshot, importer):
@@ -27,8 +31,7 @@ def carried(agent: Agent, snapshot: Snapshot, rows: Sequence[Rule], held: Contai
     """The unsent rows, where a file that is refused by name goes with a waiting one that imports or links to it."""
     carriers: dict[str, tuple[Rule, int]] = {}
     for rule in (rule for rule in rows if rule.reason.code in ("awaits-folder", "awaits-paths")):
-        key = ("reached", type(agent), snapshot.workspace.cwd, rule.path)
-        for real, hops in snapshot.memo(key, partial(reached, agent, snapshot, rule.path)).items():
+        for real, hops in reached(agent, snapshot, rule.path).items():
             if hops or real != rule.path:
                 carriers.setdefault(real, (rule, hops))
 

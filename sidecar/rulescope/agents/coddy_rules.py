@@ -9,7 +9,7 @@ from rulescope.agents.coddy_settings import Settings
 from rulescope.agents.helpers import past_limit
 from rulescope.formats.coddy import doublestar, parse_rule, split_name
 from rulescope.limits import LimitError
-from rulescope.model import Reason
+from rulescope.model import Reason, cause_of
 from rulescope.workspace.file import File
 from rulescope.workspace.snapshot import Snapshot
 
@@ -147,5 +147,5 @@ def _listing_error(snapshot: Snapshot, folder: str) -> str:
         if snapshot.is_folder(folder) and not snapshot.is_link(folder) and not snapshot.names(folder):
             snapshot.reader.names(snapshot.real(folder))
     except OSError as error:
-        return f"open {folder}: {(error.strerror or str(error)).lower()}"
+        return f"open {folder}: {cause_of(error)}"
     return ""

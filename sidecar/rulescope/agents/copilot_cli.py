@@ -183,7 +183,7 @@ class CopilotCli(Agent):
 
     def due(self, step: Step, place: Place) -> tuple[File, Scope | Reason] | None:
         """The file with its scope, unless it is refused. A blank modular file still gets its wrapping."""
-        if place.name in MODULAR and not place.path.lower().endswith(MODULAR[place.name]):
+        if place.name in MODULAR and not _has_ending(place):
             step.considered.append(place.path)
             return None
         if not (file := step.read(place.path)):
@@ -279,7 +279,7 @@ class CopilotCli(Agent):
         return None
 
     def modular_refusal(self, snapshot: Snapshot, place: Place) -> Reason | None:
-        if not place.path.lower().endswith(MODULAR[place.name]):
+        if not _has_ending(place):
             return Reason(
                 "misnamed", f"In this folder, Copilot CLI reads only names that end in {MODULAR[place.name]}."
             )
@@ -310,6 +310,10 @@ def _spelling(snapshot: Snapshot, path: str) -> str | None:
     folder, name = os.path.split(path)
     others = (os.path.join(folder, other) for other in snapshot.names(folder) if other.lower() == name.lower())
     return path if snapshot.is_file(path) else next(filter(snapshot.is_file, others), None)
+
+
+def _has_ending(place: Place) -> bool:
+    return place.path.lower().endswith(MODULAR[place.name])
 
 
 def _may_import(place: Place) -> bool:

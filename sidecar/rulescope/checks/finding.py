@@ -7,6 +7,8 @@ Severity = Literal["error", "advisory"]
 
 # The repair of a `limit` finding, in either group.
 WITHIN_THE_LIMIT = "Bring it within the limit."
+# The repair of a file or a folder without permission.
+READABLE_BY_ALL = "Let everyone who runs an agent read it."
 
 
 @dataclass(frozen=True)

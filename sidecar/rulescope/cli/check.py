@@ -14,7 +14,7 @@ from rulescope.checks.config import NAME, Config, read_config
 from rulescope.checks.finding import Finding
 from rulescope.cli import options
 from rulescope.cli.terminal import plain, print_json, print_line, print_text
-from rulescope.model import SCHEMA, UsageError
+from rulescope.model import SCHEMA, UsageError, cause_of
 from rulescope.tokens import counted
 from rulescope.workspace.snapshot import Snapshot
 
@@ -92,7 +92,7 @@ def open_directory(name: str, *, trusted: bool) -> tuple[Snapshot, str]:
         os.listdir(name)
         disk = options.snapshot_of(name, trusted=trusted)
     except OSError as error:
-        raise UsageError(f"cannot read {name}: {(error.strerror or str(error)).lower()}") from error
+        raise UsageError(f"cannot read {name}: {cause_of(error)}") from error
     directory = disk.workspace.cwd
     root = disk.nearest(directory)
     if root and root != directory:

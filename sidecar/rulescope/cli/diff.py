@@ -129,10 +129,10 @@ def _when(rule: RuleChange, *, markdown: bool = False) -> str:
 
 
 def _launch(impact: Impact) -> str:
-    before, after = impact.launch
-    change = f"{_tokens(impact, before)} → {_tokens(impact, after)} ({_signed(after - before)})"
     if impact.unknown:
         return "not known"
+    before, after = impact.launch
+    change = f"{_tokens(impact, before)} → {_tokens(impact, after)} ({_signed(after - before)})"
     return change if before != after else _tokens(impact, after)
 
 

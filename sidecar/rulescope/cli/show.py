@@ -38,12 +38,10 @@ def run(arguments: argparse.Namespace) -> int:
     start = f", started in {report.cwd}" if about.one_folder else ""
     basis = ", Rulescope's own loader" if about.id == agents.DEFAULT else f" {about.version} ({about.evidence})"
     print_wrapped((about.name, "bold"), (basis + start, "dim"))
-    none = (
-        "What is sent at launch is not known."
-        if gaps_of(conversation, snapshot)
-        else "No instruction file is sent at launch."
-    )
-    print_wrapped(report.chip or none, hanging=3)
+    if not report.chip and gaps_of(conversation, snapshot):
+        print_wrapped("What is sent at launch is not known.")
+    else:
+        print_wrapped(report.chip or "No instruction file is sent at launch.", hanging=3)
     _print_groups(report, about, read_files=bool(files))
     _print_notes(report, snapshot.workspace)
     return 0

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from rulescope import limits, paths
-from rulescope.model import Note, Reason, UsageError
+from rulescope.model import Note, Reason, UsageError, cause_of
 from rulescope.workspace.file import File, expansions
 from rulescope.workspace.readers import DiskReader, FileReader, Kind, MemoryReader, PartialListing
 from rulescope.workspace.roots import Root, Workspace, labelled
@@ -166,7 +166,7 @@ class Snapshot:
             try:
                 self._names[real] = self.reader.names(real) if self._entry(real) == "folder" else []
             except OSError as error:
-                self._names[real], self._closed[real] = [], _cause(error)
+                self._names[real], self._closed[real] = [], cause_of(error)
         if needed and real in self._closed:
             text = f"This folder cannot be read ({self._closed[real]}), so any instruction files in it are left out."
             self.stop(folder, text, code="unreadable")
@@ -254,7 +254,7 @@ class Snapshot:
         try:
             data = self.reader.read(real, most + 1)
         except OSError as error:
-            return File(path, real, problem=Reason("unreadable", f"It cannot be read: {_cause(error)}."))
+            return File(path, real, problem=Reason("unreadable", f"It cannot be read: {cause_of(error)}."))
         if len(data) <= most:
             if most <= limits.FILE_BYTES and max(data.count(b"\n"), data.count(b"\r")) > limits.FILE_LINES:
                 limit = f"{limits.FILE_LINES:,} lines a file"
@@ -291,10 +291,6 @@ class Snapshot:
             except OSError:
                 self._kinds[path] = None
         return self._kinds[path]
-
-
-def _cause(error: OSError) -> str:
-    return (error.strerror or str(error)).lower()
 
 
 def _is_too_deep(path: str) -> bool:

@@ -8,7 +8,7 @@ from rulescope.checks import codes
 from rulescope.checks.config import Config
 from rulescope.checks.delivery import amounts, files, imports, names, scopes
 from rulescope.checks.delivery.views import View, agents_in_use, survey
-from rulescope.checks.finding import WITHIN_THE_LIMIT, Finding
+from rulescope.checks.finding import READABLE_BY_ALL, WITHIN_THE_LIMIT, Finding
 from rulescope.workspace.snapshot import Snapshot
 
 _DETECTORS = (
@@ -32,7 +32,7 @@ def findings(snapshot: Snapshot, directory: str, config: Config) -> list[Finding
     for stop in snapshot.stops:
         # A search that stopped above the directory may have missed files in it.
         path = directory if paths.inside(directory, stop.path) else stop.path
-        repair = WITHIN_THE_LIMIT if stop.code == "limit" else "Let everyone who runs an agent read it."
+        repair = WITHIN_THE_LIMIT if stop.code == "limit" else READABLE_BY_ALL
         found.append(Finding(stop.code, "advisory", path, stop.text, repair, subject=stop.text))
     return [finding for finding in found if paths.inside(finding.path, directory) or finding.path == config.path]
 

@@ -9,14 +9,14 @@ from rulescope.agents.base import Scope
 from rulescope.checks.delivery.ignored import in_submodule, is_ignored
 from rulescope.checks.delivery.names import is_text
 from rulescope.checks.delivery.views import View
-from rulescope.checks.finding import WITHIN_THE_LIMIT, Edit, Finding, Fix
+from rulescope.checks.finding import READABLE_BY_ALL, WITHIN_THE_LIMIT, Edit, Finding, Fix
 from rulescope.workspace.file import File
 
 # What a refusal's code is reported as, with the repair.
 _REFUSALS = {
     "broken-link": ("broken-link", "Point the link at a file that exists, or delete it."),
     "link-loop": ("broken-link", "Point the link at a file, or delete it."),
-    "unreadable": ("unreadable", "Let everyone who runs an agent read it."),
+    "unreadable": ("unreadable", READABLE_BY_ALL),
     "folder": ("unreadable", "Make it a file, or give the folder another name."),
     "special": ("unreadable", "Replace it with a regular file."),
     "limit": ("limit", WITHIN_THE_LIMIT),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from rulescope.checks.repair.changes import Change, Content, RepairError
+from rulescope.model import cause_of
 from rulescope.workspace.writing import put
 
 
@@ -29,9 +30,7 @@ def write(changes: Sequence[Change]) -> None:
             with suppress(OSError):
                 put(change.path, change.before, statuses.get(change.path), new=change.after is None)
         if isinstance(error, OSError):
-            raise RepairError(
-                f"cannot write {path}: {(error.strerror or str(error)).lower()}; nothing was changed"
-            ) from error
+            raise RepairError(f"cannot write {path}: {cause_of(error)}; nothing was changed") from error
         raise
 
 
