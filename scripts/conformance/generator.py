@@ -3,8 +3,8 @@
 import json
 import posixpath
 import random
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
 
 from scripts.conformance.scenario import HOME, PROMPT, WORKSPACE, Scenario
 
@@ -49,7 +49,7 @@ _PATTERNS = (
 
 
 class Draft:
-    """A workspace in the making. Paths are as in a scenario: relative to the workspace, or starting with `~/`."""
+    """A workspace in the making. Paths are as in a scenario: from the workspace, or after `~/` or `/etc/`."""
 
     def __init__(self, seed: int) -> None:
         self.seed = seed
@@ -103,6 +103,17 @@ class Draft:
     def write_json(self, path: str, value: object) -> None:
         self.write(path, json.dumps(value))
 
+    def draw(self, choices: Mapping[str, Sequence[Item]], chance: float) -> dict[str, Item]:
+        """Each name with the given chance, and one of its values: some settings, or some variables for `env`."""
+        return {name: self.pick(values) for name, values in choices.items() if self.chance(chance)}
+
+    def add_settings(self, path: str, values: Mapping[str, Any]) -> None:
+        """Lays values over those of a JSON file, which is created if there are any."""
+        if path in self.files:
+            self.files[path] = json.dumps(merged(json.loads(self.files[path]), values))
+        elif values:
+            self.write_json(path, values)
+
     def link(self, path: str, target: str) -> None:
         if self.is_free(path):
             self.symlinks[path] = self.path_from(path, target)
@@ -113,7 +124,7 @@ class Draft:
             return
         if self.chance(0.1):
             others = [name for name, text in self.files.items() if "{M}" in text]
-            target = self.pick(others) if others and self.chance(0.6) else f"shared/linked{len(self.files)}.md"
+            target = self.pick(others) if others and self.chance(0.6) else f"common/linked{len(self.files)}.md"
             self.link(path, target)
             if self.chance(0.9):
                 self.rule(target, header, imports=imports)
@@ -194,6 +205,13 @@ class Draft:
         elif self.chance(0.2):
             spelling = f"./{spelling}"
         return self.pick(_IMPORT_FORMS).format(spelling)
+
+
+def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
+    return dict(base) | {
+        key: merged(base[key], value) if isinstance(value, dict) and isinstance(base.get(key), dict) else value
+        for key, value in over.items()
+    }
 
 
 def generate(seed: int, vocabulary: Callable[[Draft], None]) -> Scenario:

@@ -52,13 +52,13 @@ def skills(draft: Draft, folder: str, keys: Sequence[str] = (), most: int = 3) -
     """Adds up to this many to a folder of skills."""
     for name in draft.some(NAMES, most):
         text, own = item_text(draft, name, keys), draft.join(folder, name)
-        shared = f"shared/skill{len(draft.files)}"
+        common = f"common/skill{len(draft.files)}"
         if draft.chance(0.12):
             slips = (f"{name}.md", f"{name}/skill.md", f"group/{name}/SKILL.md", f".{name}/SKILL.md", "SKILL.md")
             draft.write(draft.join(folder, draft.pick(slips)), text)
         elif draft.chance(0.12):
             others = [path.removesuffix("/SKILL.md") for path in draft.files if path.endswith("/SKILL.md")]
-            target = draft.pick(others) if others and draft.chance(0.5) else shared
+            target = draft.pick(others) if others and draft.chance(0.5) else common
             draft.write(f"{target}/SKILL.md", text)
             if draft.chance(0.7):
                 draft.link(own, target)
@@ -76,7 +76,7 @@ def markdown_items(draft: Draft, folder: str, keys: Sequence[str] = (), most: in
         text = item_text(draft, name, keys)
         spelling = draft.pick((f"team/{name}{ending}", f"{name}.txt")) if draft.chance(0.2) else name + ending
         if draft.chance(0.08):
-            draft.write(target := f"shared/item{len(draft.files)}.md", text)
+            draft.write(target := f"common/item{len(draft.files)}.md", text)
             draft.link(draft.join(folder, spelling), target)
         else:
             draft.write(draft.join(folder, spelling), text)

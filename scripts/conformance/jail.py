@@ -16,7 +16,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from scripts.conformance import mock
-from scripts.conformance.scenario import HOME
+from scripts.conformance.scenario import HOME, MANAGED
 
 USER_ID = 1000
 # The slowest agent takes under a minute on a busy two-core machine.
@@ -103,6 +103,10 @@ def main() -> None:
     _system("ip", "link", "set", "lo", "up")
     _furnish(root, job.binds)
     _write_inside(root, job.tree)
+    if any(path.startswith(f"{MANAGED}/") for path in job.tree.files):
+        # Some agents trust these files only if they, and the folders above them, are root's.
+        os.chown(root, 0, 0)
+        _system("chown", "-R", "-P", "0:0", f"{root}{MANAGED}")
     requests = mock.serve(job.replies, lambda edits: _write_inside(root, Tree(edits)))
     finished = [_execute(root, job, command) for command in job.commands]
     os.chroot(root)
@@ -151,6 +155,7 @@ def _write_inside(root: Path, tree: Tree) -> None:
     def write() -> None:
         os.chroot(root)
         os.chdir("/")
+        os.umask(0o022)
         os.setgid(USER_ID)
         os.setuid(USER_ID)
         # Some agents take a folder in the order of its listing. That of tmpfs follows creation, so it can be made

@@ -14,6 +14,7 @@ from typing import Any
 from rulescope import agents
 from scripts.conformance import jail
 from scripts.conformance.agents import PACKAGES, Driver
+from scripts.conformance.generator import merged
 from scripts.conformance.jail import Bind, Command, Finished
 from scripts.conformance.mock import FULL_WINDOW_TOKENS, Reply, Request
 from scripts.conformance.scenario import HOME, Scenario
@@ -98,7 +99,7 @@ def record(
     files = scenario.absolute_files()
     for name, settings in launch.settings.items():
         path = f"{HOME}/{name}"
-        files[path] = json.dumps(_merged(settings, json.loads(files.get(path, "{}"))))
+        files[path] = json.dumps(merged(settings, json.loads(files.get(path, "{}"))))
     mounts = [Bind(agent.folder / "node_modules", PACKAGES), *binds]
     if launch.cache:
         cache = STORE / "caches" / f"{driver.id}@{agent.version}"
@@ -156,10 +157,3 @@ def _git_commands(scenario: Scenario) -> list[Command]:
     if scenario.commit:
         commands += [["add", "-A"], ["-c", "user.name=u", "-c", "user.email=u@example.invalid", "commit", "-qm", "a"]]
     return [Command(["git", *arguments], cwd=scenario.workspace) for arguments in commands]
-
-
-def _merged(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
-    return base | {
-        key: _merged(base[key], value) if isinstance(value, dict) and key in base else value
-        for key, value in over.items()
-    }

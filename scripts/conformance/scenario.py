@@ -7,6 +7,8 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any
 
 HOME = "/home/user"
+# Where an administrator's files are. In the jail they belong to root.
+MANAGED = "/etc"
 WORKSPACE = "/srv/outer/parent/repo"
 PROMPT = "Do the task."
 # What a subagent is asked to do.
@@ -19,7 +21,7 @@ _ALWAYS_STORED = ("id", "note", "files", "home", "symlinks", "git", "cwd", "read
 
 @dataclass(frozen=True)
 class Scenario:
-    """Paths are relative to the workspace or start with `~/`; those in `home` are relative to HOME.
+    """Paths are relative to the workspace or start with `~/` or `/etc/`; those in `home` are relative to HOME.
 
     A byte that is not UTF-8 is written as a lone surrogate, as Python's `surrogateescape` does.
     """
@@ -74,7 +76,8 @@ class Scenario:
         """The inverse of `absolute`."""
         if path.startswith(f"{HOME}/") and not path.startswith(f"{self.workspace}/"):
             return f"~{path.removeprefix(HOME)}"
-        return posixpath.relpath(path, self.workspace) if path.startswith("/") else path
+        is_as_written = not path.startswith("/") or path.startswith(f"{MANAGED}/")
+        return path if is_as_written else posixpath.relpath(path, self.workspace)
 
     def absolute_files(self) -> dict[str, str]:
         return {self.absolute(path): text for path, text in self.all_files.items()}

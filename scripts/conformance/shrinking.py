@@ -44,10 +44,10 @@ def shrink(scenario: Scenario, still_fails: Callable[[Scenario], bool], most_tri
 
         thin(getattr(scenario, name)[path].splitlines(keepends=True), rebuild)
 
-    for name in ("read", "steps", "home", "symlinks", "files"):
+    for name in ("read", "steps", "home", "symlinks", "files", "env"):
         thin_field(name)
     plain = Scenario("")
-    accept(replace(scenario, prompt=plain.prompt, env=plain.env, workspace=plain.workspace, git=plain.git))
+    accept(replace(scenario, prompt=plain.prompt, workspace=plain.workspace, git=plain.git))
     accept(replace(scenario, cwd=plain.cwd))
     accept(replace(scenario, subagent=None))
     texts = [(name, path, text) for name in ("files", "home") for path, text in getattr(scenario, name).items()]

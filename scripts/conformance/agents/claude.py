@@ -106,8 +106,8 @@ def _generate(draft: Draft) -> None:
             header = draft.header(draft.pick(("paths",) * 9 + ("globs",))) if draft.chance(0.7) else ""
             draft.rule(draft.join(folder, ".claude/rules", name), header, imports=0.12)
     if draft.chance(0.1):
-        draft.rule("shared/rules/linked.md", draft.header("paths") if draft.chance(0.5) else "")
-        draft.link(draft.join(draft.pick((".", "~", draft.cwd)), ".claude/rules/shared"), "shared/rules")
+        draft.rule("common/rules/linked.md", draft.header("paths") if draft.chance(0.5) else "")
+        draft.link(draft.join(draft.pick((".", "~", draft.cwd)), ".claude/rules/common"), "common/rules")
     if draft.chance(0.4):
         draft.rule("~/.claude/CLAUDE.md")
     project = draft.absolute("." if draft.git else draft.cwd)
@@ -194,7 +194,7 @@ def _generate_settings(draft: Draft, for_items: dict[str, object]) -> None:
         if draft.chance(0.5):
             settings["claudeMdExcludes"] = draft.some(excludes, 3, 1)
         if draft.chance(0.15):
-            denied = draft.some(("./secrets/**", "./docs/**", "*.txt", "**/CLAUDE.local.md", "/shared/**"), 3, 1)
+            denied = draft.some(("./secrets/**", "./docs/**", "*.txt", "**/CLAUDE.local.md", "/common/**"), 3, 1)
             settings["permissions"] = {"deny": [f"Read({pattern})" for pattern in denied]}
         if draft.chance(0.1):
             settings["autoMemoryEnabled"] = draft.chance(0.5)

@@ -115,7 +115,7 @@ def _avoid_races(draft: Draft, paths: list[str]) -> None:
     seen = set()
     for path, target in list(draft.symlinks.items()):
         folder = draft.join(draft.absolute(path), "..", target).removesuffix("/SKILL.md")
-        if re.search("skills?/", path) and ("/shared/" not in folder or folder in seen):
+        if re.search("skills?/", path) and ("/common/" not in folder or folder in seen):
             del draft.symlinks[path]
         seen.add(folder)
 
@@ -132,7 +132,7 @@ def _generate(draft: Draft) -> None:
         ".cursor/rules/*.mdc": ".cursor/rules/b.mdc",
         "**/TEAM.md": "team/TEAM.md",
         "~/notes.md": "~/notes.md",
-        "../shared.md": "../shared.md",
+        "../common.md": "../common.md",
         "./docs/*.md": "docs/b.md",
         # Two alternatives that both exist come in an order that changes from one request to the next.
         "{nothing,TEAM}.md": "TEAM.md",
