@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import settings
 
 from rulescope.cli import main
 from rulescope.core import tokens
+from rulescope.workspace.readers import DiskReader
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -24,7 +26,9 @@ AGENT_VARIABLES = (
     "XDG_",
     "GIT_DIR",
     "GIT_INDEX",
+    "ANTHROPIC",
 )
+MANAGED = re.compile(r"(/private)?/etc/|/Library/|.:.Program ?(Data|Files)", re.IGNORECASE)
 
 
 @pytest.fixture(autouse=True)
@@ -35,6 +39,10 @@ def home(tmp_path_factory, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    # This machine's managed files stay out: of other processes by the variable, and of this one whatever its `env`.
+    monkeypatch.setenv("RULESCOPE_SYSTEM_ROOT", str(folder / "system"))
+    kind = DiskReader.kind
+    monkeypatch.setattr(DiskReader, "kind", lambda self, path: None if MANAGED.match(path) else kind(self, path))
     yield folder
     tokens.keep_counts_in(None)
 

@@ -32,6 +32,7 @@ def prefilter(repo, tmp_path):
         inputs = {"file_path": str(repo / name), "content": CONTENT}
         sent = raw or json.dumps({"session_id": session, "tool_input": inputs})
         env = {"PATH": str(folder), "HOME": os.environ["HOME"], "CLAUDE_PLUGIN_DATA": str(tmp_path / "data"), **env}
+        env["RULESCOPE_SYSTEM_ROOT"] = os.environ["RULESCOPE_SYSTEM_ROOT"]
         argv = [BASH, ROOT / "plugin/hooks/prefilter.sh", *mode]
         done = subprocess.run(argv, input=sent, capture_output=True, text=True, env=env, check=True)
         assert done.stderr == "" and not (repo / "ran").exists()

@@ -26,5 +26,6 @@ def test_an_installed_wheel_counts_tokens_with_nothing_on_the_path(tmp_path, rep
 
     write(repo, {"AGENTS.md": "one two three"})
     command = [tmp_path / "venv/bin/rulescope", "show", "--agent", "codex", "--json"]
-    report = json.loads(subprocess.check_output(command, env={"HOME": str(home), "PATH": ""}))
+    env = {"HOME": str(home), "RULESCOPE_SYSTEM_ROOT": str(home), "PATH": ""}
+    report = json.loads(subprocess.check_output(command, env=env))
     assert [(rule["label"], rule["tokens"]) for rule in report["rules"]] == [("AGENTS.md", 3)]

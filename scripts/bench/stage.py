@@ -44,7 +44,8 @@ def programs() -> Path:
 def environment() -> dict[str, str]:
     HOME.mkdir(parents=True, exist_ok=True)
     path = os.pathsep.join([str(programs()), os.defpath])
-    return {"HOME": str(HOME), "PATH": path, "LANG": "C.UTF-8", "DO_NOT_TRACK": "1", "AGNIX_TELEMETRY": "0"}
+    quiet = {"DO_NOT_TRACK": "1", "AGNIX_TELEMETRY": "0"}
+    return {"HOME": str(HOME), "RULESCOPE_SYSTEM_ROOT": str(HOME), "PATH": path, "LANG": "C.UTF-8", **quiet}
 
 
 def forget_caches() -> None:

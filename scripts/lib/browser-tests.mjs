@@ -41,7 +41,7 @@ export async function runBrowserTests(args, { frozen = true } = {}) {
     others: [caller],
     profile: path.join(scratch, "profile"),
     settings: SETTINGS,
-    env: clean,
+    env: { ...clean, RULESCOPE_SYSTEM_ROOT: home },
   });
   try {
     const env = { ...process.env, RULESCOPE_UI: JSON.stringify({ url: server.url, scratch, chromium }) };

@@ -29,7 +29,7 @@ test("every subcommand, and the plugin, work from the installed extension alone"
   const program = path.join(extension, "bin/rulescope");
   const scratch = fs.mkdtempSync(path.join(RUN.scratch, "packaged-"));
   const [cwd, home] = [path.join(scratch, "project"), path.join(scratch, "home")];
-  const env = { PATH: process.env.PATH, HOME: home, LANG: "C.UTF-8", TERM: "xterm" };
+  const env = { PATH: process.env.PATH, HOME: home, RULESCOPE_SYSTEM_ROOT: home, LANG: "C.UTF-8", TERM: "xterm" };
   const git = (...args: string[]) =>
     execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", ...args], { cwd, env });
 

@@ -83,6 +83,8 @@ class Agent(ABC):
 
     def __init__(self, target: "Target") -> None:
         self.target, self.spec = target, target.spec
+        # The size of the context window. `launch` changes it where settings choose another model or size.
+        self.window = self.spec.window
 
     @abstractmethod
     def launch(self, step: Step) -> str:

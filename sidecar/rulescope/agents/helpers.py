@@ -10,7 +10,7 @@ from rulescope.core import limits, paths
 from rulescope.core.limits import LimitError
 from rulescope.core.model import Reason
 from rulescope.formats.settings import dig, parse_jsonc
-from rulescope.workspace.roots import Root
+from rulescope.workspace.roots import Root, Workspace
 from rulescope.workspace.snapshot import Snapshot
 
 T = TypeVar("T")
@@ -69,6 +69,17 @@ def names_a_file(snapshot: Snapshot, path: str) -> bool:
     text = snapshot.read(path).text
     names = re.findall(r"(?<!\S)@([\w./-]*\w)", text) if "@" in text else []
     return any(snapshot.is_file(paths.join(os.path.dirname(path), name)) for name in names[: limits.IMPORTS])
+
+
+def managed_folder(agent: Agent, workspace: Workspace, linux: str, *, macos: str = "", windows: str = "") -> str:
+    """Where an administrator keeps an agent's files on the target's platform, which by default is as on Linux.
+
+    `RULESCOPE_SYSTEM_ROOT` names a folder that stands for the root of the disk, to keep this machine's files out.
+    """
+    folder = {"darwin": macos, "win32": windows}.get(agent.target.platform) or linux
+    if root := workspace.env.get("RULESCOPE_SYSTEM_ROOT"):
+        return paths.join(workspace.cwd, root, *re.split(r"[\\/]+", folder)[1:])
+    return paths.join(workspace.cwd, folder)
 
 
 def editor_setting(step: Step, root: Root, name: str, default: T) -> T:

@@ -108,7 +108,7 @@ class Run:
             chip=self.launch.chip,
             rules=rules_of(self, snapshot, others),
             tokens=Tokens(self.launch.tokens, sum(delivery.tokens for delivery in later), listed),
-            window=spec.window,
+            window=self._agent.window,
             context=context_of(self, items=items),
             notes=notes_of(self, snapshot, (*others.stops, *notes)),
             items=rows,

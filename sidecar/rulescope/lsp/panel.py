@@ -59,7 +59,7 @@ def panel(editor: Editor, *, whole: bool = True) -> Json | None:
     else:
         twin = editor.simulation(for_items=True)
         usage = ring.Usage(
-            spec, context_of(simulation.run, twin=twin.run), ring.chosen_window(spec, editor.windows) or spec.window
+            spec, context_of(simulation.run, twin=twin.run), ring.chosen_window(spec, editor.windows) or report.window
         )
         run = {
             "notes": notes.notes(editor, report, items.items, gaps),
