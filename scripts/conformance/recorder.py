@@ -13,7 +13,7 @@ from typing import Any
 
 from rulescope import agents
 from scripts.conformance import jail
-from scripts.conformance.agents import PACKAGES, Driver
+from scripts.conformance.agents import NODE_22, PACKAGES, Driver
 from scripts.conformance.generator import merged
 from scripts.conformance.jail import Bind, Command, Finished
 from scripts.conformance.mock import FULL_WINDOW_TOKENS, Reply, Request
@@ -69,6 +69,20 @@ def _npm(*arguments: str) -> str:
     return done.stdout.strip()
 
 
+def _node_22() -> Bind:
+    """Node 22 from conda-forge, installed on first use. It finds its libraries from wherever it is put."""
+    folder = STORE / "node@22"
+    if not folder.exists():
+        with tempfile.TemporaryDirectory(dir=STORE) as aside:
+            installer = Path(__file__).parents[1] / "conda_install.py"
+            done = subprocess.run([sys.executable, installer, "nodejs=22", f"{aside}/node"], capture_output=True)
+            if done.returncode:
+                raise OSError(f"Node 22 could not be installed. {done.stderr.decode(errors='replace').strip()}")
+            if not folder.exists():
+                Path(aside, "node").rename(folder)
+    return Bind(folder, NODE_22.removesuffix("/bin/node"))
+
+
 def rulescope_binds() -> list[Bind]:
     """What `[sys.executable, "-m", "rulescope"]` needs to run in the jail, each at the path that it has outside."""
     folders = {Path(sys.base_prefix), Path(sys.prefix), Path(__file__).parents[2] / "sidecar"} - {Path("/usr")}
@@ -101,6 +115,8 @@ def record(
         path = f"{HOME}/{name}"
         files[path] = json.dumps(merged(settings, json.loads(files.get(path, "{}"))))
     mounts = [Bind(agent.folder / "node_modules", PACKAGES), *binds]
+    if NODE_22 in launch.argv:
+        mounts.append(_node_22())
     if launch.cache:
         cache = STORE / "caches" / f"{driver.id}@{agent.version}"
         cache.mkdir(parents=True, exist_ok=True)

@@ -14,6 +14,8 @@ from scripts.conformance.scenario import PROMPT, SUBTASK, Scenario
 
 # Where the jail has the agent's node_modules.
 PACKAGES = "/opt/agent/node_modules"
+# An agent that is too new for the host's Node names this as its program, and the jail then has it.
+NODE_22 = "/opt/node/bin/node"
 KEY = "made-up-key"
 
 
