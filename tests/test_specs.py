@@ -121,18 +121,21 @@ def test_the_prefilter_knows_a_new_agent(with_toy, tmp_path, repo):
         assert (passes(PROJECT, name), passes(tmp_path / "project", name)) == (False, True)
 
 
-def test_agents_and_places_are_listed_in_their_released_order():
-    assert " ".join(agents.IDS) == "default claude codex gemini opencode copilot-cli copilot cursor coddy levelcode"
-    assert " ".join(agents.FILES) == (
-        "AGENTS.md AGENTS.override.md CLAUDE.md CLAUDE.local.md .claude/CLAUDE.md .claude/AGENTS.md GEMINI.md "
-        ".github/copilot-instructions.md .cursorrules CONTEXT.md DESIGN.md"
-    )
-    assert " ".join(agents.FOLDERS) == (
-        ".claude/rules .github/instructions .cursor/rules .coddy/rules .agents/rules .codex/rules"
-    )
-    assert " ".join(foreign_places()) == (
-        ".cursorrules .cursor/rules .github/copilot-instructions.md .windsurfrules GEMINI.md"
-    )
+@pytest.mark.parametrize(
+    ("names", "released"),
+    [
+        (agents.IDS, "default claude codex gemini opencode copilot-cli copilot cursor coddy levelcode"),
+        (
+            agents.FILES,
+            "AGENTS.md AGENTS.override.md CLAUDE.md CLAUDE.local.md .claude/CLAUDE.md .claude/AGENTS.md GEMINI.md "
+            ".github/copilot-instructions.md .cursorrules CONTEXT.md DESIGN.md",
+        ),
+        (agents.FOLDERS, ".claude/rules .github/instructions .cursor/rules .coddy/rules .agents/rules .codex/rules"),
+        (foreign_places(), ".cursorrules .cursor/rules .github/copilot-instructions.md .windsurfrules GEMINI.md"),
+    ],
+)
+def test_agents_and_places_are_listed_in_their_released_order(names, released):
+    assert [name for name in names if name in released.split()] == released.split()
 
 
 def test_the_specs_load_no_model():

@@ -47,7 +47,7 @@ is_candidate() {
   case $file in
     *docs/*.md* | *SKILL.md* | *rules/*.md*) return 0 ;;
     # Written by scripts/plugin.py: the other places that agents read.
-    *AGENTS.override.md* | *.github/instructions/*) return 0 ;;
+    *AGENTS.override.md* | *.pi/APPEND_SYSTEM.md* | *.github/instructions/*) return 0 ;;
   esac
   may_be_extra_rule
 }
