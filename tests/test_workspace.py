@@ -1,15 +1,14 @@
 """Readers and snapshots: what they list, what they follow, and what they refuse."""
 
-import os
-
 import pytest
 
-from rulescope import MemoryReader, UsageError
+from rulescope import UsageError
 from rulescope.agents import agent
 from rulescope.analysis import discovery
 from rulescope.analysis.run import Run
 from rulescope.workspace.snapshot import open_workspace
 from tests.support import HOME, ROOT, absolute, git, memory, start, write
+from tests.systems import Caseless
 
 
 def on_disk(folder):
@@ -85,14 +84,6 @@ def test_a_garbled_rule_says_so_before_it_is_sent(header):
 def test_an_unknown_action_is_refused():
     with pytest.raises(UsageError, match="unknown action 'reed'"):
         start("default", {}).touch("a.py", "reed")
-
-
-class Caseless(MemoryReader):
-    """Finds a name in any letter case, and keeps the case in which it was made."""
-
-    def canonical(self, path):
-        folder, name = os.path.split(path)
-        return os.path.join(folder, next((each for each in self.names(folder) if each.lower() == name.lower()), name))
 
 
 def test_the_reader_says_when_two_paths_are_one_file():

@@ -145,10 +145,10 @@ def find_place(path: str, files: tuple[str, ...], folders: tuple[str, ...] = (),
     spelled = spelled.lower() if fold else spelled
     for name in folders:
         if (at := spelled.rfind(f"/{name.lower() if fold else name}/")) >= 0:
-            return Place(path, path[:at] or os.sep, name)
+            return Place(path, paths.as_folder(path[:at]), name)
     for name, ending in _endings(files, fold):
         if spelled.endswith(ending):
-            return Place(path, path[: -len(name) - 1] or os.sep, name)
+            return Place(path, paths.as_folder(path[: -len(name) - 1]), name)
     return None
 
 

@@ -37,14 +37,16 @@ def in_folder(snapshot: Snapshot, folder: str) -> Found:
             within, _, base = name.rpartition("/")
             for entry in sorted(snapshot.names(paths.join(folder, within))):
                 if entry == base or (entry.lower() == base.lower() and base not in EVERYDAY_NAMES):
-                    found.append(paths.join(folder, within, entry))
+                    path, right = paths.join(folder, within, entry), paths.join(folder, name)
+                    # Where the disk ignores letter case, agents find it by the name that they ask for.
+                    found.append(right if path != right and snapshot.entry(path) == snapshot.entry(right) else path)
     for name in FOLDERS:
         if name.partition("/")[0] in spellings and snapshot.exists(path := paths.join(folder, name)):
             problem = snapshot.problem(path)
             inner = snapshot.walk(path) if problem and problem.code == "folder" else Found([path])
             found += [each for each in inner if os.path.basename(each) not in _LITTER]
             stops += inner.stops
-    return Found(found, stops)
+    return Found(dict.fromkeys(found), stops)
 
 
 def on_the_way(snapshot: Snapshot, spec: Spec, ends: Iterable[str]) -> Found:
@@ -108,7 +110,8 @@ def _owning_folders(snapshot: Snapshot, root: str) -> list[str]:
     heads = [*FILES, *(name.partition("/")[0] for name in FOLDERS)]
     names = search.with_ending(snapshot, root, {name.rpartition(".")[2].lower() for name in heads})
     owners = {"", *(match[1] for match in map(_owners().match, names) if match)}
-    return [paths.join(root, owner) for owner in sorted(owners)]
+    # Git keeps the letter case in which a folder was first added.
+    return [snapshot.workspace.spelled(paths.join(root, owner)) for owner in sorted(owners)]
 
 
 @cache

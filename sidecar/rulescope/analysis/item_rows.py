@@ -40,7 +40,7 @@ def item_file(path: str) -> ItemFile | None:
     spelled = path.replace(os.sep, "/")
     for place in _FOLDERS:
         if (at := spelled.rfind(f"/{place.name}/")) >= 0:
-            return ItemFile(path, place.kind, path[:at] or os.sep, place.name)
+            return ItemFile(path, place.kind, paths.as_folder(path[:at]), place.name)
     return None
 
 

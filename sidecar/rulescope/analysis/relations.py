@@ -66,6 +66,20 @@ def carried(agent: Agent, snapshot: Snapshot, rows: Sequence[Rule], unsent: Cont
     ]
 
 
+def once_for_each_name(snapshot: Snapshot, rows: Sequence[Rule]) -> tuple[Rule, ...]:
+    """The first row of each file that is met in several letter cases, with a word on the case that it really has."""
+    from rulescope.workspace.spelling import differ_in_case
+
+    kept: dict[str, Rule] = {}
+    for rule in rows:
+        stored = snapshot.spelled(rule.path)
+        if differ_in_case(stored, rule.path) and snapshot.workspace.root_of(stored):
+            why = f"It is named {snapshot.workspace.label(stored)}, and found only where the disk ignores letter case."
+            rule = replace(rule, reason=replace(rule.reason, text=f"{rule.reason.text} {why}"))
+        kept.setdefault(stored, rule)
+    return tuple(kept.values())
+
+
 def doubted(agent: Agent, snapshot: Snapshot, rows: Sequence[Rule], unread: Sequence[str]) -> tuple[Rule, ...]:
     """The rows, with a doubt on those that a file which we did not read, or not to the end, could change.
 

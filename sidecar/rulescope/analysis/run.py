@@ -240,6 +240,8 @@ def rules_of(run: Run, snapshot: Snapshot, others: Iterable[str] = ()) -> tuple[
     rest = relations.carried(run._agent, snapshot, rest, unsent)
     order = {"offered": 0, "waiting": 1, "skipped": 2}
     rows = (*loaded.values(), *sorted(rest, key=lambda rule: order[rule.state]))
+    if snapshot.workspace.ignores_case:
+        rows = relations.once_for_each_name(snapshot, rows)
     unread = [rule.path for rule in rest if rule.reason.code in NOT_READ and rule.path in met]
     unread += [note.path for note in notes_of(run) if note.code in NOT_READ]
     return relations.doubted(run._agent, snapshot, rows, unread) if unread else rows

@@ -7,6 +7,7 @@ from rulescope.workspace.memo import Memos, per_files, per_start, per_tree
 from rulescope.workspace.readers import DiskReader, FileReader, Kind, MemoryReader
 from rulescope.workspace.roots import Root, Workspace
 from rulescope.workspace.snapshot import Snapshot, open_workspace
+from rulescope.workspace.tree import real_path
 
 __all__ = [
     "DiskReader",
@@ -22,6 +23,7 @@ __all__ = [
     "per_files",
     "per_start",
     "per_tree",
+    "real_path",
     "snapshot_of",
 ]
 

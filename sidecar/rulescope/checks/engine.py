@@ -7,7 +7,7 @@ from dataclasses import replace
 from rulescope.agents import FILES
 from rulescope.analysis import discovery
 from rulescope.analysis.team import in_use, reaches
-from rulescope.checks import codes, layout, overlap
+from rulescope.checks import codes, layout, letter_case, overlap
 from rulescope.checks.config import Config, read_config
 from rulescope.checks.finding import Finding
 from rulescope.core import paths
@@ -28,18 +28,19 @@ def check(
 
     `select` and `ignore` are as on the command line. `config` is by default what `rulescope.toml` says.
     """
+    snapshot = snapshot.portable()
     config = config or read_config(snapshot, directory)
     if select or ignore:
         config = config.overridden(select, ignore)
     delivered, laid_out, told = _both_groups(snapshot, directory, config)
     delivered = [finding for finding in delivered if finding not in told and config.wants(finding.code)]
     found = [*delivered, *overlap.unexplained(snapshot, laid_out, delivered)]
-    return [_at_source(snapshot, config.graded(finding)) for finding in found if config.reports(finding)]
+    return [_as_told(snapshot, config.graded(finding)) for finding in found if config.reports(finding)]
 
 
 def causes(snapshot: Snapshot, directory: str, config: Config) -> list[Finding]:
     """The findings that are asked for, those too that `check` leaves out because another tells of their cause."""
-    delivered, laid_out, _ = _both_groups(snapshot, directory, config)
+    delivered, laid_out, _ = _both_groups(snapshot.portable(), directory, config)
     return [config.graded(finding) for finding in (*delivered, *laid_out) if config.reports(finding)]
 
 
@@ -84,15 +85,17 @@ def check_file(snapshot: Snapshot, path: str, config: Config, agents: Sequence[s
     from rulescope.checks import items
     from rulescope.checks.delivery import of_tables
 
+    snapshot = snapshot.portable()
     if item_file(path):
         # What becomes of an item depends on all the others.
         found = items.findings(snapshot, path, config.team)
-        return [_at_source(snapshot, config.graded(finding)) for finding in found if config.reports(finding)]
+        return [_as_told(snapshot, config.graded(finding)) for finding in found if config.reports(finding)]
     names = {os.path.basename(name) for name in FILES}
     folders = paths.between(snapshot.workspace.top_of(path), os.path.dirname(path))
     near = [found for up in folders for found in discovery.in_folder(snapshot, up) if os.path.basename(found) in names]
     tables = reaches(snapshot, config.team._replace(agents=tuple(agents)), [*near, path])
-    return [config.graded(f) for f in of_tables(tables) if f.path == path and config.reports(f)]
+    found = [config.graded(f) for f in of_tables(tables) if f.path == path and config.reports(f)]
+    return [letter_case.on_this_disk(snapshot, finding) for finding in found]
 
 
 def left_unread(snapshot: Snapshot, directory: str, config: Config) -> set[str]:
@@ -126,6 +129,10 @@ def new_since(old: Snapshot, snapshot: Snapshot, directory: str, config: Config)
         return replace(finding, message=grown) if finding.size > earlier.size else None
 
     return list(filter(None, map(if_new, found)))
+
+
+def _as_told(snapshot: Snapshot, finding: Finding) -> Finding:
+    return _at_source(snapshot, letter_case.on_this_disk(snapshot, finding))
 
 
 def _at_source(snapshot: Snapshot, finding: Finding) -> Finding:

@@ -50,10 +50,10 @@ def add_files(parser: argparse.ArgumentParser) -> None:
 def open_from(arguments: argparse.Namespace, names: list[str]) -> tuple[Snapshot, list[str]]:
     """The workspace that the options describe, and the named files as its agents see them."""
     try:
-        here = os.getcwd()
+        here = paths.absolute(os.getcwd())
     except OSError as error:
         raise UsageError("the current directory no longer exists") from error
-    roots = [os.path.abspath(root) for root in arguments.root or ()]
+    roots = [paths.absolute(root) for root in arguments.root or ()]
 
     def absolute(name: str) -> str:
         """A name is taken from here, unless it makes sense only from a --root."""
@@ -68,16 +68,22 @@ def open_from(arguments: argparse.Namespace, names: list[str]) -> tuple[Snapshot
     if arguments.cwd:
         cwd = absolute(arguments.cwd)
     else:
-        holders = [root for file in files for root in sorted(roots, key=len, reverse=True) if paths.inside(file, root)]
+        holders = _holders(roots, files) if len(roots) > 1 else []
         cwd = next(iter([*holders, *roots, here]))
     if not roots:
         disk = snapshot_of(cwd)
-        near = disk.nearest(here) or here
+        near = disk.nearest(here := disk.real(here)) or here
         start = disk.workspace.cwd
         roots = [near if disk.nearest(here) and paths.inside(start, near) else disk.nearest(start) or near]
         roots = roots if paths.inside(start, roots[0]) else [cwd]
     snapshot = snapshot_of(*roots, cwd=cwd, trusted=not arguments.untrusted)
     return snapshot, [snapshot.workspace.locate(file) for file in files]
+
+
+def _holders(roots: list[str], files: list[str]) -> list[str]:
+    """The innermost of the folders round each file, however either is spelled."""
+    workspace = snapshot_of(*roots).workspace
+    return [root.opened for file in files if (root := workspace.root_of(workspace.locate(file)))]
 
 
 def targets_from(arguments: argparse.Namespace) -> list[Target]:

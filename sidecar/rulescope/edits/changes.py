@@ -98,6 +98,8 @@ def _content(snapshot: Snapshot, path: str) -> Content:
         raise EditError(f"{label} lies behind a link")
     if not snapshot.workspace.root_of(path):
         raise EditError(f"{label} lies outside the workspace")
+    if (stored := snapshot.workspace.spelled(path)) != path:
+        raise EditError(f"{label} is {snapshot.workspace.label(stored)} on this disk, which ignores letter case")
     if snapshot.is_link(path):
         return snapshot.target(path)
     file = snapshot.read(path)

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from rulescope.edits.changes import Change, Content, EditError
+from rulescope.workspace.tree import real_path
 
 # A staged file's name. For a new file, the first half of the digits stands for that file's name.
 STAGED = re.compile(r"\.rulescope-[0-9a-f]{16}")
@@ -52,7 +53,7 @@ def locked(folder: str) -> Iterator[None]:
 def content_of(path: str) -> Content:
     """What is at the path now. Raises `ChangedError` for what no change expects, such as a folder."""
     folder = os.path.dirname(path)
-    if os.path.realpath(folder) != folder:
+    if real_path(folder) != folder:
         raise ChangedError
     if os.path.islink(path):
         return os.readlink(path)

@@ -6,6 +6,7 @@ from rulescope.core import paths
 from rulescope.core.model import UsageError
 from rulescope.guardrails.template import BUILT_IN
 from rulescope.workspace.snapshot import open_workspace
+from rulescope.workspace.tree import real_path
 
 PROMPT = "guardrails/system-prompt.md"
 # In the order in which the prompt lists them.
@@ -66,6 +67,6 @@ def init(folder: str | os.PathLike[str]) -> list[str]:
 
     texts = {PROMPT: BUILT_IN, **dict.fromkeys(LISTS.values(), "")}
     missing = [name for name in texts if not os.path.lexists(os.path.join(folder, name))]
-    changes = [Change(os.path.realpath(os.path.join(folder, name)), None, texts[name].encode()) for name in missing]
-    write(changes, os.path.realpath(folder))
+    changes = [Change(real_path(os.path.join(folder, name)), None, texts[name].encode()) for name in missing]
+    write(changes, real_path(os.fspath(folder)))
     return missing

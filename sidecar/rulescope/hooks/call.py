@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from rulescope.api.layout import tiers
-from rulescope.api.workspace import open_workspace
+from rulescope.api.workspace import open_workspace, real_path
 from rulescope.core import paths
 from rulescope.hooks.state import Session
 
@@ -35,7 +35,7 @@ class Call:
         if not given or "\0" in given:
             raise PayloadError("tool_input.file_path is not a path")
         start = fields["cwd"] if isinstance(fields.get("cwd"), str) else ""
-        self.given = os.path.abspath(os.path.join(start, given))
+        self.given = paths.absolute(os.path.join(start, given))
         self.name = os.path.basename(self.given)
         disk = open_workspace([os.path.dirname(self.given)], home=home, env=env)
         self.folder = disk.workspace.cwd
@@ -66,9 +66,7 @@ class Call:
     def rules_owner(self) -> str | None:
         """The folder whose `.claude/rules` holds the file, whether or not that is a link."""
         inner = os.sep + os.path.normpath(tiers.RULES) + os.sep
-        return next(
-            (os.path.realpath(p.rpartition(inner)[0] + os.sep) for p in (self.given, self.path) if inner in p), None
-        )
+        return next((real_path(p.rpartition(inner)[0] + os.sep) for p in (self.given, self.path) if inner in p), None)
 
     @property
     def owner(self) -> str:

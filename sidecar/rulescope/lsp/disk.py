@@ -2,13 +2,14 @@
 
 import os
 
-from rulescope.api.workspace import DiskReader, Kind
+from rulescope.api.workspace import DiskReader, Kind, real_path
 
 ANY_NAME = "*"
 
 
 class WatchedDisk(DiskReader):
     def __init__(self) -> None:
+        super().__init__()
         self.listings: dict[str, list[str]] = {}
         # The files whose content has been read.
         self.files_read: set[str] = set()
@@ -19,7 +20,8 @@ class WatchedDisk(DiskReader):
         self._roots: tuple[str, ...] = ()
 
     def set_roots(self, roots: list[str]) -> None:
-        self._roots = tuple(os.path.join(os.path.realpath(root), "") for root in roots)
+        super().__init__(roots)
+        self._roots = tuple(os.path.join(real_path(root), "") for root in roots)
 
     def kind(self, path: str) -> Kind | None:
         if not self._is_inside(path):

@@ -1,7 +1,6 @@
 """All that the server knows of the editor, and the snapshot that follows from it. Nothing here knows the protocol."""
 
 import codecs
-import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,6 +20,7 @@ from rulescope.api.workspace import (
     per_files,
     per_start,
     per_tree,
+    real_path,
 )
 from rulescope.core import caches
 from rulescope.core.model import Reason, Rule
@@ -104,7 +104,7 @@ class Editor:
     def update_buffers(self) -> None:
         """A saved document is read from the disk, because the editor's decoding of it hides what agents would see."""
         buffers = {path: text for path, text in self.documents.items() if self.unsaved is None or path in self.unsaved}
-        edited = {os.path.realpath(path) for path, _ in buffers.items() ^ self._buffers.items()}
+        edited = {real_path(path) for path, _ in buffers.items() ^ self._buffers.items()}
         self._buffers = buffers
         if not edited:
             return
@@ -157,7 +157,7 @@ class Editor:
         return open_workspace(self.roots, home=self.home, env=self.env, reader=self._reader(), trusted=self.trusted)
 
     def _reader(self) -> FileReader:
-        edits = {(real := os.path.realpath(path)): _as_saved(real, text) for path, text in self._buffers.items()}
+        edits = {(real := real_path(path)): _as_saved(real, text) for path, text in self._buffers.items()}
         return MemoryReader(edits, base=self.disk) if edits else self.disk
 
     @property

@@ -8,13 +8,14 @@ from typing import Any
 from pygls.uris import to_fs_path
 
 from rulescope.api.workspace import Workspace
+from rulescope.core import paths
 from rulescope.core.caches import cached
 
 
 def path_of(uri: str | None) -> str | None:
     """The path, or None for anything that is not a file."""
     path = uri and to_fs_path(uri)
-    return os.path.normpath(path) if path else None
+    return paths.join(path) if path else None
 
 
 @cached(4096)

@@ -2,9 +2,10 @@
 
 import os
 import stat
+import sys
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Literal
 
@@ -63,14 +64,25 @@ class FileReader(ABC):
 
 
 class DiskReader(FileReader):
-    """The real file system."""
+    """The real file system. `roots` are the folders that it is to read, if they are known."""
+
+    def __init__(self, roots: Iterable[str] = ()) -> None:
+        # Linux is spared the look-ups, unless it has mounted another system's disk, as WSL and containers do.
+        self.may_respell = sys.platform != "linux" or any(os.path.lexists(f"{root}/.GIT") for root in roots)
 
     def kind(self, path: str) -> Kind | None:
         try:
-            mode = os.lstat(path).st_mode
+            status = os.lstat(path)
+            if sys.platform == "win32":
+                # Python lets Windows drop a last dot or space from a name, which agents do not.
+                if path.endswith((".", " ")):
+                    return None
+                # A junction needs no privilege, so it is the usual link to a folder. A mounted volume looks the same.
+                if status.st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT and "Volume{" not in self.target(path):
+                    return "link"
         except (OSError, ValueError):
             return None
-        if stat.S_ISREG(mode):
+        if stat.S_ISREG(mode := status.st_mode):
             return "file"
         return "folder" if stat.S_ISDIR(mode) else "link" if stat.S_ISLNK(mode) else "special"
 
@@ -80,10 +92,21 @@ class DiskReader(FileReader):
             return file.read(min(most, os.fstat(file.fileno()).st_size + 1)) or b""
 
     def names(self, path: str) -> list[str]:
-        return os.listdir(path)
+        if not self.may_respell:
+            return os.listdir(path)
+        from rulescope.workspace.spelling import composed
+
+        return [composed(path, name) for name in os.listdir(path)]
 
     def target(self, path: str) -> str:
         return os.readlink(path)
+
+    def canonical(self, path: str) -> str:
+        if not self.may_respell:
+            return path
+        from rulescope.workspace.spelling import stored_name
+
+        return os.path.join(os.path.dirname(path), stored_name(path))
 
     def files(self, root: str) -> list[str]:
         """What git tracks or would track; outside git, or in a folder that it ignores, whatever is there."""
@@ -155,7 +178,7 @@ class MemoryReader(FileReader):
         return type(listed)([*(name for name in listed if name not in gone), *new]) if gone or new else listed
 
     def _key(self, path: str) -> str:
-        path = os.path.abspath(path)
+        path = paths.absolute(path)
         return self._base.canonical(path) if self._base else path
 
     def _present(self) -> list[str]:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rulescope.core import paths
+from rulescope.workspace.readers import FileReader, MemoryReader
+from rulescope.workspace.tree import Tree, is_too_deep
 
 
 class Root(NamedTuple):
@@ -30,6 +32,9 @@ class Workspace:
     env: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
     # In an untrusted workspace, a link or an import that leaves it is named but not read.
     trusted: bool = True
+    # Whether the disk finds a name in any letter case, and the reader that knows how each is stored.
+    ignores_case: bool = False
+    _reader: FileReader = field(default=MemoryReader({}), compare=False, repr=False)
     # Every row of every report needs its label. None depends on the start folder, so `replace` may share them.
     _labels: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
 
@@ -56,8 +61,17 @@ class Workspace:
         path = paths.join(self.cwd, path)
         for root in self.roots:
             if root.opened != root.path and paths.inside(path, root.opened) and not paths.inside(path, root.path):
-                return paths.join(root.path, paths.relative(path, root.opened))
+                return self.spelled(paths.join(root.path, paths.relative(path, root.opened)))
+        if not self.root_of(path := self.spelled(path)) and not is_too_deep(path):
+            # The caller may know a root by some other link, as macOS has /tmp for /private/tmp.
+            tree, roots = Tree(self._reader), {root.path for root in self.roots}
+            if link := next((up for up in reversed(paths.upward(path)) if tree.real(up) in roots), None):
+                return paths.join(tree.real(link), paths.relative(path, link))
         return path
+
+    def spelled(self, path: str) -> str:
+        """The path in the letter case that it has on the disk."""
+        return Tree(self._reader).spelled(path) if self.ignores_case else path
 
     def as_opened(self, path: str) -> str:
         """The inverse of `locate`: the path as the editor knows it."""

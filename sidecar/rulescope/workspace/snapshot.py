@@ -22,6 +22,7 @@ _NOT_FILES: dict[Kind | None, Reason] = {
     "link": Reason("link-loop", "It is a link that leads round in a loop."),
     "special": Reason("special", "It is a pipe, socket or device, not a regular file."),
 }
+_PORTABLE = "portable"
 _TOO_DEEP = Reason("limit", f"Its path is past Rulescope's limit of {limits.PATH_DEPTH} folders deep.", False)
 
 
@@ -57,6 +58,19 @@ class Snapshot(Tree):
         """The workspace as it would be with these files written, deleted (None) or linked."""
         return Snapshot(self.workspace, MemoryReader(files, links, self.reader))
 
+    def portable(self) -> "Snapshot":
+        """The files as colleagues and CI on Linux have them, where a name is found in its own letter case only."""
+        if not self.workspace.ignores_case:
+            return self
+        if _PORTABLE not in self._file_memos:
+            from rulescope.workspace.exact import ExactReader
+
+            twin = self._file_memos[_PORTABLE] = copy.copy(self)
+            Snapshot.__init__(twin, self.workspace, ExactReader(self))
+            twin._file_memos[_PORTABLE] = twin
+        known: Snapshot = self._file_memos[_PORTABLE]
+        return known.at(self.workspace.cwd)
+
     def require_folders(self) -> None:
         """Refuses a workspace folder or a start folder that is not there, rather than report that it has no rules."""
         for folder in (*(root.opened for root in self.workspace.roots), self.workspace.cwd):
@@ -72,6 +86,9 @@ class Snapshot(Tree):
         other.reader, other._file_memos, other._budget = reader, {}, Budget()
         # Copied first, since another thread may be reading through this snapshot.
         other._files = {path: file for path, file in self._files.copy().items() if file.real not in reals}
+        if (twin := self._file_memos.get(_PORTABLE)) and twin.reader is not self.reader:
+            twin = other._file_memos[_PORTABLE] = twin.rewritten(type(twin.reader)(other), reals, are_rules=are_rules)
+            twin._file_memos[_PORTABLE] = twin
         return other
 
     def for_items(self) -> "Snapshot":
@@ -126,7 +143,7 @@ class Snapshot(Tree):
         real = self.real(path)
         if is_too_deep(real):
             return File(path, real, problem=_TOO_DEEP)
-        kind = self._entry(real)
+        kind = self._kind_at(real)
         if kind is None and (target := self.target(path)):
             why = f"It is a link to {target}, which does not exist."
             return File(path, real, problem=Reason("broken-link", why, target=real))
@@ -154,11 +171,22 @@ def open_workspace(
     """A first snapshot. Roots and the start folder are resolved, since an agent sees its real working directory."""
     if not roots:
         raise UsageError("no workspace folder was given")
-    snapshot = Snapshot(Workspace((), "", ""), reader or DiskReader())
+    given = [Root(root) if isinstance(root, str) else root for root in roots]
+    reader = reader or DiskReader(root.path for root in given)
+    snapshot = Snapshot(Workspace((), "", ""), reader)
     opened = []
-    for root in (Root(root) if isinstance(root, str) else root for root in roots):
-        path = os.path.abspath(root.path)
+    for root in given:
+        path = paths.absolute(root.path)
         opened.append(root._replace(path=snapshot.real(path), opened=path, name=root.name or os.path.basename(path)))
     start = snapshot.real(paths.join(opened[0].path, cwd or "."))
-    snapshot.workspace = Workspace(labelled(opened), start, os.path.abspath(home), env, trusted)
+    ignores_case = any(_ignores_case(reader, root.path) for root in opened)
+    home = snapshot.spelled(paths.absolute(home)) if ignores_case else paths.absolute(home)
+    snapshot.workspace = Workspace(labelled(opened), start, home, env, trusted, ignores_case, reader)
     return snapshot
+
+
+def _ignores_case(reader: FileReader, root: str) -> bool:
+    """Tries names that are there in another case. A mounted folder's own name is on the disk above it."""
+    above, name = os.path.split(root)
+    tried = (os.path.join(root, ".GIT"), os.path.join(above, name.swapcase()))
+    return os.sep == "\\" or any(reader.canonical(path) != path for path in tried)

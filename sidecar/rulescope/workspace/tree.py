@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rulescope.core import limits, paths
 from rulescope.core.model import cause_of
-from rulescope.workspace.readers import FileReader, Kind
+from rulescope.workspace.readers import DiskReader, FileReader, Kind
 
 
 class Tree:
@@ -42,32 +42,44 @@ class Tree:
         while path not in self._reals and (parts := os.path.split(path))[0] != path:
             below.append((path, parts[1]))
             path = parts[0]
-        real = self._reals.get(path, path)
+        real = self._reals.get(path) or paths.join(path)
         for path, name in reversed(below):
             real = self._child(real, name)
-            if self._entry(real) == "link" and hops:
+            if self._kind_at(real) == "link" and hops:
                 real = self.real(os.path.join(os.path.dirname(real), self.target(real) or name), hops - 1)
             self._reals[path] = real
         return real
 
+    def spelled(self, path: str) -> str:
+        """The path with each name as the reader spells it, and its links left as they are."""
+        if is_too_deep(path):
+            return path
+        above = paths.upward(path)
+        return paths.join(above[-1], *(os.path.basename(self.entry(each)) for each in reversed(above[:-1])))
+
+    def entry(self, path: str) -> str:
+        """As `real`, but a link at the end is not followed. Two paths with one entry are one name, spelled two ways."""
+        parent, name = os.path.split(path)
+        return self._child(self.real(parent), name)
+
     def target(self, path: str) -> str | None:
         """What the link at this path says; None if there is no link."""
-        entry = self._unfollowed(path)
+        entry = self.entry(path)
         try:
-            return self.reader.target(entry) if self._entry(entry) == "link" else None
+            return self.reader.target(entry) if self._kind_at(entry) == "link" else None
         except OSError:
             return None
 
     def kind(self, path: str) -> Kind | None:
         """What the path leads to. `link` means a loop of links."""
-        return self._entry(self.real(path))
+        return self._kind_at(self.real(path))
 
     def exists(self, path: str) -> bool:
         """Whether anything has this name, even a dangling link."""
-        return self._entry(self._unfollowed(path)) is not None
+        return self._kind_at(self.entry(path)) is not None
 
     def is_link(self, path: str) -> bool:
-        return self._entry(self._unfollowed(path)) == "link"
+        return self._kind_at(self.entry(path)) == "link"
 
     def is_file(self, path: str) -> bool:
         return self.kind(path) == "file"
@@ -80,7 +92,7 @@ class Tree:
         real = self.real(folder)
         if real not in self._names:
             try:
-                self._names[real] = self.reader.names(real) if self._entry(real) == "folder" else []
+                self._names[real] = self.reader.names(real) if self._kind_at(real) == "folder" else []
             except OSError as error:
                 self._names[real], self._closed[real] = [], cause_of(error)
         return self._names[real]
@@ -94,10 +106,6 @@ class Tree:
         """The closest folder, this one or above, that holds one of the names: by default, the git root."""
         return next((up for up in paths.upward(folder) if any(self.kind(paths.join(up, m)) for m in markers)), None)
 
-    def _unfollowed(self, path: str) -> str:
-        parent, name = os.path.split(path)
-        return self._child(self.real(parent), name)
-
     def _child(self, real: str, name: str) -> str:
         if self._kinds.get(real) == "link" or real in self._unreachable:
             self._unreachable.add(path := os.path.join(real, name))
@@ -105,7 +113,7 @@ class Tree:
         is_plain = name not in ("", ".", "..") and not real.endswith(os.sep)
         return self.reader.canonical(real + os.sep + name if is_plain else paths.join(real, name))
 
-    def _entry(self, path: str) -> Kind | None:
+    def _kind_at(self, path: str) -> Kind | None:
         if path in self._unreachable:
             return None
         if path not in self._kinds:
@@ -114,6 +122,12 @@ class Tree:
             except OSError:
                 self._kinds[path] = None
         return self._kinds[path]
+
+
+def real_path(path: str) -> str:
+    """`Tree.real` for the disk as it is now. `os.path.realpath` spells some paths in other ways than we do."""
+    path = paths.absolute(path)
+    return Tree(DiskReader(paths.upward(path))).real(path)
 
 
 def is_too_deep(path: str) -> bool:

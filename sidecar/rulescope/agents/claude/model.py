@@ -56,7 +56,7 @@ class Claude(Agent):
             return ""
         parts = []
         for loaded in self.at_launch:
-            folder = max((up for up in self.chain if paths.inside(loaded.head, up)), key=len)
+            folder = max((up for up in self.chain if paths.inside(loaded.head, up)), key=len, default="")
             text = self.send(
                 step, loaded, trim(loaded.memory.text), USER if loaded.kind == "user" else on_the_way(step, folder)
             )

@@ -99,6 +99,7 @@ def _finding(snapshot: Snapshot, path: str, mention: _Mention) -> Finding | None
         mention.line,
         mention.columns,
         subject=name,
+        related=(target,),
     )
 
 

@@ -71,6 +71,7 @@ def plan(
     since: Snapshot | None = None,
 ) -> Plan:
     """Every automatic repair, and those of the codes in `picks`, until no more can be made."""
+    snapshot = snapshot.portable()
     result, count = Plan(snapshot, snapshot, directory, config), -1
     while count < len(result.made):
         count, result.refused = len(result.made), []
