@@ -12,6 +12,7 @@ class Key(NamedTuple):
 
     name: str
     # What follows the colon: in an editor's snippet, and in headers that show whether an agent reads the key.
+    # A snippet selects no sample pattern, since an editor wraps a selection in the `*` that is typed over it.
     snippet: str
     samples: tuple[str, ...]
     documentation: str
@@ -65,11 +66,7 @@ class Dialect:
 
 class _Paths(Dialect):
     ending = ".md"
-    keys = (
-        Key(
-            "paths", '\n  - "${1:src/**}"', ('["a/**"]',), "The files that bring this rule: a list of quoted patterns."
-        ),
-    )
+    keys = (Key("paths", '\n  - "$1"', ('["a/**"]',), "The files that bring this rule: a list of quoted patterns."),)
     form = "a list of quoted patterns"
 
     def render(self, patterns: Sequence[str]) -> list[str]:
@@ -79,7 +76,7 @@ class _Paths(Dialect):
 class _Globs(Dialect):
     ending = ".mdc"
     keys = (
-        Key("globs", " ${1:src/**}", ("a/**",), "The files that bring this rule: bare patterns, with commas between."),
+        Key("globs", " $1", ("a/**",), "The files that bring this rule: bare patterns, with commas between."),
         Key("alwaysApply", " ${1|true,false|}", ("true", "false"), "Whether this rule is sent in every run."),
         DESCRIPTION,
     )
@@ -94,9 +91,7 @@ class _Globs(Dialect):
 class _ApplyTo(Dialect):
     ending = ".instructions.md"
     keys = (
-        Key(
-            "applyTo", ' "${1:src/**}"', ('"a/**"',), "The files that bring this rule: one quoted string, with commas."
-        ),
+        Key("applyTo", ' "$1"', ('"a/**"',), "The files that bring this rule: one quoted string, with commas."),
         DESCRIPTION,
         Key(
             "excludeAgent",
