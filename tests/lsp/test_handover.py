@@ -162,3 +162,8 @@ def test_the_plugins_steps_keep_odd_paths_as_text():
     start = lines.index("````json") + 1
     settings = json.loads("".join(lines[start : lines.index("````", start)]))
     assert settings == {"env": {"RULESCOPE_COMMAND": f"{folder}/bin/rulescope"}}
+
+
+def test_a_task_warns_of_a_rule_that_is_cut(editor, repo):
+    write(repo, {"AGENTS.md": "a" * 15_999 + "\nlost"})
+    assert handover.task(editor, "Go")["warnings"] == ["AGENTS.md is cut at line 2, which leaves out 4 bytes."]

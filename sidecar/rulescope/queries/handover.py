@@ -37,6 +37,11 @@ def hand_over(files: Snapshot, names: Iterable[str | None]) -> Handed:
         for rule in verdicts
         if rule.reason.code == "untrusted"
     ]
+    notices += [
+        f"{rule.label} is cut at line {rule.cut.line}, which leaves out {counted(rule.cut.lost_bytes, 'byte')}."
+        for rule in rules
+        if rule.cut
+    ]
     if not rules:
         notices += dict.fromkeys(rule.reason.text for rule in verdicts if rule.reason.code == "setting")
     return Handed(text, rules, notices)
@@ -45,10 +50,7 @@ def hand_over(files: Snapshot, names: Iterable[str | None]) -> Handed:
 def _locate(snapshot: Snapshot, name: str) -> str | None:
     """Where a model's name for a file leads, if that is in the workspace. It may begin with a folder's label."""
     workspace = snapshot.workspace
-    readings = [paths.join(root.path, name) for root in workspace.roots]
-    if len(workspace.roots) > 1:
-        labelled = (root for root in workspace.roots if f"{name}/".startswith(f"{root.label}/"))
-        readings = [*(paths.join(root.path, f".{name.removeprefix(root.label)}") for root in labelled), *readings]
+    readings = [*workspace.labelled_as(name), *(paths.join(root.path, name) for root in workspace.roots)]
     inside = [path for path in map(workspace.locate, readings) if workspace.root_of(path)]
     path = next(filter(snapshot.exists, inside), inside[0] if inside else None)
     return path if path and workspace.root_of(snapshot.real(path)) else None

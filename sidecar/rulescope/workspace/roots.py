@@ -93,6 +93,11 @@ class Workspace:
         near = len(self.roots) == 1 and any(paths.inside(path, above) for above in paths.upward(self.root.path)[:-1])
         return paths.relative(path, self.root.path) if near else path
 
+    def labelled_as(self, name: str) -> list[str]:
+        """The inverse of `label`, for a name that begins with the label of one of several workspace folders."""
+        roots = (root for root in self.roots if len(self.roots) > 1 and f"{name}/".startswith(f"{root.label}/"))
+        return [paths.join(root.path, f".{name.removeprefix(root.label)}") for root in roots]
+
     def user_folder(self, variable: str, default: str) -> str:
         """An agent's own folder: what its environment variable says, else `default` under the home."""
         named = self.env.get(variable)
@@ -106,14 +111,21 @@ def labelled(roots: Sequence[Root]) -> tuple[Root, ...]:
         parents = root.opened.split(os.sep)[1:-1]
         return "/".join([*(parents[-depth:] if depth else []), root.name])
 
+    def misleads(label: str, root: Root) -> bool:
+        """Whether it reads as a path in another workspace folder, and leads somewhere else there."""
+        heads = ((other, f"{spelled(other, n)}/") for other in roots for n in range(other.opened.count(os.sep)))
+        return any(
+            label.startswith(head) and paths.join(other.opened, label.removeprefix(head)) != root.opened
+            for other, head in heads
+            if other.opened != root.opened
+        )
+
     found: list[Root] = []
     for root in roots:
         rivals = [other for other in roots if other.name == root.name and other.opened != root.opened]
         depths = range(root.opened.count(os.sep))
-        label = next(
-            (spelled(root, n) for n in depths if all(spelled(other, n) != spelled(root, n) for other in rivals)),
-            root.name,
-        )
+        distinct = (spelled(root, n) for n in depths if all(spelled(other, n) != spelled(root, n) for other in rivals))
+        label = next((each for each in distinct if "/" not in each or not misleads(each, root)), root.name)
         twins = sum(other.label == label or other.label.startswith(f"{label} (") for other in found)
         found.append(root._replace(label=f"{label} ({twins + 1})" if twins else label))
     return tuple(found)

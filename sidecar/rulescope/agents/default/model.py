@@ -31,13 +31,14 @@ class ProjectRules(LevelCode):
         return step.workspace.label(file.path, root)
 
     def touch(self, step: Step, path: str, action: Action) -> str:
-        root = step.workspace.root_of(path)
-        if not root or {(root.path, ENABLED), (root.path, NESTED)} & self.off:
-            return ""
         # The preamble is said once, with whichever rules come first.
         lead = "\n\n" if step.texts else PREAMBLE
         blocks = []
-        for folder in paths.between(root.path, path)[1:]:
+        # One workspace folder may lie in another, so each folder on the way answers to its own.
+        for folder in reversed(paths.upward(path)):
+            root = step.workspace.root_of(folder)
+            if not root or folder == root.path or {(root.path, ENABLED), (root.path, NESTED)} & self.off:
+                continue
             file = first_with_text(step.snapshot, folder)
             if file and not step.has(file.real, capped(file)[0]):
                 blocks.append(self.block(step, root, file, nested(step)))
