@@ -1,29 +1,10 @@
 """Counts tokens offline in the o200k_base vocabulary, and remembers counts by content hash."""
 
 import os
-import re
 import zlib
 from contextlib import suppress
-from functools import cache
 from importlib.util import source_hash
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from tiktoken import Encoding
-
-VOCABULARY = os.path.join(os.path.dirname(os.path.dirname(__file__)), "data", "o200k_base.tiktoken.gz")
-# How o200k_base splits text before it merges bytes. It is part of the vocabulary's definition.
-_LEAD, _SUFFIX = r"[^\r\n\p{L}\p{N}]?", r"(?i:'s|'t|'re|'ve|'m|'ll|'d)?"
-_UPPER, _LOWER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]", r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
-_SPLIT = (
-    rf"{_LEAD}{_UPPER}*{_LOWER}+{_SUFFIX}|{_LEAD}{_UPPER}+{_LOWER}*{_SUFFIX}"
-    r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+"
-)
-# tiktoken panics on very long unbroken runs, so those are counted in pieces of this length.
-_LONGEST_RUN = 16_384
-_LONG_RUNS = rf"(?<!\s)\s{{{_LONGEST_RUN},}}|(?<!\S)\S{{{_LONGEST_RUN},}}"
-# A long text is counted in pieces, since each token takes 40 bytes. No token spans the gap after a letter.
-_PIECE = r"(?s).{1000000}.*?[a-z](?=\s)"
 # Counts kept, in memory and on disk alike. Both start afresh when full, so neither grows without bound.
 _KEPT = 20_000
 _KEY_BYTES, _RECORD_BYTES = 12, 20
@@ -80,7 +61,9 @@ def count(text: str) -> int:
     if number is None:
         number = _store.get(key) if _store else None
         if number is None:
-            number = sum(len(encoding().encode_ordinary(piece)) for piece in _pieces(text))
+            from rulescope.core import tokenizer
+
+            number = tokenizer.count(text)
             if _store:
                 _store.put(key, number)
         if len(_counts) >= _KEPT:
@@ -123,31 +106,7 @@ def tokens_of(number: int, *, exact: bool) -> str:
     return ("" if exact else "≈") + counted(number, "token")
 
 
-@cache
-def encoding() -> "Encoding":
-    """The tokenizer, built from our own copy because `tiktoken.get_encoding` would download one."""
-    from binascii import a2b_base64
-
-    from tiktoken import Encoding
-
-    with open(VOCABULARY, "rb") as file:
-        lines = zlib.decompress(file.read(), zlib.MAX_WBITS | 16).splitlines()
-    # The file is in rank order, so a token's rank is its line number.
-    ranks = {a2b_base64(line.partition(b" ")[0]): rank for rank, line in enumerate(lines)}
-    del lines
-    return Encoding("o200k_base", pat_str=_SPLIT, mergeable_ranks=ranks, special_tokens={})
-
-
 def _key(text: str) -> bytes:
     """Eight bytes of SipHash and four of CRC. `hashlib` would load OpenSSL, which slows every command."""
     data = text.encode("utf-8", "surrogatepass")
     return source_hash(data) + zlib.crc32(data).to_bytes(4)
-
-
-def _pieces(text: str) -> list[str]:
-    cuts = [at for run in re.finditer(_LONG_RUNS, text) for at in range(run.start(), run.end(), _LONGEST_RUN)[1:]]
-    end, piece = 0, re.compile(_PIECE)
-    while found := piece.match(text, end):
-        cuts.append(end := found.end())
-    cuts.sort()
-    return [text[start:end] for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True)]
