@@ -5,6 +5,7 @@ import re
 from typing import TypeVar
 
 from rulescope.agents.base import Agent, Scope
+from rulescope.agents.spec import ADD_DIR
 from rulescope.agents.step import Step
 from rulescope.core import limits, paths
 from rulescope.core.limits import LimitError
@@ -80,6 +81,12 @@ def managed_folder(agent: Agent, workspace: Workspace, linux: str, *, macos: str
     if root := workspace.env.get("RULESCOPE_SYSTEM_ROOT"):
         return paths.join(workspace.cwd, root, *re.split(r"[\\/]+", folder)[1:])
     return paths.join(workspace.cwd, folder)
+
+
+def added_folders(step: Step) -> tuple[str, ...]:
+    """The workspace folders that the agent is given with `--add-dir`."""
+    others = (root for root in step.workspace.roots if root.path != step.workspace.cwd)
+    return tuple(root.path for root in others if root.settings.get(ADD_DIR) is True)
 
 
 def editor_setting(step: Step, root: Root, name: str, default: T) -> T:

@@ -8,6 +8,8 @@ from rulescope.core.model import Action, Evidence
 from rulescope.formats.dialects import PATHS, Dialect
 
 PlaceKind = Literal["file", "folder"]
+# The setting that gives a workspace folder to an agent that starts in another, as its own `--add-dir` would.
+ADD_DIR = "rulescope.addDir"
 
 
 class PlaceSpec(NamedTuple):

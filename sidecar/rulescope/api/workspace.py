@@ -1,7 +1,9 @@
 """Opens folders as a snapshot."""
 
 import os
+from collections.abc import Sequence
 
+from rulescope.library import with_added
 from rulescope.workspace.file import File
 from rulescope.workspace.memo import Memos, per_files, per_start, per_tree
 from rulescope.workspace.readers import DiskReader, FileReader, Kind, MemoryReader
@@ -28,8 +30,9 @@ __all__ = [
 ]
 
 
-def snapshot_of(*roots: str, cwd: str | None = None, trusted: bool = True) -> Snapshot:
+def snapshot_of(*roots: str, cwd: str | None = None, trusted: bool = True, add_dirs: Sequence[str] = ()) -> Snapshot:
     """These folders on the disk, with this process's home and environment."""
-    snapshot = open_workspace(roots, cwd=cwd, home=os.path.expanduser("~"), env=dict(os.environ), trusted=trusted)
+    folders = with_added([Root(root) for root in roots], add_dirs)
+    snapshot = open_workspace(folders, cwd=cwd, home=os.path.expanduser("~"), env=dict(os.environ), trusted=trusted)
     snapshot.require_folders()
     return snapshot

@@ -31,6 +31,9 @@ def add_workspace(parser: argparse.ArgumentParser, *, several_agents: bool = Fal
         "--root", metavar="DIR", action="append", help="a workspace folder; repeatable (default: git root, else here)"
     )
     parser.add_argument("--cwd", metavar="DIR", help="where the agent starts (default: here, or the --root)")
+    parser.add_argument(
+        "--add-dir", metavar="DIR", action="append", help="a folder given to the agent's own --add-dir; repeatable"
+    )
     add_untrusted(parser)
     add_json(parser)
 
@@ -76,7 +79,8 @@ def open_from(arguments: argparse.Namespace, names: list[str]) -> tuple[Snapshot
         start = disk.workspace.cwd
         roots = [near if disk.nearest(here) and paths.inside(start, near) else disk.nearest(start) or near]
         roots = roots if paths.inside(start, roots[0]) else [cwd]
-    snapshot = snapshot_of(*roots, cwd=cwd, trusted=not arguments.untrusted)
+    added = getattr(arguments, "add_dir", None) or ()
+    snapshot = snapshot_of(*roots, cwd=cwd, trusted=not arguments.untrusted, add_dirs=added)
     return snapshot, [snapshot.workspace.locate(file) for file in files]
 
 
