@@ -80,10 +80,8 @@ def _list_while_loading(snapshot: Snapshot, root: str) -> None:
     """On a large tree git takes as long to list the files as we take to load what reads them, so both go at once."""
     listing = Thread(target=snapshot.files, args=[root], daemon=True)
     listing.start()
-    for module in ("rulescope.checks.delivery", "markdown_it", "yaml"):
-        if listing.is_alive():
-            import_module(module)
+    import_module("rulescope.checks.delivery")
     for target in agents.every_agent():
-        if listing.is_alive():
+        if any(os.path.lexists(os.path.join(root, sign)) for sign in target.spec.signs):
             target.new_model()
     listing.join()

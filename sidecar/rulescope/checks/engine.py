@@ -1,8 +1,9 @@
 """Runs both groups of checks, and keeps the findings that are asked for, one for each cause."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from rulescope.agents import FILES
 from rulescope.analysis import discovery
@@ -15,6 +16,8 @@ from rulescope.workspace.generated import is_source, origin_of
 from rulescope.workspace.memo import per_files
 from rulescope.workspace.snapshot import Snapshot
 
+_Rest = tuple[list[Finding], list[Finding]]
+
 
 def check(
     snapshot: Snapshot,
@@ -23,16 +26,18 @@ def check(
     ignore: Sequence[str] = (),
     *,
     config: Config | None = None,
+    is_last: bool = False,
 ) -> list[Finding]:
     """The findings in a directory, `delivery` first. May raise `ConfigError`.
 
     `select` and `ignore` are as on the command line. `config` is by default what `rulescope.toml` says.
+    A command that will ask no more of the snapshot says `is_last`, and a second processor then takes part.
     """
     snapshot = snapshot.portable()
     config = config or read_config(snapshot, directory)
     if select or ignore:
         config = config.overridden(select, ignore)
-    delivered, laid_out, told = _both_groups(snapshot, directory, config)
+    delivered, laid_out, told = _both_groups(snapshot, directory, config, is_last)
     delivered = [finding for finding in delivered if finding not in told and config.wants(finding.code)]
     found = [*delivered, *overlap.unexplained(snapshot, laid_out, delivered)]
     return [_as_told(snapshot, config.graded(finding)) for finding in found if config.reports(finding)]
@@ -45,27 +50,40 @@ def causes(snapshot: Snapshot, directory: str, config: Config) -> list[Finding]:
 
 
 def _both_groups(
-    snapshot: Snapshot, directory: str, config: Config
+    snapshot: Snapshot, directory: str, config: Config, is_last: bool = False
 ) -> tuple[list[Finding], list[Finding], set[Finding]]:
     """Every finding of each group that is needed, and the `delivery` ones that a `layout` one stands for."""
     wanted = [code for code in codes.GROUPS["layout"] if config.wants(code)]
-    delivered, laid_out = [], []
+    the_rest: Callable[[], _Rest] = partial(_items_and_layout, snapshot, directory, config)
+    delivered = []
     # What a `layout` finding costs is for the other group to say.
     if any(map(config.wants, codes.DELIVERY)) or not all(map(config.insists_on, wanted)):
         from rulescope.checks import delivery
 
+        if is_last:
+            from rulescope.core.aside import aside
+
+            # Both halves need the agents launched.
+            reaches(snapshot, config.team)
+            the_rest = aside(the_rest)
         budget = delivery.Budget(config.path, config.budget_line, tuple(config.budgets.items()), config.counts_items)
         delivered = delivery.findings(snapshot, directory, config.team, budget)
+    of_items, laid_out = the_rest()
+    known = {finding.identity for finding in delivered}
+    delivered = [*delivered, *(finding for finding in of_items if finding.identity not in known)]
+    return delivered, *overlap.graded(snapshot, laid_out, delivered, config, in_use(snapshot, config.team))
+
+
+def _items_and_layout(snapshot: Snapshot, directory: str, config: Config) -> _Rest:
+    of_items, laid_out = [], []
     if any(map(config.wants, (*codes.ITEMS, *codes.OF_ANY_FILE))):
         from rulescope.checks import items
 
-        known = {finding.identity for finding in delivered}
         of_items = items.findings(snapshot, directory, config.team)
-        delivered = [*delivered, *(finding for finding in of_items if finding.identity not in known)]
-    if wanted:
+    if any(map(config.wants, codes.GROUPS["layout"])):
         starts = None if config.insists_on("shadowed") else (config.team.root, *config.start_folders)
         laid_out = _laid_out(snapshot, directory, config.agents or (), starts)
-    return delivered, *overlap.graded(snapshot, laid_out, delivered, config, in_use(snapshot, config.team))
+    return of_items, laid_out
 
 
 @per_files

@@ -44,7 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
     elif since:
         found = new_since(since, snapshot, directory, config)
     else:
-        found = check(snapshot, directory, config=config)
+        found = check(snapshot, directory, config=config, is_last=True)
     options.warn_of_untrusted(snapshot, left_unread(snapshot, directory, config))
     if not config.wants("limit"):
         options.warn_of_stops(snapshot, everywhere(snapshot).stops)

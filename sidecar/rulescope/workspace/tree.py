@@ -15,6 +15,7 @@ class Tree:
         self.reader = reader
         self._kinds: dict[str, Kind | None] = {}
         self._reals: dict[str, str] = {}
+        self._entries: dict[str, str] = {}
         self._names: dict[str, list[str]] = {}
         # Why a folder could not be listed.
         self._closed: dict[str, str] = {}
@@ -59,8 +60,10 @@ class Tree:
 
     def entry(self, path: str) -> str:
         """As `real`, but a link at the end is not followed. Two paths with one entry are one name, spelled two ways."""
-        parent, name = os.path.split(path)
-        return self._child(self.real(parent), name)
+        if path not in self._entries:
+            parent, name = os.path.split(path)
+            self._entries[path] = self._child(self.real(parent), name)
+        return self._entries[path]
 
     def target(self, path: str) -> str | None:
         """What the link at this path says; None if there is no link."""

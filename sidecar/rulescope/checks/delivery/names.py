@@ -16,7 +16,7 @@ from rulescope.formats import intent
 # Pictures, scripts and data are kept beside rules without being meant as rules.
 _TEXT = ("", ".md", ".mdc", ".mdx", ".markdown", ".txt")
 # Outside a comment: two words, or a run of a script that has no spaces.
-_PROSE = re.compile(r"(?m)^(?!#).*(?:[^\W\d]{2} [^\W\d]{2}|[\u0e00-\u9fff]{6})")
+_PROSE = r"(?m)^(?!#).*(?:[^\W\d]{2} [^\W\d]{2}|[\u0e00-\u9fff]{6})"
 # Pages about a folder of rules.
 _PAGES = ("readme", "license", "changelog", "contributing", "index", "template", "codeowners")
 _PAGE_FOLDERS = frozenset({"doc", "docs", "documentation", "content", "pages", "wiki", "website", "site", "blog"})
@@ -113,7 +113,7 @@ def _is_meant_as_rule(reach: Reach, path: str) -> bool:
     if header and (header.patterns() or header.always is not None):
         return True
     # A list of words or of packages is data.
-    if not name.lower().endswith((".md", ".mdc")) and not _PROSE.search(reach.snapshot.read(path).text):
+    if not name.lower().endswith((".md", ".mdc")) and not re.search(_PROSE, reach.snapshot.read(path).text):
         return False
     readers = (other for other in reach.scopes if other != path)
     return not any(
