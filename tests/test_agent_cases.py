@@ -29,16 +29,16 @@ def scope(agent, header):
 
 # Where Cursor does not do what the author meant: its mode and patterns, or the code of its refusal.
 CURSOR_DEPARTS = {
-    "cursor-flow-list": ("model", []),
-    "cursor-flow-list-one": ("model", []),
-    "cursor-flow-list-single": ("model", []),
-    "cursor-extra-keys": ("model", []),
+    "cursor-flow-list": ("paths", ['["**/*.ex"', '"**/*.exs"]']),
+    "cursor-flow-list-one": ("paths", ['["orchard/**"]']),
+    "cursor-flow-list-single": ("paths", ["['**/*.zig']"]),
+    "cursor-extra-keys": ("paths", ['["orchard/**"]']),
     "cursor-singular-key": ("model", []),
     "cursor-quoted-items": ("paths", ['**/*.r"', '"**/*.rmd']),
     "cursor-first-item-quoted": ("paths", ['"*.ini"', "conf/*.ini", "setup.cfg"]),
     "cursor-backticks": ("paths", ["`**/crates/**`", "`**/ledger.md`"]),
     "cursor-always-with-globs": ("always", []),
-    "cursor-space-before-fence": ("mention", []),
+    "cursor-no-header": "header",
     "cursor-empty-body": "empty",
     "cursor-md-wrong-extension": "misnamed",
 }

@@ -142,7 +142,7 @@ def test_a_wrong_call_names_its_cause(cli, project, arguments, cause):
         (lambda path: path.write_bytes(b"word " * 1_000_000), "limit"),
     ],
 )
-@pytest.mark.parametrize("agent", ["default", "cursor"])
+@pytest.mark.parametrize("agent", ["default", "opencode"])
 def test_a_bad_file_is_a_row_with_its_cause(cli, repo, agent, make, code):
     write(repo, {"AGENTS.md": "Good.", "api/x.py": ""})
     make(repo / "api/AGENTS.md")

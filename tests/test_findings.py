@@ -155,12 +155,22 @@ CASES = {
     "a foreign key beside alwaysApply": (rule(CLAUDE, "globs: src/**\nalwaysApply: true"), []),
     "a key for each agent": (rule(CLAUDE, "globs: lib/**\npaths: src/**"), []),
     "escapes and comments": (rule(CLAUDE, 'paths:\n  # why\n  - "a/\\\\[id\\\\]/*" # c', **{"a/[id]/p.ts": ""}), []),
-    "a form that depends on the version": (
-        rule(CURSOR, 'globs: "src/**"'),
-        [f"scope-ignored {CURSOR}:2 advisory ~ may"],
+    "quotes that Cursor takes off": (rule(CURSOR, 'globs: "src/**"'), []),
+    "a list that is not indented": (rule(CURSOR, "globs:\n- src/**"), [f"scope-ignored {CURSOR}:2 error ~ this form"]),
+    "a quoted alwaysApply": (rule(CURSOR, 'alwaysApply: "true"'), [f"scope-ignored {CURSOR}:2 error ~ this form"]),
+    "hyphens that end a header early": (
+        rule(CURSOR, "description: A --- B\nalwaysApply: true"),
+        [f"scope-ignored {CURSOR}:3 error ~ three hyphens"],
     ),
-    "a form in doubt": (rule(CURSOR, 'globs: ["src/**"]'), [f"scope-ignored {CURSOR}:2 advisory ~ may not read"]),
-    "a misspelt key": (rule(CURSOR, "glob: src/**"), [f"scope-ignored {CURSOR}:2 advisory ~ `glob`"]),
+    "an empty list": (
+        rule(CURSOR, "description: D\nglobs: []"),
+        [f"scope-ignored {CURSOR}:3 advisory ~ Leave `globs`"],
+    ),
+    "an empty list in a manual rule": (rule(CURSOR, "globs: []"), []),
+    "a rule with no header": ({CURSOR: TEXT}, [f"scope-ignored {CURSOR}:1 error ~ never loads it"]),
+    "UTF-16, which Cursor reads": ({CURSOR: "---\nalwaysApply: true\n---\nRem.".encode("utf-16")}, []),
+    "a form in doubt": (rule(CURSOR, 'globs: ["src/**"]'), [f"scope-ignored {CURSOR}:2 advisory ~ the brackets"]),
+    "a misspelt key": (rule(CURSOR, "glob: src/**"), [f"scope-ignored {CURSOR}:2 error ~ `glob`"]),
     "alwaysApply where it is not read": (
         rule(COPILOT, "alwaysApply: true"),
         [f"scope-ignored {COPILOT}:2 advisory ~ never attached"],
@@ -187,12 +197,12 @@ CASES = {
     ),
     "what is kept beside rules": (
         {
-            CURSOR: "See notes.md.",
+            CURSOR: "---\nalwaysApply: true\n---\nSee notes.md.",
             **{f".cursor/rules/{name}": "X." for name in ("README.md", "notes.md", "a.png", "r.md")},
         },
         [],
     ),
-    "a file where a folder belongs": ({".cursor/rules": TEXT}, ["misnamed .cursor/rules advisory ~ a folder"]),
+    "a file where a folder belongs": ({".cursor/rules": TEXT}, ["misnamed .cursor/rules error ~ a folder"]),
     "a nested file's import": ({"a/CLAUDE.md": "@gone.md\n"}, ["broken-import a/CLAUDE.md:1 error ~ a/gone.md"]),
     "an import written from the root": (
         {"a/CLAUDE.md": "@docs/x.md\n", "docs/x.md": TEXT, ".gitignore": "docs/\n"},
@@ -245,7 +255,7 @@ CASES = {
         ["not-followed CLAUDE.md:1 error ~ to .claude/CLAUDE.md"],
     ),
     "a key in quotes": (rule(CLAUDE, '"globs": src/**'), [f"scope-ignored {CLAUDE}:2 error"]),
-    "True in capitals": (rule(CURSOR, "alwaysApply: True"), [f"scope-ignored {CURSOR}:2 advisory ~ this form of"]),
+    "True in capitals": (rule(CURSOR, "alwaysApply: True"), [f"scope-ignored {CURSOR}:2 error ~ this form of"]),
     "a program's prompt, and a provider's page": (
         {**PAIR, "src/prompts/claude.md": "A.", "claude/claude.md": "B."},
         [],

@@ -200,7 +200,7 @@ def test_what_any_file_brings_is_growth(repo, cli):
 )
 def test_diff_tells_another_copy_from_another_text(text, words, repo, cli):
     commit(repo, {"AGENTS.md": "Be brief.\n"})
-    write(repo, {"AGENTS.md": text}, {"CLAUDE.md": "AGENTS.md"})
+    write(repo, {"AGENTS.md": text}, {".cursorrules": "AGENTS.md"})
     assert lines(cli("diff", "HEAD", "--agent", "cursor"))[1].startswith(f"{words} AGENTS.md +")
 
 

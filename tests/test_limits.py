@@ -313,7 +313,9 @@ def test_loops_of_links_end(repo, cli):
 )
 def test_another_encoding_is_named(agent, name, encoding):
     rules = start(agent, {name: "---\ndescription: Café\n---\nCafé.".encode(encoding)}).report().rules
-    assert re.search("UTF-(8|16)", next(rule for rule in rules if rule.label == name).reason.text)
+    row = next(rule for rule in rules if rule.label == name)
+    is_decoded = agent == "cursor" and encoding != "latin-1"
+    assert row.state == "offered" if is_decoded else re.search("UTF-(8|16)", row.reason.text)
 
 
 @pytest.mark.parametrize(

@@ -13,26 +13,30 @@ scenarios:
     steps: [[read, api/x.go]]
     items:
       .cursor/skills/group/a/SKILL.md: launch start full
-      .codex/skills/bare/SKILL.md: launch start name
+      .codex/skills/bare/SKILL.md: skipped header
       .claude/skills/go/SKILL.md: touch matched full
       .claude/skills/py/SKILL.md: waiting awaits-paths
       .agents/skills/call/SKILL.md: waiting awaits-call
       .agents/skills/.old/SKILL.md: skipped misnamed
       api/.cursor/skills/n/SKILL.md: touch nested full
       web/.agents/skills/w/SKILL.md: waiting awaits-folder
-      api/.claude/skills/c/SKILL.md: skipped elsewhere?
-  - id: what is undocumented of items says so
+      api/.claude/skills/c/SKILL.md: touch nested full
+  - id: a faulty item or a namesake is dropped, and what is not known says so
     files:
       .cursor/skills/a/SKILL.md: "---\ndescription: Use when: editing\n---\n"
       .cursor/skills/b/SKILL.md: "---\ndescription: One\n---\n"
       .claude/skills/b/SKILL.md: "---\ndescription: Two\n---\n"
-      .cursor/agents/r.md: "---\ndescription: R\n---\n"
-      .claude/agents/r.md: "---\ndescription: R\n---\n"
+      ~/.cursor/skills/b/SKILL.md: "---\ndescription: Three\n---\n"
+      ~/.cursor/agents/mine.md: "---\ndescription: M\n---\nHelp."
+      .cursor/agents/r.md: "---\ndescription: R\n---\nReview."
+      .claude/agents/r.md: "---\ndescription: R\n---\nReview."
       .cursor/commands/go.md: Go.
       .cursor/mcp.json: '{"mcpServers": {"db": {"command": "x"}}}'
     items:
-      .cursor/skills/a/SKILL.md: launch start? full
-      .claude/skills/b/SKILL.md: launch start? full
+      .cursor/skills/a/SKILL.md: skipped header
+      .claude/skills/b/SKILL.md: skipped hidden
+      ~/.cursor/skills/b/SKILL.md: launch user? full
+      ~/.cursor/agents/mine.md: launch user? full
       .cursor/agents/r.md: launch start full
       .claude/agents/r.md: skipped hidden
       .cursor/commands/go.md: waiting awaits-call

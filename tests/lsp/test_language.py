@@ -213,7 +213,8 @@ def test_the_lens_says_what_who_says(editor, cli):
 
 
 def test_the_lens_keeps_the_doubt_of_an_agent_that_it_does_not_name(editor):
-    lenses = editor({**PAIR, RULE: "Rem"}).ask("codeLens", RULE)
+    # What Cursor makes of a repeat of a file above the workspace is not certain.
+    lenses = editor({"CLAUDE.local.md": "Rem", "../AGENTS.md": "Rem"}).ask("codeLens", "CLAUDE.local.md")
     first, last = (lenses[end]["command"]["title"] for end in (0, -1))
     assert first.endswith(" · ≈1 token")
     assert "Cursor" not in last

@@ -13,6 +13,7 @@ from rulescope.core.caches import cached
 from rulescope.core.items import Item
 from rulescope.core.model import Action, Delivery, Note, Reason, ReasonCode, Share
 from rulescope.formats.dialects import Dialect
+from rulescope.workspace.file import File
 from rulescope.workspace.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -113,6 +114,10 @@ class Agent(ABC):
     def place(self, snapshot: Snapshot, path: str) -> Place | None:
         """Which of the agent's places holds the path. Override this where settings add names or case is ignored."""
         return find_place(path, self.spec.files, self.spec.folders)
+
+    def flaw(self, file: File) -> Reason | None:
+        """Why the agent does not get the text that was written. Override this where it knows more than UTF-8."""
+        return file.flaw
 
     def dialect(self, snapshot: Snapshot, path: str) -> Dialect:
         """The dialect in which to write the header of a file in one of its places."""

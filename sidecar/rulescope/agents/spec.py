@@ -60,6 +60,10 @@ class Spec(NamedTuple):
     tool_tokens: int | None = None
     # Whether its model uses our vocabulary. If not, counts are shown with ≈.
     exact: bool = False
+    # Whether we know the words that it puts around a rule.
+    wrapping_known: bool = True
+    # A sentence that goes with every answer about it: what exactly the answer is for.
+    caveat: str = ""
     # Whether it has one working directory, rather than reading every workspace folder.
     one_folder: bool = True
     # The editor settings that it honours.

@@ -46,7 +46,7 @@ def scope_of(agent: Agent, snapshot: Snapshot, path: str) -> Scope | Reason:
 def unsent(agent: Agent, snapshot: Snapshot, path: str) -> Rule:
     """The row for a file of which no step of the run has said anything."""
     scope = scope_of(agent, snapshot, path)
-    flaw = snapshot.read(path).flaw if isinstance(scope, Scope) else None
+    flaw = agent.flaw(snapshot.read(path)) if isinstance(scope, Scope) else None
     # An edit changes the verdict on few files. The others keep their very row, so nothing is drawn or sent again.
     kept = _rows(snapshot, agent.target)
     grounds, rule = kept.get(path, (None, None))

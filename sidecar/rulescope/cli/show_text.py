@@ -30,6 +30,8 @@ def print_report(report: Report, conversation: Run, snapshot: Snapshot, *, read_
     basis = ", Rulescope's own loader" if spec.id == DEFAULT_AGENT else f" {spec.version} ({spec.evidence})"
     subagent = f", subagent {report.subagent}" if report.subagent else ""
     print_wrapped((spec.name, "bold"), (basis + subagent + start, "dim"))
+    if spec.caveat:
+        print_wrapped((spec.caveat, "dim"))
     if report.chip:
         print_line(_chip([rule.label for rule in conversation.launch.rules]))
     elif gaps_of(conversation, snapshot):
@@ -61,7 +63,7 @@ def _chip(labels: Sequence[str]) -> str:
 
 def _print_groups(report: Report, snapshot: Snapshot, target: Target, *, read_files: bool) -> None:
     spec, totals = target.spec, {"launch": report.tokens.launch, "touch": report.tokens.touch}
-    wrapping = "; its wrapping is not known" if spec.evidence == "documented" else " with wrapping"
+    wrapping = " with wrapping" if spec.wrapping_known else "; its wrapping is not known"
     for state, title in GROUPS.items():
         if rules := [rule for rule in report.rules if rule.state == state and not rule.reason.is_foreign]:
             sizes = [Size(rule.tokens) if rule.sent else size_of(snapshot, target, rule) for rule in rules]

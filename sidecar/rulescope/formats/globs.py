@@ -145,10 +145,7 @@ def gitignore(patterns: Sequence[str], *, ignore_case: bool = False) -> Glob:
     lines = ignore_lines(patterns)
 
     def decides_for(path: str, is_folder: bool) -> bool:
-        for line in reversed(lines):
-            if (is_folder or not line.endswith("/")) and _line_test(line, ignore_case)(path):
-                return not line.startswith("!")
-        return False
+        return bool(last_word(lines, path, is_folder=is_folder, ignore_case=ignore_case))
 
     # Names come folder by folder.
     @cached(1)
@@ -160,6 +157,14 @@ def gitignore(patterns: Sequence[str], *, ignore_case: bool = False) -> Glob:
         return (bool(slash) and holds(folder)) or decides_for(path, False)
 
     return Glob(test, tuple(needles(line) for line in lines if not line.startswith("!")))
+
+
+def last_word(lines: Sequence[str], path: str, *, is_folder: bool, ignore_case: bool = False) -> bool | None:
+    """Whether the lines of an ignore file leave out this very path, whatever its folders; None if none fits it."""
+    for line in reversed(lines):
+        if (is_folder or not line.endswith("/")) and _line_test(line, ignore_case)(path):
+            return not line.startswith("!")
+    return None
 
 
 @cached(4096)

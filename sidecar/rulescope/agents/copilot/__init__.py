@@ -45,6 +45,7 @@ SPEC = Spec(
     signs=(".github/copilot-instructions.md", ".github/instructions"),
     # Patterns are tried against the files attached to a request, as the open editor's is.
     triggers=("read", "mention"),
+    wrapping_known=False,
     one_folder=False,
     editor_settings=tuple(DEFAULTS),
 )

@@ -3,32 +3,38 @@
 from rulescope.agents.spec import ItemPlace, PlaceSpec, Spec
 from rulescope.formats.dialects import GLOBS
 
-RULES = ".cursor/rules"
-# The first two are also read below the top of a workspace folder.
-SKILLS = (".cursor/skills", ".agents/skills", ".claude/skills", ".codex/skills")
-SUBAGENTS = (".cursor/agents", ".claude/agents", ".codex/agents")
+RULES, LEGACY = ".cursor/rules", ".cursorrules"
+# Of two with the same text, the earlier is kept.
+DOCUMENTS = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md")
+SKILLS = (".cursor/skills", ".claude/skills", ".codex/skills", ".grok/skills", ".agents/skills")
+SUBAGENTS = (".cursor/agents", ".claude/agents", ".grok/agents")
+MARKDOWN = (".md", ".mdc", ".markdown")
 COMMANDS, SERVERS = ".cursor/commands", ".cursor/mcp.json"
+# How many folders deep it looks for a skill or a subagent.
+ITEM_DEPTH = 10
 
 SPEC = Spec(
     id="cursor",
     rank=8,
     name="Cursor",
-    version="3.20",
-    evidence="documented",
+    # That of npm's @cursor/sdk, not of the editor.
+    version="1.5.3",
+    evidence="recorded",
     window=200_000,
     places=(
-        PlaceSpec("AGENTS.md"),
-        PlaceSpec("CLAUDE.md"),
-        PlaceSpec(".cursorrules", written_for="Cursor"),
+        *map(PlaceSpec, DOCUMENTS),
+        PlaceSpec(LEGACY, written_for="Cursor"),
         PlaceSpec(RULES, "folder", (GLOBS,), written_for="Cursor"),
     ),
     item_places=(
-        *(ItemPlace(name, "skill", depth=None) for name in SKILLS),
+        *(ItemPlace(name, "skill", depth=ITEM_DEPTH) for name in SKILLS),
         ItemPlace(COMMANDS, "command", (".md",), depth=None),
-        *(ItemPlace(name, "subagent", (".md",), depth=None) for name in SUBAGENTS),
+        *(ItemPlace(name, "subagent", MARKDOWN, depth=ITEM_DEPTH) for name in SUBAGENTS),
         ItemPlace(SERVERS, "mcp-server"),
     ),
-    signs=(".cursor", ".cursorrules"),
+    signs=(".cursor", LEGACY),
     triggers=("read", "write", "mention"),
+    wrapping_known=False,
+    caveat="Which files load is recorded from Cursor's SDK; when they apply is from its documentation.",
     one_folder=False,
 )

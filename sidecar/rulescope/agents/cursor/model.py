@@ -1,34 +1,26 @@
-"""Cursor, from its documentation and users' reports. It cannot be recorded, so many reasons carry a doubt."""
+"""Cursor: which rules its loader uploads, as recorded, and when its servers send them on, as documented."""
 
 import os
 import re
 from dataclasses import replace
 
 from rulescope.agents.base import Agent, Place, Scope, find_place
-from rulescope.agents.cursor import RULES, SPEC
-from rulescope.agents.helpers import EMPTY, OUTSIDE_THE_WORKSPACE, names_a_file, past_limit, reason_for
+from rulescope.agents.cursor import DOCUMENTS, LEGACY, RULES, SPEC, search
+from rulescope.agents.cursor.syntax import decoded, matcher, read_rule
+from rulescope.agents.helpers import EMPTY, names_a_file, past_limit, reason_for, same_file
+from rulescope.agents.item_files import SKILL_FILE
 from rulescope.agents.step import Step
 from rulescope.core import limits, paths
-from rulescope.core.caches import cached
 from rulescope.core.limits import LimitError
-from rulescope.core.model import Action, Reason
-from rulescope.formats import bom, globs
-from rulescope.formats.fields import Field, is_quoted, split_header, unquoted
-from rulescope.formats.headers import split_commas
+from rulescope.core.model import Action, Cut, Reason
+from rulescope.formats import javascript
+from rulescope.workspace.file import File
 from rulescope.workspace.snapshot import Snapshot
 
-NAMES = SPEC.files
-# Patterns of which the documentation says nothing, or two things.
-PATTERN_DOUBTS = {
-    r"^[^/]*$": "Whether a pattern without a slash also matches in subfolders is unconfirmed.",
-    r"^\.?/": "What Cursor makes of a leading slash or ./ is unconfirmed.",
-    r"^!": "Whether Cursor honours a negated pattern is unconfirmed.",
-    r"/$": "Whether a pattern that ends in a slash covers its folder is unconfirmed.",
-    r"\s#": "Whether Cursor drops a # comment after a pattern is unconfirmed.",
-    r"/\[[^/]*\]/": "Whether Cursor takes brackets for a folder's name or for a set of letters is unconfirmed.",
-    r"\(": "Whether Cursor reads parentheses as alternatives is unconfirmed.",
-    r"\{[^}]*,": "Commas in braces depend on the version: they were reported broken in 0.47.",
-}
+# Rules in .cursor/rules and .cursorrules have no such limit.
+DOCUMENT_BYTES = 102_400
+# The line with which it says that a document is cut.
+CUT_NOTICE_TOKENS = 21
 
 
 class Cursor(Agent):
@@ -36,13 +28,13 @@ class Cursor(Agent):
         # The folders whose rules a message can name, and the rules that only letter case has kept from a file.
         self.folders = dict.fromkeys(root.path for root in step.workspace.roots)
         self.near_misses: set[str] = set()
-        texts = []
-        for path, scope in self.scopes(step, list(self.folders)):
-            if scope.mode == "always":
-                texts.append(step.send(step.snapshot.read(path), scope.text, reason_for(step, scope)))
-            elif scope.mode == "model":
-                why = "Its description is shown to the model, which decides whether to read it."
-                step.offer(path, Reason("awaits-model", why).doubted(scope.doubt))
+        # The names under which each real file has been sent.
+        self.sent: dict[str, set[str]] = {}
+        scopes = self.scopes(step, list(self.folders))
+        texts = [self.send(step, path, each, reason_for(step, each)) for path, each in scopes if each.mode == "always"]
+        above = (folder for root in self.folders for folder in paths.upward(root)[1:])
+        for folder in dict.fromkeys(above):
+            step.considered += [place.path for place in places_of(step, folder)]
         return "\n\n".join(texts)
 
     def touch(self, step: Step, path: str, action: Action) -> str:
@@ -52,9 +44,9 @@ class Cursor(Agent):
         scopes = self.scopes(step, folders)
         self.near_misses |= {rule for rule, scope in scopes if misses_by_case(scope, path)}
         return "\n\n".join(
-            step.send(step.snapshot.read(rule), scope.text, reason_for(step, scope))
+            self.send(step, rule, scope, reason_for(step, scope))
             for rule, scope in scopes
-            if scope.covers(path) and not step.has(step.snapshot.real(rule), scope.text)
+            if scope.covers(path) and not self.has(step, rule, scope)
         )
 
     def say(self, step: Step, message: str) -> str:
@@ -62,82 +54,155 @@ class Cursor(Agent):
         texts = [super().say(step, message)]
         for path, scope in self.scopes(step, list(self.folders)):
             name, extension = os.path.splitext(os.path.basename(path))
-            if extension == ".mdc" and name in names and not step.has(step.snapshot.real(path), scope.text):
+            if extension == ".mdc" and name in names and not self.has(step, path, scope):
                 step.trigger = f"@{name}"
-                why = Reason("mention", "A message names it.").doubted(scope.doubt)
-                texts.append(step.send(step.snapshot.read(path), scope.text, why))
+                texts.append(
+                    self.send(step, path, scope, Reason("mention", "A message names it.").doubted(scope.doubt))
+                )
         return "\n\n".join(filter(None, texts))
+
+    def has(self, step: Step, path: str, scope: Scope) -> bool:
+        """Two names for one file are two rules, unless the loader has dropped one as a repeat."""
+        real = step.snapshot.real(path)
+        return step.has(real, scope.text) and path in self.sent.get(real, {path})
+
+    def send(self, step: Step, path: str, scope: Scope, why: Reason) -> str:
+        file = decoded(step.snapshot.read(path))
+        self.sent.setdefault(file.real, set()).add(path)
+        if cut := cut_of(file):
+            text = (
+                f"It is cut at line {cut.line}: Cursor keeps {DOCUMENT_BYTES:,} bytes, so {cut.lost_bytes:,} are lost."
+            )
+            why = Reason("truncated", text, line=cut.line, lost_bytes=cut.lost_bytes).doubted(scope.doubt)
+            step.prose_tokens += CUT_NOTICE_TOKENS
+        return step.send(file, scope.text, why, cut=cut)
 
     def scopes(self, step: Step, folders: list[str]) -> list[tuple[str, Scope]]:
         """The files of these folders that can be sent. The others get their reason when they are listed."""
-        found = []
-        for folder in folders:
-            places = [Place(paths.join(folder, name), folder, name) for name in NAMES]
-            places += [Place(path, folder, RULES) for path in step.walk(paths.join(folder, RULES))]
-            for place in places:
-                if not step.snapshot.read(place.path).problem:
-                    scope = self.scope(step.snapshot, place)
-                    found += [(place.path, scope)] if isinstance(scope, Scope) else []
-        return found
+        places = (place for folder in folders for place in places_of(step, folder))
+        found = ((place.path, self.scope(step.snapshot, place)) for place in places)
+        return [(path, scope) for path, scope in found if isinstance(scope, Scope)]
 
     def place(self, snapshot: Snapshot, path: str) -> Place | None:
-        return find_place(path, NAMES, (RULES, ".claude/rules")) or find_place(path, NAMES, fold=True)
+        if (name := os.path.basename(path)) in DOCUMENTS:
+            return Place(path, os.path.dirname(path), name)
+        return find_place(path, SPEC.files, SPEC.folders)
+
+    def flaw(self, file: File) -> Reason | None:
+        return decoded(file).flaw
 
     def scope(self, snapshot: Snapshot, place: Place) -> Scope | Reason:
-        root, file = snapshot.workspace.root_of(place.path), snapshot.read(place.path)
-        if not root:
-            return OUTSIDE_THE_WORKSPACE
-        at_top = place.owner == root.path
-        if place.name == ".claude/rules":
-            return Reason(
-                "other-agent", "Cursor does not document this folder; that it ignores it is unconfirmed.", False
-            )
-        if place.name in NAMES and os.path.basename(place.path) != place.name:
-            return Reason("misnamed", f"Cursor documents {place.name}; another letter case is unconfirmed.", False)
-        if place.name == "CLAUDE.md" and not at_top:
-            return Reason("elsewhere", "Cursor documents only a root CLAUDE.md; a nested one is unconfirmed.", False)
-        if place.name == ".cursorrules" and not at_top:
-            return Reason("elsewhere", "Cursor reads .cursorrules only at the top of a workspace folder.")
-        if place.name == RULES and not place.path.endswith(".mdc"):
-            return Reason("misnamed", "In .cursor/rules, Cursor's current documentation reads only .mdc files.")
         try:
-            scope = read_rule(file.text) if place.name == RULES else Scope("always", "", file.text.strip())
+            return self._scope(snapshot, place)
         except LimitError as error:
             return past_limit(error)
+
+    def _scope(self, snapshot: Snapshot, place: Place) -> Scope | Reason:
+        root = snapshot.workspace.root_of(place.path)
+        if not root:
+            return search.ABOVE
+        if why := why_not_found(snapshot, root.path, place) or why_not_read(snapshot, root.path, place.path):
+            return why
+        file = decoded(snapshot.read(place.path))
+        scope = read_rule(file.text) if place.name == RULES else Scope("always", "", kept_text(file))
+        if isinstance(scope, Reason):
+            return scope
         if not scope.text:
             return EMPTY
-        doubts = [scope.doubt, *self.doubts(snapshot, place, scope.text, at_top)]
+        if place.name in DOCUMENTS and (why := why_a_repeat(snapshot, root.path, file)):
+            return why
+        if not snapshot.workspace.root_of(file.real):
+            return search.LEADS_OUTSIDE
+        at_top = place.owner == root.path
         mode = "folder" if scope.mode == "always" and not at_top else scope.mode
+        doubts = [scope.doubt, *self.doubts(snapshot, place, scope, at_top)]
         return replace(scope, mode=mode, base=place.owner, doubt=" ".join(filter(None, doubts)))
 
-    def doubts(self, snapshot: Snapshot, place: Place, text: str, at_top: bool) -> list[str]:
-        def beside(name: str) -> str:
-            return paths.join(place.owner, name)
-
+    def doubts(self, snapshot: Snapshot, place: Place, scope: Scope, at_top: bool) -> list[str]:
+        # A rule names files from the folder that owns it.
+        named = mentions(scope.text)[: limits.IMPORTS] if place.name == RULES else []
         conditions = {
             "Whether a subagent gets rules is not documented.": bool(self.subagent),
-            "Only older documentation has nested rules folders, so this is unconfirmed.": (
-                place.name == RULES and not at_top
+            "Cursor loads this nested rule, but from which folder it applies is unconfirmed.": (
+                not at_top and scope.mode != "always"
             ),
-            "Whether Cursor follows a link is unconfirmed.": snapshot.is_link(place.path),
-            "Whether this legacy file is still read beside .cursor/rules is unconfirmed.": (
-                place.name == ".cursorrules" and snapshot.is_folder(beside(RULES))
-            ),
-            "Whether Cursor drops it as a copy of AGENTS.md is unconfirmed.": (
-                place.name == "CLAUDE.md" and snapshot.read(beside("AGENTS.md")).text.strip() == text
-            ),
-            "Whether Cursor follows its @ imports is unconfirmed; they are not counted.": (
+            "Its @ imports are not uploaded with it, nor counted; whether Cursor fetches them later is unconfirmed.": (
                 names_a_file(snapshot, place.path)
-                # A rule names files from the folder that owns it.
-                or any(
-                    snapshot.is_file(beside(name)) for name in mentions(text)[: limits.IMPORTS] if place.name == RULES
-                )
+                or any(snapshot.is_file(paths.join(place.owner, name)) for name in named)
             ),
             "A file that was read matches but for letter case; whether Cursor minds that is unconfirmed.": (
                 place.path in self.near_misses
             ),
         }
         return [doubt for doubt, holds in conditions.items() if holds]
+
+
+def places_of(step: Step, folder: str) -> list[Place]:
+    """The readable files that a folder owns, in the order of the upload."""
+    rules = (path for path in step.walk(paths.join(folder, RULES)) if os.path.basename(path) not in DOCUMENTS)
+    places = [
+        Place(paths.join(folder, LEGACY), folder, LEGACY),
+        *(Place(path, folder, RULES) for path in rules),
+        *(Place(paths.join(folder, name), folder, name) for name in (*DOCUMENTS[1:], DOCUMENTS[0])),
+    ]
+    return [place for place in places if not step.snapshot.read(place.path).problem]
+
+
+def why_not_found(snapshot: Snapshot, root: str, place: Place) -> Reason | None:
+    """Why no search of the loader's comes upon the file."""
+    folder, at_top = os.path.dirname(place.path), place.owner == root
+    if place.name == LEGACY:
+        if at_top and (snapshot.nearest(root) or root) == root:
+            return None
+        return Reason("elsewhere", "Cursor reads .cursorrules only at the top of the repository.")
+    if place.name == RULES and at_top and os.path.basename(place.path) == SKILL_FILE:
+        return Reason("elsewhere", "Cursor takes it for a skill, not for a rule.")
+    if place.name == RULES and not (place.path.lower() if at_top else place.path).endswith(".mdc"):
+        return Reason("misnamed", "In .cursor/rules, Cursor reads only .mdc files.")
+    if not at_top:
+        return search.why_not_searched(snapshot, root, folder)
+    inner = paths.between(paths.join(root, RULES), folder)[1:]
+    return next(filter(None, (search.why_ignored(snapshot, each) for each in inner)), None)
+
+
+def why_not_read(snapshot: Snapshot, root: str, path: str) -> Reason | None:
+    """Why the loader refuses a file that it has found. A .cursorignore hides only documents, and what links lead to."""
+    hidden = search.why_cursorignored(snapshot, path) if os.path.basename(path) in DOCUMENTS else None
+    return hidden or search.why_not_followed(snapshot, root, path) or decoded(snapshot.read(path)).problem
+
+
+def why_a_repeat(snapshot: Snapshot, root: str, file: File) -> Reason | None:
+    """A document is dropped if one that comes before it, in its folder or any above, is that file or has its text."""
+    earlier = [paths.join(folder, name) for folder in paths.upward(file.path)[:0:-1] for name in DOCUMENTS]
+    for path in earlier[: earlier.index(file.path)]:
+        other = decoded(snapshot.read(path))
+        if other.problem or not is_same(file, other) or why_not_read(snapshot, root, path):
+            continue
+        label = snapshot.workspace.label(path)
+        if not snapshot.workspace.root_of(other.real) or not snapshot.workspace.root_of(path):
+            text = f"Cursor drops it as a repeat of {label}, which its SDK then leaves out too."
+            return Reason("duplicate", text).doubted("Whether the editor sends that one is unconfirmed.")
+        if other.real == file.real:
+            return same_file(label, path)
+        return Reason("duplicate", f"The same text is already loaded from {label}.")
+    return None
+
+
+def is_same(file: File, other: File) -> bool:
+    """A document that is cut ends in a notice with its name and its size in KB, and that is compared too."""
+    notices = {cut_of(each) and (os.path.basename(each.path), round(len(each.data) / 1024)) for each in (file, other)}
+    return file.real == other.real or (len(notices) == 1 and kept_text(file) == kept_text(other))
+
+
+def cut_of(file: File) -> Cut | None:
+    if len(file.data) <= DOCUMENT_BYTES or os.path.basename(file.path) not in DOCUMENTS:
+        return None
+    return file.cut_at(len(file.data[:DOCUMENT_BYTES].decode(errors="ignore").encode()))
+
+
+def kept_text(file: File) -> str:
+    cut = cut_of(file)
+    return javascript.trim(file.data[: -cut.lost_bytes].decode() if cut else file.text)
 
 
 def mentions(text: str) -> list[str]:
@@ -148,55 +213,6 @@ def misses_by_case(scope: Scope, path: str) -> bool:
     if scope.mode != "paths" or scope.covers(path):
         return False
     return replace(scope, glob=matcher(scope.patterns, ignore_case=True)).covers(path)
-
-
-@cached(4096)
-def matcher(patterns: tuple[str, ...], *, ignore_case: bool = False) -> globs.Glob:
-    """May raise `LimitError`."""
-    wanted = (re.sub(r"^\.?/", "", pattern) for pattern in patterns if not pattern.startswith("!"))
-    return globs.anchored(wanted, ignore_case=ignore_case)
-
-
-@cached(4096, by="text")
-def read_rule(content: str) -> Scope:
-    """An .mdc file's scope, still without its base. May raise `LimitError`."""
-    fields, body = split_header(bom.strip(content))
-    if fields is None:
-        return Scope("mention", "", body.strip(), doubt="That a rule with no header is manual rests on a report.")
-    doubts = []
-    if content.startswith(bom.BOM):
-        doubts.append("Whether Cursor reads a header after a byte-order mark is unconfirmed.")
-    description, always = (fields.get(key, Field()).value for key in ("description", "alwaysApply"))
-    scope = Scope("model" if unquoted(description) else "mention", "", body.strip(), description=unquoted(description))
-    if unquoted(always) == "true":
-        if is_quoted(always):
-            doubts.append("Whether a quoted alwaysApply counts is unconfirmed.")
-        return replace(scope, mode="always", doubt=" ".join(doubts))
-    if re.match(r"(?i)(true|yes|on)\b", unquoted(always)):
-        doubts.append("Only a plain `alwaysApply: true` is documented; whether this spelling counts is unconfirmed.")
-    patterns, doubt = read_globs(fields.get("globs", Field()))
-    doubts += [doubt, *(why for form, why in PATTERN_DOUBTS.items() if any(re.search(form, p) for p in patterns))]
-    if patterns:
-        glob = matcher(tuple(patterns))
-        scope = replace(scope, mode="paths", patterns=tuple(patterns), glob=glob, may_be_offered=bool(description))
-    elif fields.get("description", Field()).below and re.fullmatch(r"(?:[|>][+-]?)?", description):
-        doubts.append("Whether Cursor reads a description on the lines below its key is unconfirmed.")
-    return replace(scope, doubt=" ".join(filter(None, doubts)))
-
-
-def read_globs(field: Field) -> tuple[list[str], str]:
-    """The patterns as version 3.20 is reported to read them, and how other reports differ."""
-    if field.items:
-        return list(map(unquoted, field.items)), "A block list of globs depends on the version: 3.17 reads it as empty."
-    value = unquoted(field.value)
-    if value in ("", "[]"):
-        return [], ""
-    if value.startswith("[") and value.endswith("]"):
-        return [], "Its globs are a bracket list, which is reported never to match; that is unconfirmed."
-    if re.search("[\"'`]", value):
-        return split_commas(value), "Quotes inside globs are probably kept as part of the pattern; that is unconfirmed."
-    doubt = "Quoted globs depend on the version: 3.17 matches nothing with them." if is_quoted(field.value) else ""
-    return split_commas(value), doubt
 
 
 AGENT = Cursor

@@ -30,6 +30,7 @@ REFUSALS: dict[ReasonCode, tuple[str, str]] = {
     "unreadable": ("unreadable", READABLE_BY_ALL),
     "folder": ("unreadable", "Make it a file, or give the folder another name."),
     "special": ("unreadable", "Replace it with a regular file."),
+    "binary": ("unreadable", "Save it as UTF-8."),
     "limit": ("limit", WITHIN_THE_LIMIT),
     "not-followed": ("not-followed", "Replace the link with the file itself."),
 }
@@ -148,14 +149,15 @@ def _stem(path: str) -> str:
 def garbled(reach: Reach) -> Iterator[Finding]:
     readable = [path for path, scope in reach.scopes.items() if isinstance(scope, Scope)]
     for path in dict.fromkeys([*readable, *(rule.path for rule in reach.sent.values())]):
-        if (file := reach.snapshot.read(path)).flaw:
+        if flaw := reach.agent.flaw(file := reach.snapshot.read(path)):
             yield finding_for(
                 reach,
                 "unreadable",
                 file.real,
-                f"{reach.spec.name} does not get the text that was written. {file.flaw.text}",
+                f"{reach.spec.name} {'does' if flaw.certain else 'may'} not get the text that was written. {flaw.text}",
                 "Save it as UTF-8.",
-                line=file.flaw.line,
+                certain=flaw.certain,
+                line=flaw.line,
             )
 
 

@@ -36,7 +36,7 @@ def misnamed(reach: Reach) -> Iterator[Finding]:
         if not snapshot.read(path).text.strip():
             continue
         if in_rules_folder(reach, path):
-            names = _right_names(reach, path) if _is_meant_as_rule(reach, path) else None
+            names = _right_names(reach, path) if is_meant_as_rule(reach, path) else None
         elif near := find_place(path, reach.spec.files, fold=True):
             names = None if _is_a_page(reach, path, near.owner) else [paths.join(near.owner, near.name)]
         else:
@@ -85,13 +85,13 @@ def _renaming(reach: Reach, path: str, name: str) -> tuple[Edit, ...]:
 
 
 def _would_stay_unloaded(reach: Reach, path: str, name: str) -> bool:
-    """With nothing in a header to say when it applies, some agents wait for a message to name the rule."""
+    """With nothing in a header to say when it applies, some agents wait for a message to name the rule, or drop it."""
     file = reach.snapshot.read(path)
     header = next(iter(intent.headers(file.text)), None)
     if not in_rules_folder(reach, path) or (header and (header.patterns() or header.always is not None)):
         return False
     scope = verdicts.scope_of(reach.agent, reach.snapshot.changed({name: file.data}), name)
-    return isinstance(scope, Scope) and scope.mode == "mention"
+    return scope.mode == "mention" if isinstance(scope, Scope) else scope.code == "header"
 
 
 def _always_on(reach: Reach, path: str, name: str) -> tuple[Fix, ...]:
@@ -104,7 +104,7 @@ def _always_on(reach: Reach, path: str, name: str) -> tuple[Fix, ...]:
     return (Fix(f"Rename it to {os.path.basename(name)}, and make it apply always", edits, automatic=False),)
 
 
-def _is_meant_as_rule(reach: Reach, path: str) -> bool:
+def is_meant_as_rule(reach: Reach, path: str) -> bool:
     """A file with a rule's header is; one without is, unless it is a page or another rule sends readers to it."""
     name = os.path.basename(path)
     header = next(iter(intent.headers(reach.snapshot.read(path).text)), None)

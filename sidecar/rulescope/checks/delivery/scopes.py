@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from rulescope.agents.base import Scope
 from rulescope.analysis.reach import Reach
 from rulescope.checks.delivery.common import cost, finding_for, in_rules_folder, listed
+from rulescope.checks.delivery.names import is_meant_as_rule
 from rulescope.checks.finding import Finding, Fix
 from rulescope.core import paths, tokens
 from rulescope.core.limits import LimitError
+from rulescope.core.model import Reason
 from rulescope.edits.edit import Edit
-from rulescope.formats import globs, intent
+from rulescope.formats import globs, intent, markdown
 from rulescope.workspace import search
 from rulescope.workspace.file import File
 from rulescope.workspace.ignored import in_submodule, is_ignored, submodules
@@ -28,6 +30,8 @@ def headers(reach: Reach) -> Iterator[Finding]:
         return
     for path, scope in reach.scopes.items():
         file = reach.snapshot.read(path)
+        if isinstance(scope, Reason) and scope.code == "header":
+            yield from _headerless(reach, file, scope)
         if not isinstance(scope, Scope) or not (found := intent.headers(file.text)):
             continue
         try:
@@ -39,6 +43,29 @@ def headers(reach: Reach) -> Iterator[Finding]:
             message = f"Whether its patterns match any file is not known: {error}."
             repair = "Start patterns with a folder, or end them with an extension, and delete those that match nothing."
             yield finding_for(reach, "limit", path, message, repair, certain=False)
+
+
+def _headerless(reach: Reach, file: File, why: Reason) -> Iterator[Finding]:
+    """A rule that an agent drops because it finds no header. If none was meant, its scope is for its author to say."""
+    if not intent.body(file.text).strip() or not is_meant_as_rule(reach, file.path):
+        return
+    dialect = reach.agent.dialect(reach.snapshot, file.path)
+    header = next(iter(intent.headers(file.text)), None)
+    meant = header.patterns(dialect.scope_key) if header and not header.always else ()
+    is_scoped = bool(meant or (header and header.always))
+    form = dialect.advice(meant)
+    repair = f"Write {form}, in a header that opens on line 1 and is closed."
+    title = f"Write {form}" if is_scoped else "Give it a header that makes it apply always"
+    yield finding_for(
+        reach,
+        "scope-ignored",
+        file.path,
+        f"{reach.spec.name} never loads it. {why.text}",
+        repair if is_scoped else "Give it a header, on line 1, that says when it applies.",
+        line=header.inner.start if header else why.line,
+        fixes=_rewriting(file, title, dialect.rescoped(file.text, meant), automatic=is_scoped),
+        tokens=tokens.count(intent.body(file.text)),
+    )
 
 
 def _double(reach: Reach, file: File, first: intent.Header, second: intent.Header) -> Finding:
@@ -106,6 +133,8 @@ def _ignored(reach: Reach, file: File, scope: Scope, header: intent.Header) -> F
         repair = "Write each fence of the header as three hyphens, `---`. An editor has made dashes of them."
     elif works:
         repair = f"Write {form}, in a header that opens on line 1 and is closed." if misplaced else f"Write {form}."
+    elif any("---" in line for line in markdown.lines(file.text)[header.inner.start : header.inner.stop]):
+        repair = f"Take the three hyphens out of the header's text, since {name} may end the header there."
     elif re.search(r"---[ \t]*\r(?!\n)", file.text):
         repair = "Its lines end in CR alone. Save it with LF or CRLF."
     else:
@@ -123,9 +152,28 @@ def _ignored(reach: Reach, file: File, scope: Scope, header: intent.Header) -> F
     )
 
 
+def _empty_list(reach: Reach, file: File, scope: Scope, header: intent.Header) -> Finding | None:
+    """An agent that takes `[]` for a pattern no longer goes by the description."""
+    key = reach.agent.dialect(reach.snapshot, file.path).scope_key
+    text = intent.rescoped(file.text, key, [f"{key}:"], always=False)
+    if not (better := _scope_with(reach, file, text)) or better.mode != "model":
+        return None
+    return finding_for(
+        reach,
+        "scope-ignored",
+        file.path,
+        f"{reach.spec.name} takes {listed(scope.patterns)} for a pattern, so it may not offer the rule by description.",
+        f"Leave `{key}` empty.",
+        certain=False,
+        line=next((entry.lines.start + 1 for entry in header.entries if entry.key == key), None),
+    )
+
+
 def _dead(reach: Reach, file: File, scope: Scope, header: intent.Header) -> Finding | None:
     if scope.mode != "paths" or reach.example(scope):
         return None
+    if not header.patterns():
+        return _empty_list(reach, file, scope, header)
     usual = [_usual(pattern) for pattern in scope.patterns]
     if any(_beyond_the_listing(reach, scope, pattern) for pattern in globs.expand_braces(usual)):
         return None

@@ -32,7 +32,7 @@ def amount(spec: Spec, tokens: int | None) -> str:
 
 
 def provenance(spec: Spec) -> str:
-    return f"Version {spec.version}, {_EVIDENCE[spec.evidence]}."
+    return f"Version {spec.version}, {_EVIDENCE[spec.evidence]}. {spec.caveat}".rstrip()
 
 
 def folder_name(workspace: Workspace, folder: str) -> str:
