@@ -19,6 +19,9 @@ class FailedRunError(Exception):
 
 
 def observe(driver: Driver, scenario: Scenario, recording: Recording) -> Outcome:
+    if driver.upload and recording.agent.status == 0:
+        uploaded = sorted(driver.upload.observed(scenario, recording.agent.stdout))
+        return {"at_launch": [], "after_read": [], "uploaded": uploaded}
     bodies, expected = recording.turns, len(recording.replies) + 1
     if scenario.subagent:
         expected -= 2 if driver.wait else 1

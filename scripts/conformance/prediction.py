@@ -90,6 +90,9 @@ def predict(agent: str, scenario: Scenario, listing: Listing = sorted) -> Predic
 
 def disagreements(agent: str, scenario: Scenario, recorded: Outcome) -> list[str]:
     """One line for each way in which the prediction is wrong; none when it is right."""
+    if upload := drivers()[agent].upload:
+        sent, predicted = set(recorded["uploaded"]), set(upload.predicted(scenario))
+        return [f"only {'uploaded' if line in sent else 'predicted'}: {line!r}" for line in sorted(sent ^ predicted)]
     found = _disagreements(agent, scenario, recorded, sorted)
     # The jail lists a folder in alphabetical order. A case with no texts comes from a disk, whose order is not known.
     others: list[Listing] = [] if "texts" in recorded else [list, reversed]

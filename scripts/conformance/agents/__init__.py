@@ -2,7 +2,7 @@
 
 import importlib
 import pkgutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -27,6 +27,15 @@ class Launch:
     settings: dict[str, dict[str, Any]] = field(default_factory=dict)
     # A folder under HOME that runs share, because the agent is slow to fill it. It must hold no instructions.
     cache: str | None = None
+
+
+@dataclass(frozen=True)
+class Upload:
+    """For an agent whose servers write the prompt: a line for each thing that it uploads to them, in any order."""
+
+    # From the agent's output, and from our model.
+    observed: Callable[[Scenario, str], Iterable[str]]
+    predicted: Callable[[Scenario], Iterable[str]]
 
 
 def _has_only_the_subtask(body: dict[str, Any]) -> bool:
@@ -60,6 +69,8 @@ class Driver:
     is_subagent: Callable[[dict[str, Any]], bool] = _has_only_the_subtask
     # Where a subagent runs beside its parent: the call that keeps the parent from ending before it has started.
     wait: Reply | None = None
+    # If set, this is compared in place of the requests to a model.
+    upload: Upload | None = None
 
 
 @cache
