@@ -17,6 +17,9 @@ def markdown_imports(text: str) -> tuple[Import, ...]:
     """
     if not re.search(r"(?<![^\W_])@", text):
         return ()
+    # The usual CLAUDE.md is not worth loading a parser for.
+    if pointer := re.fullmatch(r"@([A-Za-z]+\.md)\n?", text):
+        return (Import(pointer[1], f"@{pointer[1]}", 1, 0),)
     tokens, lines = blocks(text), markdown.lines(text)
     found: dict[str, Import] = {}
     enclosing: list[str] = []

@@ -48,7 +48,7 @@ def merged(found: Iterable[Finding]) -> list[Finding]:
         if len(ids) > 1 and first.code != "limit":
             message += f" It affects {tokens.joined([agents.SPECS[name].name for name in ids[1:]])} too."
         fixes = next((finding.fixes for finding in (first, *group) if finding.fixes), ())
-        kept.append(replace(first, agents=ids, message=message, fixes=fixes))
+        kept.append(replace(first, agents=ids, message=message, fixes=fixes) if len(group) > 1 else first)
     return kept
 
 

@@ -58,16 +58,18 @@ class _Agent:
 
     def misses(self, path: str, is_rule: bool) -> bool:
         """Whether it gets neither the file nor most of its lines, nor a version of its own, nor word of where it is."""
-        reason, text = self.root.refusals.get(path), self.snapshot.read(path).text
-        if self.snapshot.real(path) in self.files or not reason or not reason.certain or reason.code not in _BY_DESIGN:
+        reason = self.root.refusals.get(path)
+        if not reason or not reason.certain or reason.code not in _BY_DESIGN or self.snapshot.real(path) in self.files:
+            return False
+        place, text = discovery.known_place(path), self.snapshot.read(path).text
+        if is_rule and place and _stem(path) in self.stems:
             return False
         if 2 * len(substance(text) - self.lines) <= len(substance(text)):
             return False
-        place = discovery.known_place(path)
         if is_rule and place:
             is_always = not any(header.patterns() and not header.always for header in intent.headers(text)[:1])
             names = [os.path.basename(path), *([f"`{place.name}/`"] if is_always else [])]
-            return _stem(path) not in self.stems and not self._is_told_of(names, place.owner)
+            return not self._is_told_of(names, place.owner)
         # Two agents' own files at the top may be meant to differ. Only a team that names its agents has said otherwise.
         if place and place.owner == self.root.start and place.name != "AGENTS.md" and not self.is_named:
             return False
