@@ -6,7 +6,6 @@ import tempfile
 import time
 import uuid
 from collections.abc import Callable
-from math import inf
 from pathlib import Path
 from statistics import median
 
@@ -42,17 +41,16 @@ def measure() -> list[stage.Row]:
             ours = hook(tool, small / name, SOURCE * lines)
             return _paired(f"Prefilter, {what}", ours, lambda: run(["bash", "-c", ":"]), target, BASH_ROUNDS)
 
-        def denied(what: str, root: Path, target: float) -> stage.Row:
-            # The dearest decision: both reasons, with a search of the documentation for a copy.
-            ours = hook("Write", root / "tools/CLAUDE.md", GUIDANCE, b'"deny"')
-            return _paired(f"Gate denial, {what}", ours, lambda: run(["python", "-c", ""]), target, PYTHON_ROUNDS)
+        def denial(root: Path) -> Callable[[], float]:
+            # The dearest decision: the placement ask too, with its search of the documentation for a copy.
+            return hook("Write", root / "tools/CLAUDE.md", GUIDANCE, b'"deny"')
 
         return [
             passed_over("a 4 KB write of source", "Write", "src/crates.py", 60, 3),
             passed_over("a 4 KB write of other Markdown", "Write", "notes/crates.md", 60, 3),
             passed_over("a 20 KB read of source", "Read", "src/crates.py", 300, 3),
-            denied(f"{SMALL.files:,} files", small, 6),
-            denied(f"{LARGE.files:,} files", large, inf),
+            _paired("Gate denial, 1,000 files", denial(small), lambda: run(["python", "-c", ""]), 6, PYTHON_ROUNDS),
+            _paired("The placement ask, 100,000 files against 1,000", denial(large), denial(small), 1.5, PYTHON_ROUNDS),
         ]
 
 

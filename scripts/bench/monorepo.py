@@ -1,5 +1,6 @@
 """Generates the repository that the benchmark runs on."""
 
+import os
 import random
 import shutil
 import subprocess
@@ -112,3 +113,17 @@ LARGE = Monorepo(files=100_000, packages=200, rules=100)
 WITH_SKILLS = Monorepo(files=100_000, packages=200, rules=100, skills=500)
 FEWER_FILES = Monorepo(files=10_000, packages=200, rules=100)
 A_TENTH = Monorepo(files=10_000, packages=20, rules=10)
+
+
+def million(parent: Path) -> Path:
+    """The large monorepo with ten times the files. Those added are in git's index alone, which is what lists them."""
+    root = parent / "monorepo-1000000"
+    if not (root / ".git/complete").exists():
+        shutil.rmtree(root, ignore_errors=True)
+        shutil.copytree(LARGE.build(parent), root, copy_function=os.link)
+        blob = subprocess.check_output(["git", "-C", root, "hash-object", LARGE.source(0)], text=True).strip()
+        names = sorted(LARGE.source(number) for number in range(LARGE.files, 10 * LARGE.files))
+        entries = "".join(f"100644 {blob}\t{name}\n" for name in names)
+        subprocess.run(["git", "-C", root, "update-index", "--index-info"], input=entries, text=True, check=True)
+        (root / ".git/complete").touch()
+    return root

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from scripts.bench.client import Client, Message
 from scripts.bench.commands import CHECK
-from scripts.bench.monorepo import FEWER_FILES, LARGE
+from scripts.bench.monorepo import FEWER_FILES, LARGE, million
 from scripts.bench.stage import STORE, Cost, Row, command, forget_caches, paired
 
 BARE = (
@@ -28,8 +28,8 @@ def measure() -> list[Row]:
     return [
         paired("Start to first report, cold cache, against bare pygls", partial(_start, large, True), _bare, inf, 3),
         paired("Start to first report against bare pygls", partial(_start, large, False), _bare, 1.5, 7),
-        paired("Start to the whole panel against bare pygls", partial(_start, large, False, 1), _bare, inf, 5),
-        *_switching(large, fewer),
+        paired("Start to the whole panel against bare pygls", partial(_start, large, False, 1), _bare, 1.5, 5),
+        *_switching(large, fewer, million(STORE)),
         *_typing(large),
     ]
 
@@ -96,24 +96,26 @@ def _switch(client: Client, root: Path, number: int) -> None:
     client.until(_is_panel)
 
 
-def _switching(large: Path, fewer: Path) -> list[Row]:
-    with opened(large) as big, opened(fewer) as small, _open_bare() as bare:
+def _switching(large: Path, fewer: Path, largest: Path) -> list[Row]:
+    with opened(large) as big, opened(fewer) as small, opened(largest) as huge, _open_bare() as bare:
         time.sleep(SETTLE_SECONDS)
-        for client in (big, small):
+        for client in (big, small, huge):
             # Reading the answer passes over whatever was sent before it.
             client.request("rulescope/panel", {})
         rounds = [
             (
                 _seconds(partial(_switch, big, large, number)),
                 _seconds(partial(_switch, small, fewer, number)),
+                _seconds(partial(_switch, huge, largest, number)),
                 _seconds(partial(bare.request, "empty", {})),
             )
             for number in range(SWITCHES)
         ]
-    ours, smaller, empty = (1000 * statistics.quantiles(side, n=20)[-1] for side in zip(*rounds, strict=True))
+    ours, smaller, larger, empty = (1000 * statistics.quantiles(side, n=20)[-1] for side in zip(*rounds, strict=True))
     return [
         ("Changing the active file against an empty request, 95th percentile, ms", ours, empty, 20),
         ("Changing the active file against 10,000 files, 95th percentile, ms", ours, smaller, 1.2),
+        ("Changing the active file, 1,000,000 files against 100,000, 95th percentile, ms", larger, ours, 1.2),
     ]
 
 
