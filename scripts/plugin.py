@@ -1,4 +1,4 @@
-"""Writes the files that follow from plugin.yml, the guides and the specs. Run it as `python -m scripts.plugin`."""
+"""Writes the files that follow from plugin.yml and the specs. Run it as `python -m scripts.plugin`."""
 
 import json
 import re
@@ -10,7 +10,6 @@ import yaml
 
 from rulescope import __version__, agents
 from rulescope.checks.layout.tiers import foreign_places
-from rulescope.hooks.call import PLACEMENT_GUIDE, RUBRIC
 
 ROOT = Path(__file__).parents[1]
 # Claude Code would wait ten minutes for a hook that hangs. The check of a very large repository takes seconds.
@@ -38,7 +37,7 @@ def generated() -> dict[str, str]:
     }
     files = {name: json.dumps(value, indent=2) + "\n" for name, value in values.items()}
     files[PREFILTER] = _prefilter((ROOT / PREFILTER).read_text(encoding="utf-8"))
-    return files | {f"docs/{guide.name}": _page(guide) for guide in map(Path, (RUBRIC, PLACEMENT_GUIDE))}
+    return files
 
 
 def _prefilter(script: str) -> str:
@@ -64,11 +63,6 @@ def _prefilter(script: str) -> str:
     return written(
         script, "that agents read", [f"*{name}/*" if name in agents.FOLDERS else f"*{name}*" for name in names]
     )
-
-
-def _page(guide: Path) -> str:
-    note = f"<!-- Written by scripts/plugin.py from sidecar/rulescope/data/guides/{guide.name}. Edit that file. -->"
-    return f"{note}\n\n{guide.read_text(encoding='utf-8')}"
 
 
 if __name__ == "__main__":
