@@ -31,9 +31,7 @@ from tests.editable import Editable
 from tests.support import HOME, ROOT
 
 # Why a case fails, by its agent and id. One that starts to pass fails the suite until it is taken out.
-KNOWN_FAILURES = {
-    ("claude", "add-dir-env"): "Our models take no command-line flags, and --add-dir changes what is loaded.",
-}
+KNOWN_FAILURES = {}
 INPUTS = {"id", "files", "symlinks", "unreadable", "cwd", "env", "settings", "steps", "subagent"}
 EXPECTATIONS = {"sent", "ends", "text", "rows", "all_rows", "items", "doubts", "notes"}
 ACTIONS = {

@@ -1,10 +1,11 @@
 """Plays a scenario through the library, with no disk, and says where that differs from what an agent sent."""
 
 import errno
+import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import cast
 
 import rulescope
@@ -68,7 +69,10 @@ def predict(agent: str, scenario: Scenario, listing: Listing = sorted) -> Predic
     reader = _ScenarioReader(scenario, listing)
     env = {"HOME": HOME} | {name: value for name, value in scenario.env.items() if value is not None}
     cwd = scenario.absolute(scenario.cwd)
-    run = rulescope.start(agent, [scenario.workspace], cwd, HOME, env=env, reader=reader, subagent=scenario.subagent)
+    added = [posixpath.join(cwd, folder) for flag, folder in pairwise(scenario.args) if flag == "--add-dir"]
+    run = rulescope.start(
+        agent, [scenario.workspace], cwd, HOME, env=env, reader=reader, subagent=scenario.subagent, add_dirs=added
+    )
     steps = [[run.launch, run.say(SUBTASK if scenario.subagent else scenario.prompt)]]
     if drivers()[agent].message_first:
         steps[0].reverse()
@@ -110,6 +114,8 @@ def _disagreements(agent: str, scenario: Scenario, recorded: Outcome, listing: L
         for key in _MARKER_RESULTS
         if _in_order(agent, recorded, recorded.get(key)) != _in_order(agent, recorded, predicted.get(key))
     ]
+    if (window := prediction.report.window) != recorded.get("window", window):
+        found.append(f"window: reported {recorded['window']}, predicted {window}")
     named = recorded.get("named_only", [])
     offered = [(rule.path, rule.real_path) for rule in prediction.report.rules if rule.state == "offered"]
     in_table = [scenario.relative(path) for path in drivers()[agent].named_only(prediction.turns[0])]

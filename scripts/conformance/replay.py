@@ -16,7 +16,7 @@ from scripts.conformance.scenario import Scenario
 _LISTS_OF_FILES = ("at_launch", "after_read")
 _OTHER_RESULTS = ("repeated", "parts_sent", "parts_dropped", "named_only", "uploaded")
 # Older cases lack these.
-_LATER_RESULTS = ("texts", "described", "listings")
+_LATER_RESULTS = ("texts", "described", "listings", "window")
 
 
 @dataclass(frozen=True)

@@ -71,6 +71,8 @@ class Driver:
     wait: Reply | None = None
     # If set, this is compared in place of the requests to a model.
     upload: Upload | None = None
+    # The size of the context window, where the agent's output tells it.
+    window: Callable[[str], int | None] = lambda _output: None
 
 
 @cache

@@ -1,6 +1,5 @@
 """Claude Code: how to launch it, what its workspaces hold, and where its requests carry instructions."""
 
-import json
 import re
 from collections.abc import Sequence
 from itertools import pairwise
@@ -11,9 +10,9 @@ from scripts.conformance import item_generator as items
 from scripts.conformance.agents import KEY, PACKAGES, Driver, Launch, prose, texts
 from scripts.conformance.generator import Draft
 from scripts.conformance.mock import URL, Reply
-from scripts.conformance.scenario import ITEM_MARKER, SUBTASK, Scenario
+from scripts.conformance.scenario import ITEM_MARKER, MANAGED, SUBTASK, Scenario
 
-_REMINDER = re.compile(r"<system-reminder>\n(?:(?P<preamble>[^\n]+)\n\n)?Contents of /.*</system-reminder>", re.S)
+_REMINDER = re.compile(r"<system-reminder>\n(?:(?P<preamble>[^\n]+)\n\n)?Contents of [/<].*</system-reminder>", re.S)
 # A listing of items can follow in the same message, and after several steps, a nudge to report progress.
 _NEXT = (
     r"\n\n(?:The user hasn't|New skills discovered|The following skills are|Available agent types|\S+ output style is)"
@@ -43,13 +42,32 @@ _SUBAGENT_KEYS = (
     "disallowedTools: Skill, Edit",
     "omitClaudeMd: true",
 )
+_MANAGED = f"{MANAGED}/claude-code"
+_MODELS = ("sonnet", "haiku", "opus[1m]", "claude-sonnet-4-5", "claude-sonnet-4-5[1m]", "claude-opus-4-1", "glm-5")
+_SWITCHES = (
+    *("SIMPLE", "SAFE_MODE", "RESTRICTED", "DISABLE_CLAUDE_MDS", "DISABLE_AUTO_MEMORY", "DISABLE_ATTACHMENTS"),
+    *("DISABLE_1M_CONTEXT", "DISABLE_CRON", "DISABLE_CLAUDE_API_SKILL", "DISABLE_POLICY_SKILLS"),
+    *("DISABLE_FILE_MENTIONS", "DISABLE_EXPLORE_PLAN_AGENTS", "DISABLE_LEGACY_MODEL_REMAP"),
+)
+_VARIABLES = {f"CLAUDE_CODE_{name}": ("1", "1", "true", "0") for name in _SWITCHES} | {
+    "ANTHROPIC_MODEL": _MODELS,
+    "ANTHROPIC_DEFAULT_OPUS_MODEL": ("claude-opus-4-5", "claude-opus-4-8"),
+    "CLAUDE_CODE_MAX_CONTEXT_TOKENS": ("300000",),
+}
+_POLICY: dict[str, Sequence[object]] = {
+    "claudeMd": ("{M} Keep secrets out.\n<!-- {M:comment} -->\n",),
+    "claudeMdExcludes": (["**/CLAUDE.md"], ["**/.claude/rules/**"]),
+    "model": _MODELS,
+    "strictPluginOnlyCustomization": (True, ["skills"], ["agents"]),
+    "allowManagedPermissionRulesOnly": (True,),
+}
 
 
 def _launch(scenario: Scenario) -> Launch:
     program = f"{PACKAGES}/@anthropic-ai/claude-code-linux-x64/claude"
     quiet = ("DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY", "DISABLE_ERROR_REPORTING")
     return Launch(
-        argv=[program, "-p", scenario.prompt, "--permission-mode", "acceptEdits"],
+        argv=[program, "-p", scenario.prompt, "--permission-mode", "acceptEdits", "--output-format", "json"],
         env={"ANTHROPIC_BASE_URL": URL, "ANTHROPIC_API_KEY": KEY}
         | dict.fromkeys((*quiet, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"), "1"),
     )
@@ -117,7 +135,12 @@ def _generate(draft: Draft) -> None:
         draft.write_json("~/.claude.json", {"projects": {project: {"hasClaudeMdExternalIncludesApproved": True}}})
     has_items = draft.chance(0.9)
     _generate_settings(draft, _generate_items(draft) if has_items else {})
+    if draft.chance(0.3):
+        _generate_managed(draft, has_items)
+    draft.env |= draft.draw(_VARIABLES, 0.03)
     draft.work()
+    if draft.chance(0.25):
+        _generate_more_folders(draft, has_items)
     if draft.chance(0.1):
         linked = draft.pick(draft.folders[1:])
         draft.link(alias := draft.join(draft.cwd, "alias"), linked)
@@ -133,6 +156,38 @@ def _generate(draft: Draft) -> None:
         draft.write(mentioned, "Mentioned.\n")
         draft.steps = [step for step in draft.steps if step[1] != mentioned]
         draft.prompt = f"Look at @{draft.path_from(draft.join(draft.cwd, 'prompt'), mentioned)}"
+
+
+def _generate_managed(draft: Draft, has_items: bool) -> None:
+    for name in draft.some(("CLAUDE.md", ".claude/rules/policy.md", ".claude/rules/web.md"), 3):
+        draft.rule(f"{_MANAGED}/{name}", draft.header("paths") if "web" in name else "")
+    for name in ("managed-settings.json", "managed-settings.d/10-team.json"):
+        draft.add_settings(f"{_MANAGED}/{name}", draft.draw(_POLICY, 0.15))
+    if has_items:
+        items.skills(draft, f"{_MANAGED}/.claude/skills", _SKILL_KEYS, 2)
+        items.markdown_items(draft, f"{_MANAGED}/.claude/commands", _SKILL_KEYS, 1)
+        items.markdown_items(draft, f"{_MANAGED}/.claude/agents", _SUBAGENT_KEYS, 1)
+
+
+def _generate_more_folders(draft: Draft, has_items: bool) -> None:
+    """Folders other than the start folder in which it may work."""
+    if draft.chance(0.3):
+        draft.add_settings("~/.claude/settings.json", {"permissions": {"additionalDirectories": [draft.absolute(".")]}})
+        # Restricted, it would refuse the read.
+        draft.env.pop("CLAUDE_CODE_RESTRICTED", None)
+        source = draft.source(outside=1)
+    else:
+        draft.args += ["--add-dir", draft.absolute("../second")]
+        draft.env |= draft.draw({"CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD": ("1",)}, 0.7)
+        for name in draft.some(("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "src/CLAUDE.md", ".claude/rules/a.md"), 4):
+            draft.rule(f"../second/{name}", draft.header("paths") if "rules" in name and draft.chance(0.4) else "")
+        if has_items:
+            items.skills(draft, "../second/.claude/skills", _SKILL_KEYS)
+            items.markdown_items(draft, "../second/.claude/commands", _SKILL_KEYS, 1)
+            items.markdown_items(draft, "../second/.claude/agents", _SUBAGENT_KEYS, 1)
+        source = "../second/src/a.ts"
+    if draft.is_free(source) and all(step[1] != source for step in draft.steps):
+        draft.steps.append(["read", source])
 
 
 def _generate_items(draft: Draft) -> dict[str, object]:
@@ -190,7 +245,7 @@ def _generate_settings(draft: Draft, for_items: dict[str, object]) -> None:
     excludes += ["**/CLAUDE.local.md", "**/AGENTS.md", "**/.claude/rules/**", "**/docs/*.md", "CLAUDE.md", "**/*.txt"]
     excludes += [f"**/{folder}/**" for folder in draft.folders[1:]]
     for place in draft.some(places, 2):
-        settings: dict[str, object] = {}
+        settings: dict[str, object] = {**draft.draw({"model": _MODELS}, 0.2)}
         if draft.chance(0.5):
             settings["claudeMdExcludes"] = draft.some(excludes, 3, 1)
         if draft.chance(0.15):
@@ -202,9 +257,7 @@ def _generate_settings(draft: Draft, for_items: dict[str, object]) -> None:
             mode = draft.pick(("claude-md", "claude-md-and-agents-md", "claude-md-and-agents-md", "managed-only"))
             settings["pluginConfigs"] = {"agents-md@builtin": {"options": {"instructionFiles": mode}}}
         draft.write_json(place, settings)
-    if for_items:
-        place = draft.pick((places[0], draft.join(draft.cwd, names[0])))
-        draft.files[place] = json.dumps(json.loads(draft.files.get(place, "{}")) | for_items)
+    draft.add_settings(draft.pick((places[0], draft.join(draft.cwd, names[0]))), for_items)
 
 
 DRIVER = Driver(
@@ -219,6 +272,7 @@ DRIVER = Driver(
     unordered_folder=".claude/rules/",
     message_first=True,
     listings=_listings,
+    window=lambda output: int(found[1]) if (found := re.search(r'"contextWindow":(\d+)', output)) else None,
     delegate=lambda name: Reply(
         "Agent", {"description": "Help", "prompt": SUBTASK, "subagent_type": name, "run_in_background": False}
     ),

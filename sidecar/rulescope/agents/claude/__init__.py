@@ -1,6 +1,6 @@
 """The spec of Claude Code."""
 
-from rulescope.agents.spec import ItemPlace, PlaceSpec, Spec
+from rulescope.agents.spec import ADD_DIR, ItemPlace, PlaceSpec, Spec
 from rulescope.formats.dialects import PATHS
 
 CHECKED_IN, LOCAL, RULES = ("CLAUDE.md", ".claude/CLAUDE.md"), "CLAUDE.local.md", ".claude/rules"
@@ -21,6 +21,7 @@ SPEC = Spec(
     compaction_doubt="If it was among the last five files read, it came back with the compaction instead.",
     system_tokens=2121,
     tool_tokens=7333,
+    editor_settings=(ADD_DIR,),
     item_places=(
         ItemPlace(".claude/skills", "skill", depth=1),
         ItemPlace(".claude/commands", "command"),

@@ -3,8 +3,9 @@
 import os
 from collections.abc import Iterable, Sequence
 
-from rulescope.agents.claude import AGENTS_MD
-from rulescope.agents.claude.files import Loaded, Loader
+from rulescope.agents.base import find_place
+from rulescope.agents.claude import AGENTS_MD, SPEC
+from rulescope.agents.claude.files import PROJECTS, Loaded, Loader
 from rulescope.agents.claude.settings import Settings
 from rulescope.agents.step import Step
 from rulescope.core import paths
@@ -23,7 +24,7 @@ def gather(step: Step, settings: Settings, folders: Iterable[str], names: Sequen
 def unseen(step: Step, candidates: Sequence[Loaded], held: Sequence[Loaded]) -> list[Loaded]:
     """The candidates that the main loader's files do not hold already, by path or, for a project's, by text."""
     taken = {loaded.file.path for loaded in held}
-    texts = {trim(loaded.memory.text): loaded.file.path for loaded in held if loaded.kind != "user"}
+    texts = {trim(loaded.memory.text): loaded.file.path for loaded in held if loaded.kind in PROJECTS}
     kept = []
     for loaded in candidates:
         if loaded.file.path in taken:
@@ -45,12 +46,13 @@ def placed(held: Sequence[Loaded], added: Sequence[Loaded]) -> list[Loaded]:
         deeper = (
             at
             for at, other in enumerate(merged)
-            if other.kind != "user" and folder_of(other) != folder and paths.inside(folder_of(other), folder)
+            if other.kind in PROJECTS and folder_of(other) != folder and paths.inside(folder_of(other), folder)
         )
         merged.insert(next(deeper, len(merged)), loaded)
     return merged
 
 
 def folder_of(loaded: Loaded) -> str:
-    owner, found, _ = loaded.head.rpartition(f"{os.sep}.claude{os.sep}")
-    return (owner or os.sep) if found else os.path.dirname(loaded.head)
+    """The folder that owns the file at the head of its chain. A linked rule's target may lie anywhere."""
+    place = find_place(loaded.head, SPEC.files, SPEC.folders)
+    return place.owner if place else os.path.dirname(loaded.head)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from rulescope.agents.claude.imports import markdown_imports
+from rulescope.agents.claude.layers import ONLY_MANAGED
 from rulescope.agents.claude.settings import Settings
 from rulescope.agents.claude.syntax import Memory, read_memory
 from rulescope.agents.helpers import EMPTY, past_limit
@@ -18,7 +19,8 @@ from rulescope.workspace.file import File
 from rulescope.workspace.memo import per_files
 from rulescope.workspace.snapshot import Snapshot
 
-Kind = Literal["user", "project", "local"]
+Kind = Literal["managed", "user", "project", "local"]
+PROJECTS: tuple[Kind, ...] = ("project", "local")
 
 IMPORT_HOPS = 4
 # A name with no extension is taken for text too.
@@ -59,6 +61,13 @@ class Loader:
     def file(self, path: str, kind: Kind) -> list[Loaded]:
         file = self.step.read(path)
         return self._take(file, kind) if file else []
+
+    def managed_text(self) -> list[Loaded]:
+        """The `claudeMd` setting, which is sent as it is written, with its comments and without imports."""
+        if not self.settings.managed_text:
+            return []
+        path, text = self.settings.managed_text
+        return [Loaded(File(path, self.step.snapshot.real(path)), Memory(text, text), "managed", path)]
 
     def rules(self, folder: str, kind: Kind) -> list[Loaded]:
         """Scoped or not. A rule goes by the path of its link's target."""
@@ -164,6 +173,10 @@ def imports(snapshot: Snapshot, file: File, step: Step | None = None) -> list[tu
 
 
 def barred(settings: Settings, file: File, kind: Kind) -> Reason | None:
+    if kind == "managed":
+        return None
+    if settings.is_restricted:
+        return ONLY_MANAGED
     if settings.is_excluded(file.path):
         return EXCLUDED
     return DENIED if kind != "user" and (settings.is_denied(file.path) or settings.is_denied(file.real)) else None

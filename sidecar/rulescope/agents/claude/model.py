@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Iterable
+from itertools import filterfalse
 
 from rulescope.agents.base import Agent, Place, Scope
-from rulescope.agents.claude import AGENTS_MD, CHECKED_IN, LOCAL, OWN, RULES, agents_md, subagents
+from rulescope.agents.claude import AGENTS_MD, CHECKED_IN, LOCAL, OWN, RULES, agents_md, places, subagents
 from rulescope.agents.claude import files as claude_files
 from rulescope.agents.claude.files import Kind, Loaded, Loader, content
+from rulescope.agents.claude.layers import read_layers
 from rulescope.agents.claude.memory import beginning, cut_of, memory_block
 from rulescope.agents.claude.settings import BOTH, FALLBACK, MANAGED_ONLY, read_settings
 from rulescope.agents.claude.syntax import Memory, escape_reminders, mentions
@@ -25,62 +27,74 @@ PREAMBLE_TOKENS = 35
 REFERENCE_TOKENS = 20
 # The sentences under a file that is cut, less its path.
 CUT_TOKENS = 26
+MANAGED = Reason("user", "It comes from this machine's administrator, and is sent in every workspace.")
+ADDED = Reason("configured", "It belongs to a folder given with --add-dir.")
 KINDS = {
+    "managed": "organization-managed policy instructions",
     "user": "user's private global instructions for all projects",
     "project": "project instructions, checked into the codebase",
     "local": "user's private project instructions, not checked in",
 }
-DISABLED = Reason("setting", "CLAUDE_CODE_DISABLE_CLAUDE_MDS turns all of Claude Code's instruction files off.")
 
 
 class Claude(Agent):
     def launch(self, step: Step) -> str:
-        self.settings = read_settings(step)
+        self.settings = read_settings(step, read_layers(step, self))
+        self.window = self.settings.window
         self.chain = paths.upward(step.workspace.cwd)[::-1]
         self.switched_off_by = next(filter(None, (self.own_file(step.snapshot, up) for up in self.chain[::-1])), None)
         # What each of the two loaders holds to be in the conversation: real paths, by the path that was printed.
         self.given: dict[str, str] = {}
         self.given_by_plugin: dict[str, str] = {}
         self.at_launch = self.launch_files(step)
-        self.gets_launch_rules = subagents.gets_launch_rules(step.snapshot, self.subagent)
-        if not self.gets_launch_rules:
-            for path in (*(loaded.file.path for loaded in self.at_launch), self.settings.memory):
+        given = [loaded for loaded in self.at_launch if self.gets_at_launch(step.snapshot, loaded.kind)]
+        if not (has_memory := self.gets_at_launch(step.snapshot, "user")):
+            withheld = (loaded.file.path for loaded in self.at_launch if loaded not in given)
+            for path in (*withheld, self.settings.memory):
                 step.skip(path, not_for_subagent(self))
-        # The main loader counts the plugin's launch files as its own, so a later import of one sends nothing.
-        self.given |= {loaded.file.path: loaded.file.real for loaded in self.at_launch}
-        self.first_names = {_identity(step.snapshot, loaded): loaded.file.path for loaded in self.at_launch}
-        self.sent_at_launch: set[str] = set()
-        if not self.gets_launch_rules:
             # A scoped rule that a launch file imports can then still come with a matching file.
-            self.given, self.first_names = {}, {}
-            return ""
-        parts = []
-        for loaded in self.at_launch:
-            folder = max((up for up in self.chain if paths.inside(loaded.head, up)), key=len, default="")
-            text = self.send(
-                step, loaded, trim(loaded.memory.text), USER if loaded.kind == "user" else on_the_way(step, folder)
-            )
-            parts.append(f"Contents of {loaded.file.path} ({KINDS[loaded.kind]}):\n\n{text}")
+            self.given = {}
+        # The main loader counts the plugin's launch files as its own, so a later import of one sends nothing.
+        self.given |= {loaded.file.path: loaded.file.real for loaded in given}
+        self.first_names = {_identity(step.snapshot, loaded): loaded.file.path for loaded in given}
+        parts = [self.launch_part(step, loaded) for loaded in given]
         step.prose_tokens += PREAMBLE_TOKENS if parts else 0
-        blocks = ["\n\n".join(parts), "" if self.settings.disabled else memory_block(step, self.settings)]
+        memory = memory_block(step, self.settings) if has_memory and not self.settings.disabled else ""
         self.sent_at_launch = {rule.real_path for rule in step.sent}
-        return "\n".join(map(_reminder, filter(None, blocks)))
+        return "\n".join(map(_reminder, filter(None, ["\n\n".join(parts), memory])))
+
+    def gets_at_launch(self, snapshot: Snapshot, kind: Kind) -> bool:
+        return subagents.gets_launch_rules(snapshot, self.subagent, managed=kind == "managed")
+
+    def launch_part(self, step: Step, loaded: Loaded) -> str:
+        if loaded.kind in ("managed", "user"):
+            reason = USER if loaded.kind == "user" else MANAGED
+        else:
+            folder = agents_md.folder_of(loaded)
+            is_added = folder in self.settings.added and folder not in self.chain
+            reason = ADDED if is_added else on_the_way(step, folder)
+        is_setting = self.settings.managed_text == (loaded.file.path, loaded.memory.text)
+        text = self.send(step, loaded, trim(loaded.memory.text), reason)
+        return (
+            f"Contents of {'<managed-settings>' if is_setting else loaded.file.path} ({KINDS[loaded.kind]}):\n\n{text}"
+        )
 
     def launch_files(self, step: Step) -> list[Loaded]:
         if self.settings.disabled:
             return []
-        loader, home = Loader(step, self.settings, honours_approval=True), self.settings.home
-        step.considered += step.walk(paths.join(home, "rules"))
-        found = loader.file(paths.join(home, "CLAUDE.md"), "user")
-        found += _unscoped(loader.rules(paths.join(home, "rules"), "user"))
-        for folder in self.chain:
+        loader, found = Loader(step, self.settings, honours_approval=True), []
+        for kind, (file, rules) in places.personal(self.settings).items():
+            step.considered += step.walk(rules)
+            found += loader.file(file, kind) + (loader.managed_text() if kind == "managed" else [])
+            found += _unscoped(loader.rules(rules, kind))
+        for folder in (*self.chain, *(self.settings.added if self.settings.reads_added else ())):
             for name in (*CHECKED_IN, RULES, LOCAL):
                 if name == LOCAL or folder not in self.settings.outer:
                     loaded = self.load(loader, folder, name)
                     found += _unscoped(loaded) if name == RULES else loaded
         self.given = {loaded.file.path: loaded.file.real for loaded in found}
         if self.settings.mode == MANAGED_ONLY:
-            return []
+            return [loaded for loaded in found if loaded.kind == "managed"]
         if self.plugin_refusal(step.snapshot):
             return found
         folders = [folder for folder in self.chain if folder not in self.settings.outer]
@@ -98,6 +112,8 @@ class Claude(Agent):
         )
 
     def attachments(self, step: Step, files: list[str]) -> str:
+        if not self.settings.follows_mentions:
+            return ""
         blocks = [_reminder(text) for path in files for text in self.hook(step, path, "prompt.mention")]
         return "\n".join(blocks + [text for path in files for text in self.reminders(step, path)])
 
@@ -141,7 +157,8 @@ class Claude(Agent):
     def folders_to(self, step: Step, path: str) -> list[str] | None:
         """The folders below the start that hold a file; None if work on it brings no rules at all."""
         cwd, is_on = step.workspace.cwd, self.settings.attaches and not self.settings.disabled
-        if not is_on or not paths.inside(path, cwd) or step.snapshot.is_folder(path):
+        is_within = any(paths.inside(path, folder) for folder in self.settings.working)
+        if not is_on or not is_within or step.snapshot.is_folder(path):
             return None
         step.trigger = step.workspace.label(path)
         return paths.between(cwd, os.path.dirname(path))[1:]
@@ -152,12 +169,15 @@ class Claude(Agent):
 
     def nested_files(self, step: Step, below: list[str], path: str) -> list[Loaded]:
         def matching(files: list[Loaded], base: str) -> list[Loaded]:
+            if not paths.inside(path, base):
+                return []
             relative = paths.relative(path, base)
             return [loaded for loaded in files if loaded.memory.glob and loaded.memory.glob.matches(relative)]
 
-        loader = Loader(step, self.settings, honours_approval=False)
-        found = matching(loader.rules(paths.join(self.settings.home, "rules"), "user"), step.workspace.cwd)
-        for folder in below:
+        loader, found = Loader(step, self.settings, honours_approval=False), []
+        for kind, (_, own) in places.personal(self.settings).items():
+            found += matching(loader.rules(own, kind), step.workspace.cwd)
+        for folder in filterfalse(places.is_worktree, below):
             found += [loaded for name in OWN for loaded in self.load(loader, folder, name)]
             rules = self.load(loader, folder, RULES)
             found += [*_unscoped(rules), *matching(rules, folder)]
@@ -178,7 +198,7 @@ class Claude(Agent):
 
     def load(self, loader: Loader, folder: str, name: str) -> list[Loaded]:
         path = paths.join(folder, name)
-        if self.is_in_users_place(loader.step.snapshot, path):
+        if places.is_no_projects(self.settings, loader.step.workspace, path):
             return []
         kind: Kind = "local" if name == LOCAL else "project"
         return loader.rules(path, kind) if name == RULES else loader.file(path, kind)
@@ -210,20 +230,10 @@ class Claude(Agent):
         why += ", and a rule's imports are not scoped with it." if loose else "."
         return step.send(loaded.file, text, Reason("import", why), via=importer.file.path)
 
-    def is_users(self, path: str, home: str | None = None) -> bool:
-        home = home or self.settings.home
-        return path.startswith(home) and (
-            path == paths.join(home, "CLAUDE.md") or paths.inside(path, paths.join(home, "rules"))
-        )
-
-    def is_in_users_place(self, snapshot: Snapshot, path: str) -> bool:
-        """`~/.claude` is never a project's folder, even when the user's own files are kept elsewhere."""
-        return self.is_users(path) or self.is_users(path, paths.join(snapshot.workspace.home, ".claude"))
-
     def own_file(self, snapshot: Snapshot, folder: str) -> str | None:
         """The path of a Claude file that loads in this folder, which keeps AGENTS.md out."""
         for name in (LOCAL,) if folder in self.settings.outer else OWN:
-            if self.is_in_users_place(snapshot, path := paths.join(folder, name)):
+            if places.is_no_projects(self.settings, snapshot.workspace, path := paths.join(folder, name)):
                 continue
             if not (file := snapshot.read(path)).problem and isinstance(
                 content(self.settings, file, "project"), Memory
@@ -243,15 +253,16 @@ class Claude(Agent):
         return claude_files.imports(snapshot, snapshot.read(path))
 
     def place(self, snapshot: Snapshot, path: str) -> Place | None:
-        if not self.is_users(path):
+        if places.kind_of(self.settings, path) == "project":
             return super().place(snapshot, path)
-        # The user's rules have patterns relative to the start folder, so that folder counts as their owner.
-        is_rule = os.path.dirname(path) != self.settings.home
+        # These rules have patterns relative to the start folder, so that folder counts as their owner.
+        is_rule = os.path.dirname(path) not in (self.settings.home, self.settings.managed)
         return Place(path, snapshot.workspace.cwd, RULES if is_rule else "CLAUDE.md")
 
     def scope(self, snapshot: Snapshot, place: Place) -> Scope | Reason:
-        file, at_launch = snapshot.read(place.path), place.owner in self.chain
-        kind: Kind = "user" if self.is_users(place.path) else "project"
+        file, kind = snapshot.read(place.path), places.kind_of(self.settings, place.path)
+        is_added = self.settings.reads_added and place.owner in self.settings.added and place.name not in AGENTS_MD
+        at_launch = is_added or place.owner in self.chain
         memory = self.refusal(snapshot, place) or content(self.settings, file, kind)
         if isinstance(memory, Reason):
             return memory
@@ -262,28 +273,20 @@ class Claude(Agent):
                 return refusal
         if not self.settings.attaches and (is_scoped or not at_launch):
             return Reason("setting", "With CLAUDE_CODE_DISABLE_ATTACHMENTS set, nothing arrives after launch.")
+        if is_scoped and places.is_beside(snapshot.workspace, place.owner):
+            return places.ADDED_NO_SCOPES
         if is_scoped:
             return Scope("paths", place.owner, memory.text, memory.patterns, memory.glob, memory.description)
-        if at_launch and self.settings.mode == MANAGED_ONLY:
+        if at_launch and self.settings.mode == MANAGED_ONLY and kind != "managed":
             return Reason("setting", "Claude Code's instructionFiles setting is managed-only.")
-        if at_launch and not self.gets_launch_rules:
+        if at_launch and not self.gets_at_launch(snapshot, kind):
             return not_for_subagent(self)
         return Scope("always" if at_launch else "folder", place.owner, memory.text, description=memory.description)
 
     def refusal(self, snapshot: Snapshot, place: Place) -> Reason | None:
         """Why a file in this place is never sent, whatever it holds."""
-        if self.settings.disabled:
-            return DISABLED
-        if place.owner not in self.chain and not paths.inside(place.owner, snapshot.workspace.cwd):
-            return Reason("elsewhere", "It lies beside the start folder, where even reading a file brings no rules.")
-        if self.is_in_users_place(snapshot, place.path) and not self.is_users(place.path):
-            return Reason("elsewhere", "CLAUDE_CONFIG_DIR puts your own files in another folder.")
-        if place.name == RULES and not place.path.endswith(".md"):
-            return Reason("misnamed", "In .claude/rules, Claude Code reads only names that end in .md.")
-        if place.owner in self.settings.outer and place.name != LOCAL:
-            return Reason("elsewhere", "It belongs to the main checkout, and Claude Code starts in a worktree.")
-        if place.name not in AGENTS_MD:
-            return None
+        if (reason := places.refusal(self.settings, snapshot.workspace, place)) or place.name not in AGENTS_MD:
+            return reason
         if excluded := claude_files.barred(self.settings, snapshot.read(place.path), "project"):
             # Unlike the refusals below, this one holds for an import of the file too.
             return excluded

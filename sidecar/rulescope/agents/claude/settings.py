@@ -3,20 +3,22 @@
 import os
 import re
 import string
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import Any
 
-from rulescope.agents.claude import SPEC
+from rulescope.agents.claude.layers import Layers
 from rulescope.agents.claude.syntax import permission_glob
-from rulescope.agents.settings_keys import Keys, note_key, note_slips
+from rulescope.agents.claude.window import window_of
+from rulescope.agents.helpers import added_folders
+from rulescope.agents.settings_keys import note_key
 from rulescope.agents.step import Step
-from rulescope.agents.worktrees import main_checkout
 from rulescope.core import limits, paths
 from rulescope.core.limits import LimitError
+from rulescope.core.model import Reason
 from rulescope.formats import globs
-from rulescope.formats.settings import dig, parse_json, strings
+from rulescope.formats.settings import dig, strings
 
 # The built-in plugin that reads AGENTS.md answers to both names.
 PLUGIN_IDS = ("cc-plugin-agents-md@builtin", "agents-md@builtin")
@@ -28,22 +30,20 @@ FALLBACK, BOTH, CLAUDE_ONLY, MANAGED_ONLY = MODES = (
 )
 # The values of the option's older name, `projectInstructions`.
 OLDER_MODES = {"agents-fallback": FALLBACK, "both": BOTH, "none": MANAGED_ONLY}
-# Claude Code ignores a whole settings file in which a key has the wrong type. These are the keys that we read.
-TYPES = {"claudeMdExcludes": list, "autoMemoryEnabled": bool, "autoMemoryDirectory": str}
-KEYS = Keys("Claude Code", tuple(TYPES), obsolete={}, free=("env", "hooks", "pluginConfigs", "enabledPlugins"))
-SWITCHES = dict.fromkeys(["1", "true", "yes", "on"], True) | dict.fromkeys(["0", "false", "no", "off"], False)
 # The name of a project's folder under `projects` is cut to this, and then ends in a hash of the whole path.
 PROJECT_NAME_CHARACTERS = 200
-SMALL_WINDOW = 200_000
-# The models that have the small window unless asked, and for which a token is taken for four characters, not three.
-_OLDER_MODELS = re.compile(r"claude-(?:3|(?:opus|sonnet|haiku)-4(?:-[0-6])?(?:-\d{8})?(?![\d-]))")
 # A file that comes after launch may fill a twentieth of the window, or else this much.
 LEAST_LATER_CHARACTERS = 40_000
+READS_ADDED = "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD"
 
 
 @dataclass(frozen=True)
 class Settings:
+    # The user's own folder, and the administrator's.
     home: str
+    managed: str
+    # The administrator's file that sets `claudeMd`, and that text.
+    managed_text: tuple[str, str] | None
     is_excluded: Callable[[str], bool]
     # Whether `permissions.deny` forbids reading a path. This holds for a project's files, not for the user's own.
     is_denied: Callable[[str], bool]
@@ -56,101 +56,74 @@ class Settings:
     # The settings file that moves the memory, if one does.
     memory_named_by: str | None
     memory_enabled: bool
-    # Whether CLAUDE_CODE_DISABLE_CLAUDE_MDS turns every file off.
-    disabled: bool
+    # Why every file is turned off, if it is; and whether all are but the administrator's.
+    disabled: Reason | None
+    is_restricted: bool
     # Whether anything may arrive after launch; CLAUDE_CODE_DISABLE_ATTACHMENTS forbids it.
     attaches: bool
+    follows_mentions: bool
     # In a worktree inside its main checkout, that checkout's folders: their checked-in files are passed over.
     outer: tuple[str, ...]
+    window: int
     # Where a file that comes after launch is cut.
     later_characters: int
+    # The folders given with --add-dir, and whether their instruction files are read.
+    added: tuple[str, ...]
+    reads_added: bool
+    # The folders in which work on a file can bring rules.
+    working: tuple[str, ...]
 
 
-class Layers(NamedTuple):
-    """Claude Code's settings files for a start folder, by path. A later one overrides an earlier one."""
-
-    files: dict[str, Any]
-    env: Mapping[str, str]
-    home: str
-    # The git root, if there is one, and the folder under whose name Claude Code keeps what it knows of the project.
-    root: str | None
-    project: str
-    state_path: str
-
-    def source(self, *keys: str) -> str | None:
-        return next((path for path in reversed(self.files) if dig(self.files[path], *keys) is not None), None)
-
-    def last(self, *keys: str) -> Any:
-        return dig(self.files.get(self.source(*keys) or ""), *keys)
-
-    def every(self, *keys: str) -> list[str]:
-        """The lists of all the files, one after another."""
-        return [text for layer in self.files.values() for text in strings(dig(layer, *keys))]
-
-    def merged(self, key: str) -> dict[str, Any]:
-        tables = (table for layer in self.files.values() if isinstance(table := dig(layer, key), dict))
-        return {name: value for table in tables for name, value in table.items()}
-
-    def variable(self, name: str) -> Any:
-        return self.last("env", name) or self.env.get(name)
-
-    def switch(self, variable: str) -> bool | None:
-        return SWITCHES.get(str(self.variable(variable)).strip().lower())
-
-    @property
-    def window_characters(self) -> int:
-        """The context window, as Claude Code sizes its budgets by it."""
-        model = str(self.variable("ANTHROPIC_MODEL") or self.last("model") or "")
-        is_older = bool(_OLDER_MODELS.search(model))
-        is_small = self.switch("CLAUDE_CODE_DISABLE_1M_CONTEXT") or (is_older and "[1m]" not in model)
-        return (SMALL_WINDOW if is_small else SPEC.window) * (4 if is_older else 3)
-
-    def state(self, step: Step, *keys: str) -> Any:
-        """A value in `~/.claude.json`."""
-        return dig(step.settings(self.state_path, parse_json, most=limits.STATE_BYTES), *keys)
-
-
-def read_layers(step: Step) -> Layers:
-    workspace = step.workspace
-    home = workspace.user_folder("CLAUDE_CONFIG_DIR", ".claude")
-    root = step.snapshot.nearest(workspace.cwd)
-    project = main_checkout(step, root or workspace.cwd) or root or workspace.cwd
-    files = [
-        paths.join(home, "settings.json"),
-        paths.join(workspace.cwd, ".claude/settings.json"),
-        paths.join(workspace.cwd, ".claude/settings.local.json"),
-        paths.join(project, ".claude/settings.local.json"),
-    ]
-    state = paths.join(workspace.user_folder("CLAUDE_CONFIG_DIR", "."), ".claude.json")
-    return Layers(
-        {path: _layer(step, path) for path in dict.fromkeys(files)}, workspace.env, home, root, project, state
-    )
-
-
-def read_settings(step: Step) -> Settings:
-    workspace, found = step.workspace, read_layers(step)
-    layers, home, project, last, switch = found.files, found.home, found.project, found.last, found.switch
-    approved = found.state(step, "projects", project, "hasClaudeMdExternalIncludesApproved")
-    memory = re.sub(r"^~(?=/)", lambda _: workspace.home, last("autoMemoryDirectory") or "")
-    named_by = next((path for path in reversed(layers) if dig(layers[path], "autoMemoryDirectory")), None)
-    if not os.path.isabs(memory):
-        memory, named_by = paths.join(home, "projects", project_folder_name(project), "memory"), None
-    memory_off = switch("CLAUDE_CODE_DISABLE_AUTO_MEMORY")
+def read_settings(step: Step, layers: Layers) -> Settings:
+    workspace, last, switch = step.workspace, layers.last, layers.switch
+    memory, named_by = _memory_folder(step, layers)
+    memory_off = layers.is_restricted or switch("CLAUDE_CODE_DISABLE_AUTO_MEMORY")
+    window, added = window_of(layers), added_folders(step)
+    text, text_source = layers.policy.last("claudeMd"), layers.policy.source("claudeMd")
     return Settings(
-        home=home,
-        is_excluded=_excludes(step, layers),
-        is_denied=_denials(step, layers, home),
-        mode=_mode(layers[paths.join(home, "settings.json")]),
+        home=layers.home,
+        managed=layers.managed,
+        managed_text=(text_source, text) if text_source and isinstance(text, str) and text.strip() else None,
+        is_excluded=_excludes(step, layers.files),
+        is_denied=_denials(step, layers.unless("allowManagedPermissionRulesOnly").files, layers.home),
+        mode=_mode(layers),
         plugin=all(last("enabledPlugins", name) is not False for name in PLUGIN_IDS),
-        approved=approved is True,
+        approved=layers.project_state(step, "hasClaudeMdExternalIncludesApproved") is True,
         memory=paths.join(memory, "MEMORY.md"),
         memory_named_by=named_by,
         memory_enabled=last("autoMemoryEnabled") is not False if memory_off is None else not memory_off,
-        disabled=bool(switch("CLAUDE_CODE_DISABLE_CLAUDE_MDS")),
-        later_characters=max(LEAST_LATER_CHARACTERS, found.window_characters // 20),
+        disabled=layers.turned_off("instruction files", "CLAUDE_CODE_DISABLE_CLAUDE_MDS"),
+        is_restricted=layers.is_restricted,
+        window=window.tokens,
+        later_characters=max(LEAST_LATER_CHARACTERS, window.characters // 20),
         attaches=not switch("CLAUDE_CODE_DISABLE_ATTACHMENTS"),
-        outer=tuple(paths.between(project, found.root or workspace.cwd)[:-1]),
+        follows_mentions=not switch("CLAUDE_CODE_DISABLE_FILE_MENTIONS"),
+        outer=tuple(paths.between(layers.project, layers.root or workspace.cwd)[:-1]),
+        added=added,
+        reads_added=bool(switch(READS_ADDED)),
+        working=(workspace.cwd, *added, *_additional_directories(step, layers)),
     )
+
+
+def _memory_folder(step: Step, layers: Layers) -> tuple[str, str | None]:
+    """With the settings file that moves it, if one does."""
+    named = re.sub(r"^~(?=/)", lambda _: step.workspace.home, layers.last("autoMemoryDirectory") or "")
+    if os.path.isabs(named):
+        return named, layers.source("autoMemoryDirectory")
+    name = layers.env.get("CLAUDE_CODE_PROJECT_DIR_NAME", "")
+    if not (layers.env.get("CLAUDE_CONFIG_DIR") and re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name)):
+        name = project_folder_name(layers.project)
+    return paths.join(layers.home, "projects", name, "memory"), None
+
+
+def _additional_directories(step: Step, layers: Layers) -> list[str]:
+    """Those of a project's checked-in settings count only once the user has trusted it."""
+    workspace, files = step.workspace, dict(layers.files)
+    checked_in = paths.join(workspace.cwd, ".claude/settings.json")
+    if not paths.inside(checked_in, layers.home) and layers.project_state(step, "hasTrustDialogAccepted") is not True:
+        files.pop(checked_in, None)
+    names = layers._replace(files=files).every("permissions", "additionalDirectories")[: limits.IMPORTS]
+    return [paths.join(workspace.cwd, re.sub(r"^~(?=/|$)", lambda _: workspace.home, name)) for name in names]
 
 
 def project_folder_name(project: str) -> str:
@@ -167,20 +140,12 @@ def project_folder_name(project: str) -> str:
     return f"{name[:PROJECT_NAME_CHARACTERS]}-{digits}"
 
 
-def _layer(step: Step, path: str) -> Any:
-    layer = step.settings(path, parse_json)
-    note_slips(step, path, layer, KEYS)
-    for key, kind in TYPES.items():
-        value = dig(layer, key)
-        if value is not None and (not isinstance(value, kind) or (kind is list and value != strings(value))):
-            step.note("settings", path, None, f"These settings are left out: {key} has a value of the wrong type.")
-            return None
-    return layer
+def _mode(layers: Layers) -> str:
+    """A project's settings have no say in it."""
+    files = [*reversed(layers.policy.files.values()), layers.files.get(paths.join(layers.home, "settings.json"))]
 
-
-def _mode(user_settings: Any) -> str:
     def option(name: str) -> Any:
-        values = (dig(user_settings, "pluginConfigs", plugin, "options", name) for plugin in PLUGIN_IDS)
+        values = (dig(file, "pluginConfigs", plugin, "options", name) for file in files for plugin in PLUGIN_IDS)
         return next(filter(None, values), None)
 
     mode, older = option("instructionFiles"), option("projectInstructions")
@@ -230,7 +195,7 @@ def _denials(step: Step, layers: dict[str, Any], home: str) -> Callable[[str], b
     for path, layer in layers.items():
         # The folder from which each form of path is taken.
         bases = {
-            "//": os.path.abspath(os.sep),
+            "//": paths.upward(cwd)[-1],
             "~/": step.workspace.home,
             "/": home if paths.inside(path, home) else cwd,
         }
@@ -238,7 +203,11 @@ def _denials(step: Step, layers: dict[str, Any], home: str) -> Callable[[str], b
         for permission in strings(dig(layer, "permissions", "deny")):
             if found := re.fullmatch(r"Read(?:\((//|~/|/)?(?:\./)?(.+)\))?", permission):
                 prefix, rest = (found[1], found[2]) if found[2] else ("//", "**")
-                patterns.setdefault(bases.get(prefix, cwd), []).append(f"/{rest}" if prefix else rest)
+                base = bases.get(prefix, cwd)
+                if prefix == "//" and os.sep != "/" and re.match(r"[A-Za-z]/", rest):
+                    # On Windows, a drive is written as `//c/`.
+                    base, rest = paths.join(f"{rest[0]}:/"), rest[2:]
+                patterns.setdefault(base, []).append(f"/{rest}" if prefix else rest)
         try:
             tests += [(base, permission_glob(lines)) for base, lines in patterns.items()]
         except LimitError as error:

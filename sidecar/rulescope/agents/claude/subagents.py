@@ -25,6 +25,12 @@ BUILT_IN = {
     "Plan": Subagent(68, 1342, 3270, _READS_ONLY),
     "statusline-setup": Subagent(20, 4036, 721, {"tools": "Read, Edit"}),
 }
+# The variables that turn some of them off.
+SWITCHES = {
+    "CLAUDE_AGENT_SDK_DISABLE_BUILTIN_AGENTS": tuple(BUILT_IN),
+    "CLAUDE_CODE_DISABLE_EXPLORE_PLAN_AGENTS": ("Explore", "Plan"),
+    "CLAUDE_CODE_SAFE_MODE": ("statusline-setup",),
+}
 # A custom one, apart from its own text, when it has every tool.
 CUSTOM = Subagent(0, 961, 4835, {})
 
@@ -34,6 +40,8 @@ def values_of(snapshot: Snapshot, subagent: Item) -> Mapping[str, Any]:
     return split_header(snapshot.read(subagent.path).text)[0] if subagent.path else BUILT_IN[subagent.name].values
 
 
-def gets_launch_rules(snapshot: Snapshot, subagent: Item | None) -> bool:
-    """One that does not still gets the rules that come with a file."""
-    return subagent is None or values_of(snapshot, subagent).get("omitClaudeMd") not in (True, "true")
+def gets_launch_rules(snapshot: Snapshot, subagent: Item | None, *, managed: bool = False) -> bool:
+    """One that does not still gets the rules that come with a file. No header keeps an administrator's out."""
+    if subagent is None or (managed and subagent.path):
+        return True
+    return values_of(snapshot, subagent).get("omitClaudeMd") not in (True, "true")

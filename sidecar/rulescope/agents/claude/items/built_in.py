@@ -25,6 +25,12 @@ SKILLS = {
     "run": Prose(78, 361),
     "plugin-authoring": Prose(62, 255),
 }
+# The variables that turn one of them off.
+SWITCHES = {
+    "workflow-authoring": "CLAUDE_CODE_DISABLE_WORKFLOWS",
+    "loop": "CLAUDE_CODE_DISABLE_CRON",
+    "claude-api": "CLAUDE_CODE_DISABLE_CLAUDE_API_SKILL",
+}
 COMMANDS = {"init": Prose(12, 59), "security-review": Prose(12, 71)}
 # Commands of which the model is not told. They matter only because their names are taken.
 _UNLISTED = """

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
-from rulescope.agents.claude.settings import SWITCHES
+from rulescope.agents.claude.layers import SWITCHES
 from rulescope.agents.claude.syntax import split_header
 from rulescope.agents.items import Candidate, bad_header
 from rulescope.core.caches import cached

@@ -9,7 +9,8 @@ from rulescope.agents.claude import SPEC
 from rulescope.agents.claude.items import built_in
 from rulescope.agents.claude.items.built_in import Prose
 from rulescope.agents.claude.items.headers import as_text, cleaned
-from rulescope.agents.claude.settings import Layers
+from rulescope.agents.claude.layers import Layers
+from rulescope.agents.claude.window import window_of
 from rulescope.agents.items import Candidate, ItemStep, over_budget, shortened
 from rulescope.core.model import Reason
 from rulescope.formats import javascript
@@ -46,7 +47,7 @@ class Budget:
     def __init__(self, step: ItemStep, layers: Layers) -> None:
         self.each = int(_positive(layers.last("skillListingMaxDescChars")) or DESCRIPTION_CHARACTERS)
         fraction = min(1.0, _positive(layers.last("skillListingBudgetFraction")) or WINDOW_FRACTION)
-        usual = layers.window_characters * fraction
+        usual = window_of(layers).characters * fraction
         given = str(layers.variable("SLASH_COMMAND_TOOL_CHAR_BUDGET"))
         self.total = (int(given) if re.fullmatch(r"[0-9]{1,15}", given) else 0) or int(usual)
         self.scores = _scores(layers.state(step, "skillUsage"))

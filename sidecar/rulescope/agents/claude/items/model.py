@@ -2,15 +2,17 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 from rulescope.agents.claude import subagents
-from rulescope.agents.claude.items import built_in, headers
+from rulescope.agents.claude.items import built_in, headers, policy
 from rulescope.agents.claude.items.servers import list_servers
 from rulescope.agents.claude.items.skills import Skills
 from rulescope.agents.claude.items.sources import Sources
-from rulescope.agents.claude.settings import read_layers
+from rulescope.agents.claude.layers import BARE, read_layers
+from rulescope.agents.claude.model import Claude
 from rulescope.agents.claude.syntax import mentions
+from rulescope.agents.claude.window import prompt_sizes
 from rulescope.agents.helpers import not_for_subagent
 from rulescope.agents.item_files import ItemFile
 from rulescope.agents.items import Candidate, ItemModel, ItemStep
@@ -33,17 +35,17 @@ class ClaudeItems(ItemModel):
     has_nested_items = True
 
     def launch(self, step: ItemStep) -> str:
-        self.layers = read_layers(step)
+        self.layers = read_layers(step, self.agent)
+        self.settings = cast(Claude, self.agent).settings
+        has_memory = self.settings.memory_enabled and not self.settings.disabled
+        step.sizes |= prompt_sizes(self.layers, has_memory=has_memory)
         sources, subagent = Sources(step, self.layers), self.agent.subagent
-        self.denied = self.layers.every("permissions", "deny")
+        self.denied = self.layers.unless("allowManagedPermissionRulesOnly").every("permissions", "deny")
         self.subagents = self._subagents(step, sources)
         main = next((each for each in self.subagents if each.name == self.layers.last("agent") and each.path), None)
         self.values = subagents.values_of(step.snapshot, subagent) if subagent else main.values if main else {}
         found = sources.skills_and_commands()
-        if refusal := self._lacks("Agent"):
-            for each in self.subagents:
-                step.drop(each, refusal)
-            self.subagents = []
+        self.subagents = policy.unless_refused(step, self.subagents, self._lacks("Agent"))
         if subagent:
             text = self._start_subagent(step, subagent, found)
         else:
@@ -52,14 +54,15 @@ class ClaudeItems(ItemModel):
         has_servers = allowed is None or any(tool.startswith("mcp__") for tool in allowed)
         list_servers(step, self.layers, sources.plugins, None if has_servers else self._withheld())
         text += self._list_skills(step, found)
-        if not subagent and "workflow-authoring" not in self.skills.listed_at_launch:
+        if not subagent and not self.layers.switch(BARE) and "workflow-authoring" not in self.skills.listed_at_launch:
             # Without that skill its tool is described at length, or is gone.
             step.sizes["tools"] = None
         return text
 
     def touch(self, step: ItemStep, path: str, action: Action) -> str:
         text = self._list_subagents(step)
-        if self.no_skills or action not in ("read", "write", "mention") or step.snapshot.is_folder(path):
+        triggers = ("read", "write", "mention") if self.settings.follows_mentions else ("read", "write")
+        if self.no_skills or action not in triggers or step.snapshot.is_folder(path):
             return text
         return text + self.skills.touch(step, path)
 
@@ -76,6 +79,8 @@ class ClaudeItems(ItemModel):
             return reason
         if found.kind == "skill" and self.no_skills:
             return self.no_skills
+        if refusal := policy.refusal(self.layers, os.path.basename(found.place), found.owner):
+            return refusal
         if found.kind == "command" and "skill.md" in map(str.lower, snapshot.names(os.path.dirname(found.path))):
             return Reason("not-followed", "It lies beside a SKILL.md, so Claude Code takes it for a part of that.")
         if "node_modules" in found.parts:
@@ -86,7 +91,9 @@ class ClaudeItems(ItemModel):
         return reason
 
     def _subagents(self, step: ItemStep, sources: Sources) -> list[Candidate]:
-        found = step.first_of_each([*sources.subagents(), *(built_in_item("subagent", n) for n in subagents.BUILT_IN)])
+        off = {name for variable, names in subagents.SWITCHES.items() if self.layers.switch(variable) for name in names}
+        own = (built_in_item("subagent", name) for name in subagents.BUILT_IN if name not in off)
+        found = step.first_of_each([*sources.subagents(), *own])
         kept = []
         for each in sorted(found, key=lambda each: locale_key(each.name)):
             if f"Agent({each.name})" in self.denied or f"Task({each.name})" in self.denied:
@@ -118,6 +125,8 @@ class ClaudeItems(ItemModel):
 
     def _lacks(self, tool: str) -> Reason | None:
         """Why the model does not have the tool by which it uses a kind of item, if it does not."""
+        if self.layers.switch(BARE):
+            return Reason("setting", f"With {BARE} set, Claude Code has no {tool} tool.")
         if tool in self.denied:
             return _denied(tool)
         allowed, disallowed = headers.tools_of(self.values)
@@ -134,9 +143,12 @@ class ClaudeItems(ItemModel):
         for each in self.subagents:
             step.hold(each, NOT_YET)
         sizes = subagents.CUSTOM if subagent.path else subagents.BUILT_IN[subagent.name]
+        has_usual_tools = "tools" not in step.sizes and (
+            not subagent.path or headers.tools_of(self.values) == (None, [])
+        )
         # A subagent's own memory and the guidance on it are not modelled.
         step.sizes["system"] = None if headers.keeps_notes(self.values) else sizes.system + (subagent.body_tokens or 0)
-        step.sizes["tools"] = None if subagent.path and headers.tools_of(self.values) != (None, []) else sizes.tools
+        step.sizes["tools"] = sizes.tools if has_usual_tools else None
         by_name = {each.name: each for each in reversed(found)}
         named = (by_name[name] for name in headers.names_in(self.values.get("skills")) if name in by_name)
         return "".join(step.wrap("skill", _preloaded(skill)) for skill in named)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from rulescope.agents.claude.settings import Layers
+from rulescope.agents.claude.layers import Layers
 from rulescope.agents.step import Step
 from rulescope.core import paths
 from rulescope.core.model import Reason
@@ -33,9 +33,11 @@ class Plugin(NamedTuple):
 
 
 def find_plugins(step: Step, layers: Layers) -> list[Plugin]:
-    found = list(_installed(step, layers))
+    named = filter(os.path.isabs, str(layers.env.get("CLAUDE_CODE_PLUGIN_DIRS") or "").split(os.pathsep))
+    found = [_plugin(step, os.path.basename(root), root, None) for root in map(paths.join, named)]
+    found += _installed(step, layers)
     folders = [paths.join(layers.home, "skills")]
-    if layers.state(step, "projects", layers.project, "hasTrustDialogAccepted") is True:
+    if layers.project_state(step, "hasTrustDialogAccepted") is True:
         folders.append(paths.join(step.workspace.cwd, ".claude/skills"))
     for folder in (folder for folder in folders if not step.snapshot.escapes(folder, folder)):
         for name in sorted(step.snapshot.names(folder)):
@@ -61,11 +63,16 @@ def _installed(step: Step, layers: Layers) -> Iterator[Plugin]:
         offer = step.settings(paths.join(folder, location, ".claude-plugin/marketplace.json"), parse_json)
         entry = next((each for each in _list(dig(offer, "plugins")) if dig(each, "name") == name), None)
         here = (None, layers.project, step.workspace.cwd)
-        copies = [dig(each, "installPath") for each in _list(dig(installed, key)) if dig(each, "projectPath") in here]
+        copies = [dig(each, "installPath") for each in _list(dig(installed, key)) if _project_of(each) in here]
         if dig(markets, market, "source", "source") == "directory" and isinstance(dig(entry, "source"), str):
             copies = [os.path.join(location, dig(entry, "source"))]
         if entry and (root := next(iter(strings(copies)), None)):
             yield _plugin(step, name, paths.join(folder, root), entry)
+
+
+def _project_of(copy: Any) -> str | None:
+    path = dig(copy, "projectPath")
+    return None if path is None else paths.join(str(path))
 
 
 def _plugin(step: Step, name: str, root: str, entry: Any) -> Plugin:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from rulescope.agents.claude.items.plugins import MANIFEST, Plugin
-from rulescope.agents.claude.settings import Layers
+from rulescope.agents.claude.items.policy import closed, unless_refused
+from rulescope.agents.claude.layers import Layers
 from rulescope.agents.items import Candidate, ItemStep
 from rulescope.core import paths
 from rulescope.core.model import Reason
@@ -17,16 +18,23 @@ UNAPPROVED = "Unless it is run with -p, Claude Code first asks you to approve it
 
 def list_servers(step: ItemStep, layers: Layers, plugins: list[Plugin], refusal: Reason | None) -> None:
     """Of two with one name, the user's own for this project wins, then the nearest folder's, then the user's."""
-    own = layers.state(step, "projects", layers.project)
+    own = layers.project_state(step)
     found = [
         *_usable(step, layers.state_path, dig(own, "mcpServers")),
         *_of_project(step, layers, own),
         *_usable(step, layers.state_path, layers.state(step, "mcpServers")),
-        *(server for plugin in plugins for server in _of_plugin(step, plugin)),
     ]
+    found = unless_refused(step, found, closed(layers, "mcp"))
+    found += [server for plugin in plugins for server in _of_plugin(step, plugin)]
+    managed = paths.join(layers.managed, "managed-mcp.json")
+    if step.snapshot.is_file(managed):
+        unless_refused(step, found, Reason("setting", f"Claude Code starts only the servers in {managed}."))
+        found = list(_usable(step, managed, dig(step.settings(managed, parse_json), "mcpServers")))
+    refusal = layers.turned_off("MCP servers") or refusal
     barred = dict.fromkeys(strings(dig(own, "disabledMcpServers")), _turned_off("disabledMcpServers"))
     barred |= dict.fromkeys(_names(layers, "deniedMcpServers"), _turned_off("deniedMcpServers"))
-    allowed = None if layers.last("allowedMcpServers") is None else _names(layers, "allowedMcpServers")
+    allowing = layers.unless("allowManagedMcpServersOnly")
+    allowed = None if allowing.last("allowedMcpServers") is None else _names(allowing, "allowedMcpServers")
     for server in step.first_of_each(found):
         if reason := refusal or barred.get(server.name):
             step.drop(server, reason)

@@ -4,10 +4,10 @@ import os
 import re
 from collections import Counter
 
-from rulescope.agents.claude.items import built_in, headers
+from rulescope.agents.claude.items import built_in, headers, policy
 from rulescope.agents.claude.items.listing import Budget, Entry
-from rulescope.agents.claude.items.sources import skills_in
-from rulescope.agents.claude.settings import Layers
+from rulescope.agents.claude.items.sources import ADDED, skills_in
+from rulescope.agents.claude.layers import Layers
 from rulescope.agents.claude.syntax import path_scope
 from rulescope.agents.helpers import matched, past_limit
 from rulescope.agents.items import ONLY_CALLED, Candidate, ItemStep
@@ -49,7 +49,7 @@ class Skills:
         self.visited: set[str] = set()
 
     def launch(self, step: ItemStep, found: list[Candidate]) -> str:
-        self.first = self._unscoped(step, found) + self._built_in()
+        self.first, notes = _with_added_renamed(self._unscoped(step, found), self._built_in())
         listed = step.first_of_each(each for each in self.first if self._is_for_the_model(step, each))
         self.listed_at_launch = {each.name: each for each in listed}
         self.twins = {item.name for item in step.items if item.reason.code == "same-file"}
@@ -60,7 +60,7 @@ class Skills:
             elif self._is_for_the_model(step, skill):
                 step.hold(skill, Reason("awaits-paths", f"It arrives with a file that matches {', '.join(patterns)}."))
         aliases = _aliases(self.first)
-        return self.budget.list(step, [self._entry(each, aliases) for each in listed])
+        return self.budget.list(step, [self._entry(each, aliases, notes.get(each.path, "")) for each in listed])
 
     def touch(self, step: ItemStep, path: str) -> str:
         cwd = step.workspace.cwd
@@ -80,6 +80,7 @@ class Skills:
 
     def _discover(self, step: ItemStep, owner: str) -> None:
         skills = skills_in(step, paths.join(owner, ".claude/skills"), step.found_in(owner))
+        skills = policy.unless_refused(step, skills, policy.refusal(self.layers, "skills", owner))
         if skills and self.layers.root and is_ignored(step.snapshot, paths.join(owner, "x")):
             for skill in skills:
                 step.drop(skill, IGNORED)
@@ -139,9 +140,9 @@ class Skills:
         found += [built_in_item("command", name) for name in built_in.COMMANDS]
         if layers.switch("CLAUDE_CODE_DISABLE_BUNDLED_SKILLS") or layers.last("disableBundledSkills") is True:
             return [each for each in found if each.name == "plugin-authoring"]
-        if layers.switch("CLAUDE_CODE_DISABLE_WORKFLOWS") or layers.last("disableWorkflows") is True:
-            return [each for each in found if each.name != "workflow-authoring"]
-        return found
+        off = {name for name, variable in built_in.SWITCHES.items() if layers.switch(variable)}
+        off |= {"workflow-authoring"} if layers.last("disableWorkflows") is True else set()
+        return [each for each in found if each.name not in off]
 
     def _unscoped(self, step: ItemStep, found: list[Candidate]) -> list[Candidate]:
         """Sets aside the skills that wait for a matching file. Among those alone, the last with a name wins."""
@@ -180,6 +181,21 @@ class Skills:
     def _entry(self, found: Candidate, aliases: dict[str | None, str], note: str = "") -> Entry:
         title = f"{found.name} ({aliases[found.path]})" if found.path in aliases else found.name
         return Entry(found, title, note, self._override(found) == "name-only")
+
+
+def _with_added_renamed(found: list[Candidate], own: list[Candidate]) -> tuple[list[Candidate], dict[str | None, str]]:
+    """An added folder's skill whose name is taken is renamed after that folder, and gets a note, here by its path."""
+    kept, renamed, notes, taken = [], [], {}, set()
+    for each in found:
+        if each.kind == "skill" and each.why == ADDED and each.name in taken:
+            folder = os.path.basename((each.path or "").rpartition(f"{os.sep}.claude{os.sep}skills")[0])
+            notes[each.path] = _note(each.name, folder, overrides=True)
+            renamed.append(each._replace(name=f"{folder}:{each.name}", values={**each.values, "name": None}))
+        else:
+            kept.append(each)
+            taken.add(each.name)
+    skills, commands = ([each for each in own if each.kind == kind] for kind in ("skill", "command"))
+    return [*kept, *skills, *renamed, *commands], notes
 
 
 def _aliases(found: list[Candidate]) -> dict[str | None, str]:

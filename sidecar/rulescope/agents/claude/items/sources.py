@@ -3,12 +3,15 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import takewhile
+from typing import NamedTuple
 
-from rulescope.agents.claude.items import headers
+from rulescope.agents.claude.items import headers, policy
 from rulescope.agents.claude.items.plugins import Plugin, find_plugins
-from rulescope.agents.claude.settings import Layers
+from rulescope.agents.claude.layers import Layers
 from rulescope.agents.claude.syntax import split_header
+from rulescope.agents.helpers import added_folders
 from rulescope.agents.item_files import SKILL_FILE
 from rulescope.agents.items import USERS, Candidate, ItemStep
 from rulescope.core import paths
@@ -18,11 +21,27 @@ from rulescope.formats.javascript import locale_key, trim
 from rulescope.workspace.file import File
 
 Parse = Callable[[Candidate, File], Candidate | Reason]
+# A folder of items, and why they are listed.
+_Folder = tuple[str, Reason]
 
 # Claude Code keeps what it downloads for an account under this name.
 RESERVED = Reason("misnamed", "Claude Code keeps the folder name synced for itself.")
 LINKED = Reason("not-followed", "It is reached by a link that Claude Code does not follow in a plugin.")
+MANAGED = Reason("user", "It comes from this machine's administrator, and is offered in every workspace.")
+ADDED = Reason("configured", "It belongs to a folder given with --add-dir.")
 UNORDERED = "Which of two in one folder wins may depend on the file system."
+
+
+class _Folders(NamedTuple):
+    managed: _Folder
+    user: _Folder
+    # From the start folder up to the git root, or to just below the home.
+    projects: list[_Folder]
+    added: list[_Folder]
+
+    @property
+    def first_to_last(self) -> list[_Folder]:
+        return [self.managed, self.user, *self.projects, *self.added]
 
 
 class Sources:
@@ -30,12 +49,12 @@ class Sources:
 
     def __init__(self, step: ItemStep, layers: Layers) -> None:
         self.step, self.layers = step, layers
-        self.plugins = find_plugins(step, layers)
+        self.plugins = [] if layers.turned_off("plugins") else find_plugins(step, layers)
 
     def skills_and_commands(self) -> list[Candidate]:
         step = self.step
-        found = [skill for folder, why in self._folders("skills") for skill in skills_in(step, folder, why)]
-        found += [each for folder, why in self._folders("commands") for each in self._commands_in(folder, why)]
+        found = self._gather("skills", self._folders("skills").first_to_last, partial(skills_in, step))
+        found += self._gather("commands", self._folders("commands").first_to_last, self._commands_in)
         found = self._each_file_once(found)
         skills = [each for each in found if each.kind == "skill"]
         found = skills + _by_name(each for each in found if each.kind == "command")
@@ -46,12 +65,14 @@ class Sources:
         return found + [skill for plugin in self.plugins for skill in self._plugin_skills(plugin)]
 
     def subagents(self) -> list[Candidate]:
-        """The winners first: the nearest folder's, then the user's."""
-        user, *projects = self._folders("agents")
-        found: list[Candidate] = []
-        for folder, why in (*projects, user):
+        """The winners first."""
+
+        def load(folder: str, why: Reason) -> list[Candidate]:
             own = self._load("subagent", folder, why, headers.parse_subagent)[::-1]
-            found += self.step.first_of_each(own, doubt=UNORDERED)
+            return self.step.first_of_each(own, doubt=UNORDERED)
+
+        managed, user, projects, added = self._folders("agents")
+        found = self._gather("agents", [managed, *projects, *reversed(added), user], load)
         for plugin in self.plugins:
             for place in plugin.places("agents", "agents"):
                 found += self._unlinked(
@@ -60,8 +81,9 @@ class Sources:
         return found
 
     def styles(self) -> list[Candidate]:
-        user, *projects = self._folders("output-styles")
-        found = [each for at in (*projects, user) for each in self._load("output-style", *at, headers.parse_style)]
+        managed, user, projects, _ = self._folders("output-styles")
+        load = partial(self._load, "output-style", parse=headers.parse_style)
+        found = self._gather("output-styles", [managed, *projects, user], load)
         for plugin in self.plugins:
             for place in plugin.places("outputStyles", "output-styles"):
                 styles = self._load("output-style", place, plugin.why, headers.parse_style)
@@ -80,8 +102,16 @@ class Sources:
             else:
                 self.step.drop(each, LINKED)
 
-    def _folders(self, name: str) -> list[tuple[str, Reason]]:
-        """The user's, and then the project's from the start folder up to the git root, or to just below the home."""
+    def _gather(
+        self, name: str, folders: list[_Folder], load: Callable[[str, Reason], Iterable[Candidate]]
+    ) -> list[Candidate]:
+        found = []
+        for folder, why in folders:
+            refusal = policy.refusal(self.layers, name, folder)
+            found += policy.unless_refused(self.step, list(load(folder, why)), refusal)
+        return found
+
+    def _folders(self, name: str) -> _Folders:
         step, root = self.step, self.layers.root
         above = paths.between(root, step.workspace.cwd)[::-1] if root else paths.upward(step.workspace.cwd)
         owners = takewhile(lambda folder: folder != step.workspace.home, above)
@@ -90,7 +120,13 @@ class Sources:
             why = Reason("start", "It belongs to the main checkout, and this worktree has no such folder.")
             found.append((paths.join(self.layers.project, ".claude", name), why))
         user = paths.join(self.layers.home, name)
-        return [(user, USERS), *(each for each in found if each[0] != user)]
+        added = (paths.join(owner, ".claude", name) for owner in added_folders(step))
+        return _Folders(
+            (paths.join(self.layers.managed, ".claude", name), MANAGED),
+            (user, USERS),
+            [each for each in found if each[0] != user],
+            [(folder, ADDED) for folder in added if folder != user and folder not in dict(found)],
+        )
 
     def _markdown(self, place: str) -> list[str]:
         if self.step.snapshot.is_file(place):
