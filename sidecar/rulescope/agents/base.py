@@ -5,6 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from rulescope.agents.step import Step
@@ -84,8 +85,11 @@ class Agent(ABC):
 
     def __init__(self, target: "Target") -> None:
         self.target, self.spec = target, target.spec
-        # The size of the context window. `launch` changes it where settings choose another model or size.
-        self.window = self.spec.window
+
+    @cached_property
+    def window(self) -> int:
+        """The size of the context window. Where settings choose another, set it in `launch` or override this."""
+        return self.spec.window
 
     @abstractmethod
     def launch(self, step: Step) -> str:
