@@ -61,7 +61,7 @@ def _prefilter(script: str) -> str:
     ]
     names = [name for name in names if not any(fnmatchcase(sample(name), pattern) for pattern in others)]
     return written(
-        script, "that agents read", [f"*{name}/*" if name in agents.FOLDERS else f"*{name}*" for name in names]
+        script, "that agents read", [f"*{name}*" if name in agents.FILES else f"*{name}/*" for name in names]
     )
 
 

@@ -30,7 +30,10 @@ def test_an_agent_reads_what_its_dialect_writes(agent, name, dialect, patterns, 
     model, snapshot = launch(agent, {name: text})
     scope = scope_of(model, snapshot, absolute(name))
     assert model.dialect(snapshot, absolute(name)) is dialect
-    if patterns:
+    if patterns and not model.spec.triggers:
+        # Nothing comes after launch, so the dialect serves another version of the agent, of which the doubt tells.
+        assert (scope.mode, bool(scope.doubt), dialect.parse(text).patterns) == ("always", True, patterns)
+    elif patterns:
         assert (scope.mode, scope.patterns, dialect.parse(text).patterns) == (mode, patterns, patterns)
     else:
         assert scope.mode == mode or scope.covers(absolute("any/file"))

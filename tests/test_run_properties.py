@@ -28,7 +28,8 @@ HEADERS = {
 
 def rule_files(spec):
     """Each file that the agent may be given, with its header."""
-    files = {f"{folder}{name}": "" for folder in ("", "a/", "a/b/", "c/") for name in spec.files}
+    names = [name for name in spec.files if name not in spec.folders]
+    files = {f"{folder}{name}": "" for folder in ("", "a/", "a/b/", "c/") for name in names}
     for folder in spec.folders:
         extension = {".cursor/rules": ".mdc", ".github/instructions": ".instructions.md"}.get(folder, ".md")
         files |= {f"{folder}/{name}{extension}": header for name, header in HEADERS.items()}

@@ -87,7 +87,7 @@
 - {case: a file at the top, agents: [copilot-cli], files: {copilot-instructions.md: Rem.}, expect: ["misnamed copilot-instructions.md error ~ to .github/copilot-instructions.md"]}
 - {case: a command or a sample, files: {.claude/commands/r.md: "${SRC}Rem.", samples/r.mdc: "${ALWAYS}Rem."}, expect: []}
 - {case: one that is imported, agents: [claude], files: {CLAUDE.md: "@AGENTS.md @.claude/x/r.md", .claude/x/r.md: "${SRC}Rem."}, expect: []}
-- {case: an agent that is not modelled, files: {.kiro/steering/a.md: $3, .kiro/steering/b.md: $3, .clinerules: ->AGENTS.md}, expect: ["not-modelled .kiro/steering advisory ~ 2 files, ≈84 tokens"]}
+- {case: an agent that is not modelled, files: {.kiro/steering/a.md: $3, .kiro/steering/b.md: $3, .goosehints: ->AGENTS.md}, expect: ["not-modelled .kiro/steering advisory ~ 2 files, ≈84 tokens"]}
 
 # Stale paths
 - case: a path that has moved

@@ -99,13 +99,13 @@
 
 # Links
 - case: others link to the file
-  files: {CLAUDE.md: $GUIDE, .clinerules: ->CLAUDE.md, .github/copilot-instructions.md: ->../CLAUDE.md}
-  says: [.clinerules is a link to CLAUDE.md, Try --symlink]
+  files: {CLAUDE.md: $GUIDE, .goosehints: ->CLAUDE.md, .github/copilot-instructions.md: ->../CLAUDE.md}
+  says: [.goosehints is a link to CLAUDE.md, Try --symlink]
 - {case: from a folder far away, files: {CLAUDE.md: $GUIDE, tools/x/prompt.txt: ->../../CLAUDE.md}, says: [tools/x/prompt.txt is a link]}
-- {case: by an ignored link, files: {CLAUDE.md: $GUIDE, .clinerules: ->CLAUDE.md, .gitignore: .clinerules}, says: [.clinerules is a link]}
+- {case: by an ignored link, files: {CLAUDE.md: $GUIDE, .goosehints: ->CLAUDE.md, .gitignore: .goosehints}, says: [.goosehints is a link]}
 - case: a symlink serves them
   flags: [--symlink]
-  files: {CLAUDE.md: $GUIDE, .clinerules: ->CLAUDE.md}
+  files: {CLAUDE.md: $GUIDE, .goosehints: ->CLAUDE.md}
   changes: {AGENTS.md: $GUIDE, CLAUDE.md: ->AGENTS.md}
 - case: a document links to the old name
   files: {.cursor/rules/r.md: "---\nalwaysApply: true\n---\nRem.\n", README.md: "See [it](.cursor/rules/r.md)."}

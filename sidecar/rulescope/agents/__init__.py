@@ -55,6 +55,8 @@ ITEM_PLACES = tuple(
     dict.fromkeys(ItemPlace(place.name, place.kind) for spec in SPECS.values() for place in spec.item_places)
 )
 EVERYDAY_NAMES = frozenset(place.name for spec in SPECS.values() for place in spec.places if place.is_everyday)
+# The folders within rules folders that hold other things, such as skills.
+APART = tuple(f"/{place.name}/{name}/" for spec in SPECS.values() for place in spec.places for name in place.apart)
 EDITOR_SETTINGS = sorted({name for spec in SPECS.values() for name in spec.editor_settings})
 
 

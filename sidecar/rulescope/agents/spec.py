@@ -23,6 +23,8 @@ class PlaceSpec(NamedTuple):
     written_for: str = ""
     # Another letter case of an agent's file name is a slip, but that of an everyday name, `design.md`, is a document.
     is_everyday: bool = False
+    # The folders in it that hold other things than rules.
+    apart: tuple[str, ...] = ()
 
 
 class ItemPlace(NamedTuple):

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
-from rulescope.agents import EVERYDAY_NAMES, FILES, FOLDERS
+from rulescope.agents import APART, EVERYDAY_NAMES, FILES, FOLDERS
 from rulescope.agents.base import Place, find_place
 from rulescope.agents.spec import Spec
 from rulescope.core import limits, paths
@@ -21,7 +21,13 @@ _LITTER = frozenset({".gitkeep", ".keep", ".gitignore", ".DS_Store"})
 
 def known_place(path: str, *, fold: bool = False) -> Place | None:
     """The place of a path among those that any agent reads."""
-    return find_place(path, FILES, FOLDERS, fold=fold)
+    place = find_place(path, FILES, FOLDERS, fold=fold)
+    return None if place and _is_apart(path) else place
+
+
+def _is_apart(path: str) -> bool:
+    spelled = path.replace(os.sep, "/") + "/"
+    return any(folder in spelled for folder in APART)
 
 
 @per_tree
@@ -33,7 +39,8 @@ def in_folder(snapshot: Snapshot, folder: str) -> Found:
     for head in sorted(spellings.intersection(name.partition("/")[0] for name in FOLDERS)):
         stops += folder_stops(snapshot, paths.join(folder, head))
     for name in FILES:
-        if name.partition("/")[0].lower() in spellings:
+        # A name that may be a file or a folder is found with the folders.
+        if name.partition("/")[0].lower() in spellings and name not in FOLDERS:
             within, _, base = name.rpartition("/")
             for entry in sorted(snapshot.names(paths.join(folder, within))):
                 if entry == base or (entry.lower() == base.lower() and base not in EVERYDAY_NAMES):
@@ -44,7 +51,7 @@ def in_folder(snapshot: Snapshot, folder: str) -> Found:
         if name.partition("/")[0] in spellings and snapshot.exists(path := paths.join(folder, name)):
             problem = snapshot.problem(path)
             inner = snapshot.walk(path) if problem and problem.code == "folder" else Found([path])
-            found += [each for each in inner if os.path.basename(each) not in _LITTER]
+            found += [each for each in inner if os.path.basename(each) not in _LITTER and not _is_apart(each)]
             stops += inner.stops
     return Found(dict.fromkeys(found), stops)
 
@@ -93,7 +100,8 @@ def signs_of(snapshot: Snapshot, spec: Spec) -> bool:
 
 @per_tree
 def _present(snapshot: Snapshot, folder: str, names: tuple[str, ...]) -> list[str]:
-    return [path for name in names if snapshot.exists(path := paths.join(folder, name))]
+    found = {name: path for name in names if snapshot.exists(path := paths.join(folder, name))}
+    return [path for name, path in found.items() if not (name in FOLDERS and snapshot.is_folder(path))]
 
 
 @per_tree

@@ -29,7 +29,6 @@ ReasonCode = Literal[
     "built-in", "plugin", "budget", "awaits-call", "awaits-approval", "flat", "too-deep", "too-large", "header",
     # It cannot be read.
     "broken-link", "link-loop", "folder", "special", "unreadable", "missing", "limit", "untrusted",
-    "not-checked-out",
     # How a file is known to be in a real run.
     "recorded", "attributed", "scoped",
     # A notice on a real run as a whole.
@@ -38,11 +37,11 @@ ReasonCode = Literal[
 ]
 NoteCode = Literal[
     "broken-import", "not-followed", "false-import", "settings", "settings-key", "not-read", "template",
-    "limit", "untrusted", "not-checked-out", "unreadable", "no-git",
+    "limit", "untrusted", "unreadable",
 ]
 # fmt: on
 # The codes of a reason or a note that says that we, not the agent, left something unread.
-NOT_READ: tuple[Literal["limit", "untrusted", "not-checked-out"], ...] = ("limit", "untrusted", "not-checked-out")
+NOT_READ: tuple[Literal["limit", "untrusted"], ...] = ("limit", "untrusted")
 
 
 class UsageError(ValueError):

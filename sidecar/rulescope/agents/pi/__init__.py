@@ -12,7 +12,7 @@ SPEC = Spec(
     # It runs any maker's model. This holds where its settings name none that we know.
     window=200_000,
     # It reads no header in any of them, so none has a dialect.
-    places=tuple(map(PlaceSpec, ("AGENTS.override.md", "AGENTS.md", "CLAUDE.md", ADDENDUM))),
+    places=tuple(map(PlaceSpec, ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", ADDENDUM))),
     item_places=(
         ItemPlace(".pi/skills", "skill"),
         ItemPlace(".agents/skills", "skill"),

@@ -215,9 +215,11 @@ def _header(file: File) -> tuple[dict[str, Any], str] | Reason:
         return {}, text
     parsed = parse_yaml(affordable(text[4:end] + "\n"))
     if parsed.error:
-        return bad_header(f"Its header is not valid YAML: {parsed.error}.", line=parsed.line and parsed.line + 1)
+        return bad_header(
+            f"pi drops a file whose header is not valid YAML: {parsed.error}.", line=parsed.line and parsed.line + 1
+        )
     if parsed.repeated:
-        return bad_header(f"Its header has {parsed.repeated[0]} twice.")
+        return bad_header(f"pi drops a file whose header has {parsed.repeated[0]} twice.")
     return parsed.value if isinstance(parsed.value, dict) else {}, javascript.trim(text[end + 4 :])
 
 

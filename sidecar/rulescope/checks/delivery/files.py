@@ -70,14 +70,18 @@ def hidden(reach: Reach) -> Iterator[Finding]:
         blank = winner is not None and not winner.text.strip()
         name = reach.label(winner.path) if winner else "what takes its place"
         more = f", nor of {len(others)} more" if others else ""
+        repair = f"Delete {name}." if blank else f"Move what still applies into {name}, or delete that."
+        # An override that git ignores, or a namesake among the user's own rules, is one person's.
+        is_personal = bool(winner and is_ignored(snapshot, winner.path))
+        if why.key == "name":
+            repair, is_personal = "Give one of the two another name.", not snapshot.workspace.root_of(why.winner or "")
         yield finding_for(
             reach,
             "hidden",
             path,
             f"{reach.who} gets none of it{more}: {why.text}",
-            f"Delete {name}." if blank else f"Move what still applies into {name}, or delete that.",
-            # An override that git ignores is one person's choice.
-            certain=blank or not (winner and is_ignored(snapshot, winner.path)),
+            repair,
+            certain=blank or not is_personal,
             related=(winner.path,) if winner else (),
             tokens=sum(count(snapshot.read(each).text) for each in (path, *others)),
         )

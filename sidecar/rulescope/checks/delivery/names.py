@@ -64,6 +64,26 @@ def misnamed(reach: Reach) -> Iterator[Finding]:
         )
 
 
+def too_deep(reach: Reach) -> Iterator[Finding]:
+    """A rule in a folder of a rules folder, for an agent that reads only the top. One finding speaks for a folder."""
+    folders: dict[str, list[str]] = {}
+    for path, reason in reach.refusals.items():
+        is_missed = reason.code == "too-deep" and reach.snapshot.real(path) not in reach.sent
+        if is_missed and owns(reach, path) and path.endswith(".md") and is_meant_as_rule(reach, path):
+            folders.setdefault(os.path.dirname(path), []).append(path)
+    for path, *others in folders.values():
+        reason, more = reach.refusals[path], f", nor {len(others)} more beside it" if others else ""
+        yield finding_for(
+            reach,
+            "misnamed",
+            path,
+            f"{reach.spec.name} never loads it{more}. {reason.text}",
+            f"Move what it should get to the top of {reach.label(os.path.dirname(reason.target or path))}.",
+            certain=reason.certain,
+            tokens=sum(tokens.count(intent.body(reach.snapshot.read(each).text)) for each in (path, *others)),
+        )
+
+
 def _right_names(reach: Reach, path: str) -> list[str]:
     stem = re.sub(r"(?i)(?:[._-]instructions?)?(?:\.(?:md|mdc|mdx|markdown|txt))*$", "", path, count=1)
     place = reach.agent.place(reach.snapshot, path)

@@ -52,6 +52,9 @@ def _headerless(reach: Reach, file: File, why: Reason) -> Iterator[Finding]:
     dialect = reach.agent.dialect(reach.snapshot, file.path)
     header = next(iter(intent.headers(file.text)), None)
     meant = header.patterns(dialect.scope_key) if header and not header.always else ()
+    if header and why.line != 1:
+        yield _refused_header(reach, file, why, header, dialect.rescoped(file.text, meant) if meant else file.text)
+        return
     is_scoped = bool(meant or (header and header.always))
     form = dialect.advice(meant)
     repair = f"Write {form}, in a header that opens on line 1 and is closed."
@@ -64,6 +67,23 @@ def _headerless(reach: Reach, file: File, why: Reason) -> Iterator[Finding]:
         repair if is_scoped else "Give it a header, on line 1, that says when it applies.",
         line=header.inner.start if header else why.line,
         fixes=_rewriting(file, title, dialect.rescoped(file.text, meant), automatic=is_scoped),
+        tokens=tokens.count(intent.body(file.text)),
+    )
+
+
+def _refused_header(reach: Reach, file: File, why: Reason, header: intent.Header, rescoped: str) -> Finding:
+    """A rule that an agent drops for what its header holds. Most often that is a pattern without quotes."""
+    form = reach.agent.dialect(reach.snapshot, file.path).advice(header.patterns())
+    works = _scope_with(reach, file, rescoped) is not None
+    by_hand = f"Correct `{why.key}`." if why.key else "Make its header valid YAML. Quote a value that holds `: `."
+    return finding_for(
+        reach,
+        "scope-ignored",
+        file.path,
+        f"{reach.spec.name} never loads it. {why.text}",
+        f"Write {form}." if works else by_hand,
+        line=why.line or next((entry.lines.start + 1 for entry in header.entries if entry.key == why.key), None),
+        fixes=_rewriting(file, f"Write {form}", rescoped) if works else (),
         tokens=tokens.count(intent.body(file.text)),
     )
 
@@ -135,6 +155,10 @@ def _ignored(reach: Reach, file: File, scope: Scope, header: intent.Header) -> F
         repair = f"Write {form}, in a header that opens on line 1 and is closed." if misplaced else f"Write {form}."
     elif any("---" in line for line in markdown.lines(file.text)[header.inner.start : header.inner.stop]):
         repair = f"Take the three hyphens out of the header's text, since {name} may end the header there."
+    elif not reach.spec.triggers:
+        # An agent that sends everything at launch may have a version that does not, of which its doubt then tells.
+        advice = f"Write {form}. {better.doubt}" if better and better.doubt and not scope.doubt else ""
+        repair = advice or f"If it need not be in every run of {name}, make it a skill, or a page that AGENTS.md names."
     elif re.search(r"---[ \t]*\r(?!\n)", file.text):
         repair = "Its lines end in CR alone. Save it with LF or CRLF."
     else:

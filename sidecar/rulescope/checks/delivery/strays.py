@@ -21,7 +21,6 @@ _NOT_MODELLED = {
     ".aiassistant/rules": "JetBrains AI Assistant",
     ".amazonq/rules": "Amazon Q",
     ".augment/rules": "Augment",
-    ".clinerules": "Cline",
     ".continue/rules": "Continue",
     ".goosehints": "Goose",
     ".junie/guidelines.md": "Junie",

@@ -154,7 +154,8 @@ def _header_of(text: str) -> str:
 
 
 def _endings(place: str) -> tuple[str, ...]:
-    return tuple(ending for each in agents.ITEM_PLACES if each.name == place for ending in each.endings)
+    places = (each for spec in agents.SPECS.values() for each in spec.item_places if each.name == place)
+    return tuple(ending for each in places for ending in each.endings)
 
 
 @cached(256)
