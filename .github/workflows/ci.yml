@@ -19,22 +19,43 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: 20
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - run: .ci/run
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: failure()
         with:
           name: test-results
           path: test-results/
           if-no-files-found: ignore
+
+  # The linters and the browser tests give the same on any system, so the others run only the Python tests.
+  python:
+    name: python (${{ matrix.runner }})
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [macos-26, windows-2025]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 20
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: npm run test:python
 
   # A .vsix carries its own Python, which cannot be frozen for another platform, so each has a runner of its own.
   package:
@@ -43,31 +64,33 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The program needs a C library as new as the one that it was built with, hence the older Ubuntu.
-          - { target: linux-x64, runner: ubuntu-22.04 }
-          - { target: linux-arm64, runner: ubuntu-22.04-arm }
-          - { target: darwin-x64, runner: macos-15-intel }
-          - { target: darwin-arm64, runner: macos-15 }
+          # The program needs a C library as new as the one that it was built with, hence the older Debian.
+          - { target: linux-x64, runner: ubuntu-24.04, image: "python:3.11-bullseye" }
+          - { target: linux-arm64, runner: ubuntu-24.04-arm, image: "python:3.11-bullseye" }
+          - { target: darwin-x64, runner: macos-26-intel }
+          - { target: darwin-arm64, runner: macos-26 }
           - { target: win32-x64, runner: windows-2025 }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.image }}
     timeout-minutes: 20
     defaults:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: 20
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
+        if: ${{ !matrix.image }}
         with:
           python-version: "3.11"
       - run: npm run package
       - name: Run the frozen program
         run: cd .cache/sidecar/*/rulescope && ./rulescope compare --root "$GITHUB_WORKSPACE"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: rulescope-${{ matrix.target }}
           path: dist/*-${{ matrix.target }}.vsix
