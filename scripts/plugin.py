@@ -15,6 +15,12 @@ ROOT = Path(__file__).parents[1]
 # Claude Code would wait ten minutes for a hook that hangs. The check of a very large repository takes seconds.
 TIMEOUT_SECONDS = 30
 PREFILTER = "plugin/hooks/prefilter.sh"
+# Claude Code gives this line to sh, or to PowerShell on Windows without Git Bash. For sh the part after `#` is a
+# comment. For PowerShell, `--%` makes plain words of everything up to the `|`.
+COMMAND = (
+    'echo --% >/dev/null; exec bash "${CLAUDE_PLUGIN_ROOT}/hooks/prefilter.sh" MODE '
+    '#| Out-Null; & "${CLAUDE_PLUGIN_ROOT}/hooks/prefilter.ps1"'
+)
 
 
 def generated() -> dict[str, str]:
@@ -27,7 +33,7 @@ def generated() -> dict[str, str]:
     }
     hooks: dict[str, list[Any]] = {}
     for hook in source["hooks"]:
-        command = f'bash "${{CLAUDE_PLUGIN_ROOT}}/hooks/prefilter.sh" {hook["prefilter"]}'
+        command = COMMAND.replace("MODE", hook["prefilter"])
         handler = {"type": "command", "command": command, "timeout": TIMEOUT_SECONDS}
         hooks.setdefault(hook["event"], []).append({"matcher": hook["matcher"], "hooks": [handler]})
     values = {

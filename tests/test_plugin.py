@@ -4,12 +4,13 @@ import json
 import os
 import shutil
 import subprocess
+import sysconfig
 
 import pytest
 import yaml
 
-from scripts.plugin import ROOT, generated
-from tests.support import git, write
+from scripts.plugin import COMMAND, ROOT, generated
+from tests.support import WINDOWS, git, write
 
 BASH = os.environ.get("TEST_BASH") or shutil.which("bash")
 BOTH = ["CLAUDE.md", "a/AGENTS.md", "README.md", "CONTRIBUTING.md", ".claude/rules/a.md", ".cursorrules"]
@@ -21,6 +22,8 @@ CONTENT = 'See CLAUDE.md in docs/. "file_path":"AGENTS.md" $(touch ran) `touch r
 @pytest.fixture
 def prefilter(repo, tmp_path):
     """Runs it with no programs at hand but git, the two that keep state, and a `rulescope` that echoes and fails."""
+    if WINDOWS:
+        pytest.skip("its stand-ins are programs of Linux and macOS")
     tools = {name: shutil.which(name) for name in ("git", "mkdir", "find")}
     folder = write(
         tmp_path / "bin", {"rulescope": f'#!/bin/sh\n[ "$1" = hook ] && {shutil.which("cat")}\nexit 2\n'}, tools
@@ -48,11 +51,10 @@ def test_generated_files_are_current(name, text):
 
 def test_the_plugin_is_three_hooks_and_nothing_resident():
     hooks = json.loads((ROOT / "plugin/hooks/hooks.json").read_text())["hooks"]
-    start = 'bash "${CLAUDE_PLUGIN_ROOT}/hooks/prefilter.sh" '
     assert [(event, e["matcher"], h["command"]) for event in hooks for e in hooks[event] for h in e["hooks"]] == [
-        ("PreToolUse", "Write|Edit", f"{start}write"),
-        ("PostToolUse", "Write|Edit", f"{start}write"),
-        ("PostToolUse", "Read", f"{start}read"),
+        ("PreToolUse", "Write|Edit", COMMAND.replace("MODE", "write")),
+        ("PostToolUse", "Write|Edit", COMMAND.replace("MODE", "write")),
+        ("PostToolUse", "Read", COMMAND.replace("MODE", "read")),
     ]
     assert not {"commands", "skills", "agents"} & set(os.listdir(ROOT / "plugin"))
     source = yaml.safe_load((ROOT / "plugin/plugin.yml").read_text())
@@ -98,3 +100,27 @@ def test_a_missing_command_is_told_once_a_session_and_blocks_nothing(prefilter, 
     answers = [prefilter("CLAUDE.md", session=session) for session in ("one", "one", "../../two")]
     assert [answer and list(answer) for answer in answers] == [["systemMessage"], False, ["systemMessage"]]
     assert sorted(os.listdir(old.parent)) == ["one", "unknown"]
+
+
+@pytest.mark.parametrize("shell", ["sh", "pwsh", "powershell"])
+def test_the_hooks_command_works_in_each_shell_that_claude_code_uses(shell, repo, tmp_path):
+    if not (program := shutil.which(shell)):
+        pytest.skip(f"{shell} is not installed")
+
+    def answer(name, command):
+        inputs = {"file_path": str(repo / "é 京" / name), "content": "Weigh every crate.\n"}
+        sent = {"hook_event_name": "PreToolUse", "tool_name": "Write", "session_id": "one", "tool_input": inputs}
+        line = COMMAND.replace("MODE", "write").replace("${CLAUDE_PLUGIN_ROOT}", (ROOT / "plugin").as_posix())
+        options = ["-c"] if shell == "sh" else ["-NoProfile", "-ExecutionPolicy", "Bypass", "-Command"]
+        env = {**os.environ, "CLAUDE_PLUGIN_DATA": str(tmp_path / "data"), "RULESCOPE_COMMAND": command}
+        given = json.dumps(sent, ensure_ascii=False).encode()
+        done = subprocess.run([program, *options, line], input=given, capture_output=True, env=env)
+        assert (done.returncode, done.stderr) == (0, b"")
+        return done.stdout and json.loads(done.stdout)
+
+    git(repo, "init", "-q")
+    denial = answer("CLAUDE.md", shutil.which("rulescope", path=sysconfig.get_path("scripts")))["hookSpecificOutput"]
+    assert denial["permissionDecision"] == "deny" and "é 京" in denial["permissionDecisionReason"]
+    assert not answer("a.py", "absent")
+    assert "was not found" in answer("CLAUDE.md", "absent")["systemMessage"]
+    assert not answer("CLAUDE.md", "absent")
