@@ -70,6 +70,8 @@ class Spec(NamedTuple):
     one_folder: bool = True
     # The editor settings that it honours.
     editor_settings: tuple[str, ...] = ()
+    # A project's JSON file of settings, and the keys in it of a list that adds names of instruction files.
+    names_setting: tuple[str, ...] = ()
     # Without any, its items are not modelled, and nothing is said of them.
     item_places: tuple[ItemPlace, ...] = ()
 

@@ -143,18 +143,23 @@ def read_config(snapshot: Snapshot, directory: str) -> Config:
 
 def ignoring(snapshot: Snapshot, directory: str, code: str) -> Edit:
     """The edit that makes `rulescope.toml` ignore a code, keeping its comments. May raise `ConfigError`."""
+    return adding(snapshot, directory, "ignore", [code])
+
+
+def adding(snapshot: Snapshot, directory: str, name: str, more: Sequence[str]) -> Edit:
+    """The same for any of its lists."""
     import tomlkit
 
     file = snapshot.read(read_config(snapshot, directory).path)
     encoding = "utf-8-sig" if file.data.startswith(codecs.BOM_UTF8) else "utf-8"
     text = file.data.decode(encoding)
     document = tomlkit.parse(text.replace("\r\n", "\n"))
-    key = next((key for key in document if _spelled(key) == "ignore"), "ignore")
+    key = next((key for key in document if _spelled(key) == name), name)
     names = document.get(key, "")
     if not isinstance(names, list):
-        document[key] = list(dict.fromkeys([*split_commas(names), code]))
-    elif code not in names:
-        names.append(code)
+        document[key] = list(dict.fromkeys([*split_commas(names), *more]))
+    else:
+        names.extend([each for each in more if each not in names])
     written = document.as_string().replace("\n", "\r\n" if "\r\n" in text else "\n")
     return Edit("create" if file.missing else "rewrite", file.real, written.encode(encoding))
 

@@ -10,6 +10,7 @@ COMMANDS = {
     "compare": "every agent side by side",
     "who": "who receives a rule or an item, for which files, and who never does",
     "check": "find what is hidden, cut, sent twice or never matched, and repair it",
+    "sync": "give every agent in use every rule, once, at the right time",
     "index": "the index of topic rules that AGENTS.md should carry",
     "diff": "what each agent gains and loses since a git revision",
     "guardrails": "an objective with the guardrails in front, ready to pipe to an agent",

@@ -12,7 +12,7 @@ from rulescope.core.model import UsageError
 from rulescope.core.tokens import counted
 
 if TYPE_CHECKING:
-    from rulescope.api.repairs import Plan, Refusal, Repair
+    from rulescope.api.repairs import Cost, Plan, Refusal, Repair
 
 
 def repair(
@@ -69,14 +69,17 @@ def print_patch(plan: "Plan") -> None:
 def _lines(plan: "Plan", verb: str) -> list[str]:
     lines = [f"{verb} {repair.finding.code} in {_name(plan, repair)}: {repair.fix.title}." for repair in plan.made]
     lines += [_refusal(plan, refusal) for refusal in plan.refused]
-    if plan.made and plan.costs:
-        lines.append("Tokens before and after:")
-        width = max(len(cost.spec.name) for cost in plan.costs)
-        for spec, launch, later in plan.costs:
-            amounts = [f"{_change(launch, spec.exact)} at launch"]
-            if any(later):
-                amounts.append(f"{_change(later, spec.exact)} with files")
-            lines.append(f"  {spec.name:{width}}  {', '.join(amounts)}")
+    return [*lines, *(cost_lines(plan.costs) if plan.made else [])]
+
+
+def cost_lines(costs: "list[Cost]") -> list[str]:
+    lines = ["Tokens before and after:"] if costs else []
+    width = max((len(cost.spec.name) for cost in costs), default=0)
+    for spec, launch, later in costs:
+        amounts = [f"{_change(launch, spec.exact)} at launch"]
+        if any(later):
+            amounts.append(f"{_change(later, spec.exact)} with files")
+        lines.append(f"  {spec.name:{width}}  {', '.join(amounts)}")
     return lines
 
 

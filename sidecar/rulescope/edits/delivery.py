@@ -1,7 +1,7 @@
 """Proves that an agent loses no line, gets none twice, and stays within its budget."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, partial
 
 from rulescope.agents.base import Scope
@@ -24,12 +24,12 @@ _Index = dict[str, list[Arrival]]
 
 
 def losses(
-    before: Reach, after: Reach, rescoped: Collection[str], may_go: Callable[[Line], bool]
+    before: Reach, after: Reach, rescoped: Collection[str], may_go: Callable[[Line], bool], generated: Collection[str]
 ) -> Iterator[Objection]:
     """The files of which the agent would get less, or less often. Those in `rescoped` may get their written scope."""
     kept = set(after.arrivals)
-    changed = [arrival for arrival in before.arrivals if arrival not in kept]
-    index = _index(after) if changed else {}
+    changed = [arrival for arrival in before.arrivals if arrival not in kept and arrival.path not in generated]
+    index = _index(after, _letters_in(before, changed))
     is_as_wide = cache(partial(_is_as_wide, after))
     for old in changed:
         written = _written_scopes(before, old.path) if old.path in rescoped else []
@@ -49,7 +49,8 @@ def repeats(before: Reach, after: Reach) -> Iterator[Objection]:
     """The files of which one conversation would newly hold some lines twice."""
     had = set(before.arrivals)
     changed = [arrival for arrival in after.arrivals if arrival not in had and arrival.certain]
-    old_index, new_index = (_index(before), _index(after)) if changed else ({}, {})
+    wanted = _letters_in(after, changed)
+    old_index, new_index = _index(before, wanted), _index(after, wanted)
     for new in changed:
         twice: dict[str, Line] = {}
         involved = {new.path: None}
@@ -91,9 +92,22 @@ def _was_always(old: Arrival, new: Arrival) -> bool:
     return old.path == new.path and old.scope.mode == "always" and old.copies >= new.copies
 
 
-def _index(reach: Reach) -> _Index:
+def _letters_in(reach: Reach, arrivals: Iterable[Arrival]) -> set[str]:
+    return {line for arrival in arrivals for line in _letters(reach.snapshot.read(arrival.path).text)}
+
+
+@cached(4096, by="text")
+def _letters(text: str) -> frozenset[str]:
+    """Each line's letters and digits. Two lines of one wording have the same, and these are far quicker to get."""
+    return frozenset(re.sub(r"[^\w\r\n]+|_", "", guidance.composed(text).casefold()).splitlines()) - {""}
+
+
+def _index(reach: Reach, wanted: set[str]) -> _Index:
+    """Of the files that may hold a line with the `wanted` letters."""
     index: _Index = {}
-    for arrival in reach.arrivals:
+    for arrival in reach.arrivals if wanted else ():
+        if _letters(reach.snapshot.read(arrival.path).text).isdisjoint(wanted):
+            continue
         for wording in {line.wording for line in _lines(reach, arrival)}:
             index.setdefault(wording, []).append(arrival)
     return index

@@ -1,7 +1,7 @@
 """Knows the files that are not ours to change: generated, read-only, or in a merge conflict."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 
 from rulescope.core import paths
@@ -13,12 +13,12 @@ from rulescope.workspace.memo import per_tree
 from rulescope.workspace.snapshot import Snapshot
 
 
-def protected(snapshot: Snapshot, changes: Sequence[Change]) -> Iterator[tuple[str, str]]:
-    """Each changed path that must stay as it is, with why."""
+def protected(snapshot: Snapshot, changes: Sequence[Change], ours: Collection[str] = ()) -> Iterator[tuple[str, str]]:
+    """Each changed path that must stay as it is, with why. The generated files in `ours` are the caller's to write."""
     for change in changes:
         path, label = change.path, snapshot.workspace.label(change.path)
         tag = _unusual(snapshot, snapshot.workspace.top_of(path)).get(path)
-        if origin := origin_of(snapshot, path):
+        if path not in ours and (origin := origin_of(snapshot, path)):
             yield path, f"{label} is {origin.how}, so {origin.advice(snapshot)} instead"
         elif markdown.conflicts(text_of(change.before)) or tag == "M":
             yield path, f"{label} is in a merge conflict"

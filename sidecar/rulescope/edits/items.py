@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from rulescope.agents.item_files import SKILL_FILE
 from rulescope.analysis.item_reach import ItemReach, is_available, item_files, item_reaches
@@ -21,7 +21,9 @@ from rulescope.workspace.snapshot import Snapshot
 _CLIMBS = re.compile(r"\.\.[/\\\"']|\.parents\[|\.parent\.parent")
 
 
-def objections(before: Snapshot, after: Snapshot, changes: Sequence[Change], team: Team) -> Iterator[Objection]:
+def objections(
+    before: Snapshot, after: Snapshot, changes: Sequence[Change], team: Team, generated: Collection[str]
+) -> Iterator[Objection]:
     if not item_files(before).files and not item_files(after).files:
         return
     moved = {change.origin: change.path for change in changes if change.origin and change.after is not None}
@@ -33,7 +35,7 @@ def objections(before: Snapshot, after: Snapshot, changes: Sequence[Change], tea
     tables = {(new.target, new.start): new for new in item_reaches(after, team, owners)}
     for old in item_reaches(before, team, owners):
         if new := tables.get((old.target, old.start)):
-            yield from _losses(old, new, moved)
+            yield from (each for each in _losses(old, new, moved) if each.paths[0] not in generated)
             yield from _repeats(old, new)
 
 
@@ -56,7 +58,8 @@ def _repeats(old: ItemReach, new: ItemReach) -> Iterator[Objection]:
         if times > max(1, had[sense]):
             rows = [row for row in new.rows if row.is_told and _sense(row) == sense]
             text = f"{new.who} would be told of the {rows[0].kind} {rows[0].name} twice"
-            yield Objection(text, tuple(row.path or "" for row in rows))
+            is_sure = sum(row.reason.certain for row in rows) > 1
+            yield Objection(text, tuple(row.path or "" for row in rows), is_waivable=not is_sure)
 
 
 def _sense(row: Item) -> tuple[str, str, str]:

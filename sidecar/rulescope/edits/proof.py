@@ -25,6 +25,10 @@ class Expectation:
     replaced: Collection[str] = ()
     # Whether the budgets count items too.
     counts_items: bool = False
+    # The files that hold only what was written from another, and so may be written anew or removed.
+    generated: Collection[str] = ()
+    # Whether the caller counts duplicates itself, so that a line which comes twice is no objection.
+    may_repeat: bool = False
 
 
 @dataclass(frozen=True)
@@ -41,11 +45,11 @@ def prove(before: Snapshot, edits: Iterable[Edit], expectation: Expectation) -> 
     changes = changes_of(before, edits)
     after = applied(before, changes)
     # Nothing else is worth saying of a file that may not be touched.
-    if protected := [Objection(why, (path,)) for path, why in guards.protected(before, changes)]:
+    if protected := [Objection(why, (path,)) for path, why in guards.protected(before, changes, expectation.generated)]:
         return Proof(after, changes, protected)
-    text = Text(before, after, changes, expectation.replaced)
+    text = Text(before, after, changes, expectation.replaced, expectation.generated)
     objections = [*text.objections(), *_for_agents(before, after, text, expectation)]
-    objections += items.objections(before, after, changes, expectation.team)
+    objections += items.objections(before, after, changes, expectation.team, expectation.generated)
     unchanged = [Change(path, before.read(path).data, before.read(path).data) for path in sorted(text.relied_on)]
     return Proof(after, [*changes, *unchanged], objections)
 
@@ -53,7 +57,7 @@ def prove(before: Snapshot, edits: Iterable[Edit], expectation: Expectation) -> 
 def _for_agents(before: Snapshot, after: Snapshot, text: Text, expectation: Expectation) -> Iterator[Objection]:
     for old, new in compared(before, after, expectation.team):
         if old.spec.id in in_use(before, expectation.team):
-            yield from delivery.losses(old, new, expectation.rescoped, text.may_go)
-            yield from delivery.repeats(old, new)
+            yield from delivery.losses(old, new, expectation.rescoped, text.may_go, expectation.generated)
+            yield from () if expectation.may_repeat else delivery.repeats(old, new)
         if old.spec.id in expectation.budgets:
             yield from delivery.overspending(old, new, expectation.budgets[old.spec.id], expectation.counts_items)

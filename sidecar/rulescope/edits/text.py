@@ -32,7 +32,16 @@ class _Copy(NamedTuple):
 class Text:
     """What some changes do to the lines in a workspace's files."""
 
-    def __init__(self, before: Snapshot, after: Snapshot, changes: Sequence[Change], replaced: Collection[str]) -> None:
+    def __init__(
+        self,
+        before: Snapshot,
+        after: Snapshot,
+        changes: Sequence[Change],
+        replaced: Collection[str],
+        generated: Collection[str],
+    ) -> None:
+        # Only a person's own lines can be lost.
+        self._dropping = [change for change in changes if change.path not in generated]
         self._before, self._after, self._changes, self._replaced = before, after, changes, replaced
         self._label = before.workspace.label
         # A line that only points to one of these has done its job once the text itself is there.
@@ -52,7 +61,7 @@ class Text:
         moves: list[tuple[Change, list[_Copy]]] = []
         found = []
         heirs = {change.origin: change for change in self._changes if change.after is not None}
-        for change in self._changes:
+        for change in self._dropping:
             own = _copies([(change.path, "", text_of(change.after))])
             heir = heirs.get(change.path)
             if heir and item_file(heir.path) and _is_respelled(change, heir):
@@ -117,7 +126,7 @@ class Text:
     def _through_links(self) -> Iterator[Objection]:
         """Tools that we do not model read files too, often through a link."""
         dropping = {}
-        for change in self._changes:
+        for change in self._dropping:
             old = [line for line in guidance.lines(text_of(change.before)) if not self.may_go(line)]
             if not _holds(text_of(change.after), old) and not _is_respelled(change, change):
                 dropping[change.path] = old

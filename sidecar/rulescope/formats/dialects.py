@@ -53,6 +53,14 @@ class Dialect:
         """The lines of a header that scope a rule to these patterns. With none, the rule applies always."""
         return [f"{self.scope_key}: {','.join(patterns or ['**'])}"]
 
+    def applying(self, patterns: Sequence[str]) -> list[str]:
+        """All that a new header says of when its rule applies. `render` gives only what a repair changes."""
+        return self.render(patterns)
+
+    def on_request(self) -> list[str]:
+        """The same for a rule that the model reads when its description fits. Not every agent has such rules."""
+        return []
+
     def advice(self, patterns: Sequence[str]) -> str:
         """What `render` writes, in words."""
         return f"`{self.scope_key}` as {self.form}"
@@ -72,6 +80,9 @@ class _Paths(Dialect):
     def render(self, patterns: Sequence[str]) -> list[str]:
         return ["paths:", *(f"  - {_quoted(pattern)}" for pattern in patterns or ["**"])]
 
+    def applying(self, patterns: Sequence[str]) -> list[str]:
+        return self.render(patterns) if patterns else []
+
 
 class _Globs(Dialect):
     ending = ".mdc"
@@ -83,6 +94,12 @@ class _Globs(Dialect):
 
     def render(self, patterns: Sequence[str]) -> list[str]:
         return super().render(patterns) if patterns else ["alwaysApply: true"]
+
+    def applying(self, patterns: Sequence[str]) -> list[str]:
+        return [*self.render(patterns), *(self.on_request() if patterns else [])]
+
+    def on_request(self) -> list[str]:
+        return ["alwaysApply: false"]
 
     def advice(self, patterns: Sequence[str]) -> str:
         return super().advice(patterns) if patterns else "`alwaysApply` as true"

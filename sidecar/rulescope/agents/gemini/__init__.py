@@ -16,6 +16,7 @@ SPEC = Spec(
     triggers=("read", "write", "list", "mention"),
     system_tokens=5673,
     tool_tokens=1541,
+    names_setting=(".gemini/settings.json", "context", "fileName"),
     item_places=(
         ItemPlace(".gemini/skills", "skill", depth=1),
         ItemPlace(".agents/skills", "skill", depth=1),

@@ -14,7 +14,7 @@ from rulescope.checks.delivery.common import in_rules_folder, is_really_used, is
 from rulescope.checks.finding import Finding
 from rulescope.core import paths, tokens
 from rulescope.core.model import Reason
-from rulescope.formats import intent
+from rulescope.formats import intent, sync_marks
 from rulescope.workspace.generated import origin_of
 from rulescope.workspace.ignored import is_ignored
 from rulescope.workspace.snapshot import Snapshot
@@ -132,7 +132,9 @@ def _is_shared(snapshot: Snapshot, path: str) -> bool:
     """Whether it is the team's guidance under its real name, rather than one person's, a sample or a link."""
     is_personal = re.search(r"\.(?:local|override)\.md$", path) or is_ignored(snapshot, path)
     is_alias = snapshot.real(path) != path and discovery.known_place(snapshot.real(path))
-    return not (is_personal or is_alias or is_sample(snapshot, path)) and bool(discovery.known_place(path))
+    # A copy's source speaks for it, and a text that is marked for one agent is not meant for the others.
+    is_marked = any(mark.kind in ("copy", "only") for mark in sync_marks.marks(snapshot.read(path).text))
+    return not (is_personal or is_alias or is_marked or is_sample(snapshot, path)) and bool(discovery.known_place(path))
 
 
 def _unfollowed(agent: _Agent) -> Iterator[tuple[str, int, str]]:

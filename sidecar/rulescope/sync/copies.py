@@ -1,0 +1,66 @@
+"""Writes marked copies and removes those that are no longer needed. One that a person has edited is left as it is."""
+
+from collections.abc import Mapping
+
+from rulescope.core import paths
+from rulescope.formats import intent, sync_marks
+from rulescope.formats.sync_marks import Mark
+from rulescope.sync import texts
+from rulescope.sync.draft import Adoption, Draft
+
+_DISCARD = "To drop the edit, delete the copy."
+
+
+def put(draft: Draft, path: str, text: str, source: str) -> None:
+    """Makes the file a copy that says this. A copy that says it already keeps its bytes, as a formatter left them."""
+    setting = draft.setting
+    wanted, present = sync_marks.as_copy(text, setting.label(source)), setting.text(path)
+    mark, sums = sync_marks.first(present, "copy"), sync_marks.sums_of_copy(wanted)
+    if not mark:
+        draft.files[path] = wanted
+    elif (mark.sum, sync_marks.sums_of_copy(present), mark.source) == (sums, sums, setting.label(source)):
+        draft.files[path] = present
+    elif sync_marks.sums_of_copy(present) in (mark.sum, sums):
+        draft.files[path] = wanted
+        draft.generated.add(path)
+    else:
+        draft.files[path] = present
+        _tell_of_edit(draft, path, mark, text, source)
+
+
+def sweep(draft: Draft, present: Mapping[str, Mark]) -> None:
+    """Removes the copies that the draft has no use for."""
+    setting = draft.setting
+    for path in (path for path in present if path not in draft.files):
+        mark, text = present[path], setting.text(path)
+        source = paths.join(setting.root, mark.source)
+        if sync_marks.sums_of_copy(text) == mark.sum:
+            draft.files[path] = None
+            draft.generated.add(path)
+            continue
+        state = "is no longer needed" if setting.snapshot.is_file(source) else "has lost its source"
+        keep = "To keep it as a file of your own, delete its rulescope:copy line."
+        draft.tell("edited", path, f"This copy of {mark.source} {state}, but it has been edited. {keep} {_DISCARD}")
+
+
+def offer(draft: Draft, path: str, source: str, written: str, edited: str, *, is_current: bool, discard: str) -> None:
+    """Tells of an edit to what sync wrote. It can be taken back only to a source that has not changed since."""
+    label = draft.setting.label(source)
+    if is_current:
+        draft.adoptions.append(Adoption(source, written, edited))
+        text = f"Text from {label} has been edited here. `rulescope sync --adopt` moves the edit there."
+    else:
+        text = f"Text from {label} has been edited here, in a way that cannot be moved there. Make the edit by hand."
+    draft.tell("edited", path, f"{text} {discard}", texts.diff(written, edited, label, draft.setting.label(path)))
+
+
+def _tell_of_edit(draft: Draft, path: str, mark: Mark, wanted: str, source: str) -> None:
+    edited = sync_marks.without_copy_mark(draft.setting.text(path))
+    sums = [
+        each.partition("-") for each in (mark.sum, sync_marks.sums_of_copy(wanted), sync_marks.sums_of_copy(edited))
+    ]
+    (old_body, _, old_header), (source_body, _, _), (_, _, new_header) = sums
+    if old_header == new_header:
+        wanted, edited = intent.body(wanted), intent.body(edited)
+    is_current = old_body == source_body and old_header == new_header
+    offer(draft, path, source, wanted, edited, is_current=is_current, discard=_DISCARD)

@@ -1,0 +1,80 @@
+"""Puts the text of an import in its place, between marks, where some agent in use would not follow it."""
+
+import os
+
+from rulescope.analysis import discovery
+from rulescope.formats import guidance, intent, markdown, sync_marks
+from rulescope.sync import blocks, copies, probe, texts
+from rulescope.sync.draft import HOME, Act, Draft, Row
+
+_PROSE = (".md", ".markdown", ".txt")
+
+
+def expand(draft: Draft) -> None:
+    setting = draft.setting
+    for row in [row for row in draft.rows if os.path.basename(row.path) == HOME]:
+        home = row.carriers[0]
+        _review(draft, home)
+        text = draft.text(home)
+        lines, seen = markdown.lines(text), {home}
+        for each in texts.imports(setting, home, text):
+            if each.target in seen:
+                continue
+            seen.add(each.target)
+            carriers: tuple[str, ...] = (each.target,)
+            if _is_worth_inlining(draft, home, each) and draft.may(Act("inline", each.target), home):
+                lines[each.line] = sync_marks.as_block("import", _inlined(draft, home, each.target), each.name)
+                draft.replaced.add(f"@{each.name}")
+                carriers = (each.target, home)
+            # An instruction file has a row of its own.
+            if not discovery.known_place(each.target):
+                draft.rows.append(Row(each.target, "import", row.want, carriers, row.barred))
+        draft.files[home] = "".join(lines)
+
+
+def _inlined(draft: Draft, home: str, source: str) -> str:
+    return texts.moved(draft.setting, intent.body(draft.setting.text(source)), source, home, may_import=False)
+
+
+def _is_worth_inlining(draft: Draft, home: str, imported: texts.Imported) -> bool:
+    """Anything but a plain document on a line of its own is left to the index."""
+    setting, source = draft.setting, imported.target
+    text = setting.text(source)
+    if not imported.is_alone or not source.endswith(_PROSE) or discovery.known_place(source):
+        return False
+    if setting.snapshot.read(source).flaw or not text.strip() or any(texts.imports(setting, source, text)):
+        return False
+    # A mark in the text, or a fence that it leaves open, would hide where the block ends.
+    if [mark.kind for mark in sync_marks.marks(sync_marks.as_block("import", text, ""))] != ["import", "end"]:
+        return False
+    top = os.path.join(setting.root, HOME)
+    is_needed = not all(probe.follows_imports(setting.snapshot, target, top) for target in setting.targets)
+    return is_needed and not setting.obstacle(home)
+
+
+def _review(draft: Draft, home: str) -> None:
+    """Tells of the blocks that have to stay as they are, and lets the proof know which are ours."""
+    setting, text = draft.setting, draft.setting.text(home)
+    for block in reversed([block for block in blocks.blocks(text) if block.mark.kind == "import"]):
+        source = blocks.source_of(home, block)
+        if not setting.snapshot.is_file(source):
+            why = (
+                f"It holds the text of {setting.label(source)}, which is gone. Delete that text, or the marks round it."
+            )
+            draft.tell("kept", home, why)
+            continue
+        wanted = _inlined(draft, home, source)
+        if sync_marks.sum_of(block.text) in (block.mark.sum, sync_marks.sum_of(wanted)):
+            lines = guidance.lines("".join(markdown.lines(text)[block.lines.start : block.lines.stop]))
+            draft.replaced |= {line.written for line in lines}
+            draft.files[home] = _collapsed(draft.text(home), block)
+            continue
+        is_current = block.mark.sum == sync_marks.sum_of(wanted) and len(block.lines) > 1
+        discard = f"To drop the edit, put the line @{block.mark.source} in the place of the marked text."
+        copies.offer(draft, home, source, wanted, block.text, is_current=is_current, discard=discard)
+
+
+def _collapsed(text: str, old: blocks.Block) -> str:
+    """An edited block whose source has had the same edit is ours again."""
+    same = next((each for each in blocks.blocks(text) if each.mark[2:] == old.mark[2:]), None)
+    return blocks.replaced(text, same.lines, f"@{old.mark.source}\n") if same else text

@@ -1,0 +1,169 @@
+"""Drafts a layout and proves it. Whatever the proof objects to is left undone, and the layout is drafted again."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from rulescope.agents import FOLDERS
+from rulescope.agents.base import find_place
+from rulescope.agents.item_files import SKILL_FILE, ItemFile
+from rulescope.analysis.reach import Reach
+from rulescope.analysis.team import Team, from_own_folders, reach_of
+from rulescope.core.tokens import counted
+from rulescope.edits.changes import EditError, applied, changes_of
+from rulescope.edits.edit import Edit
+from rulescope.edits.objection import Objection
+from rulescope.edits.proof import Expectation, prove
+from rulescope.sync import copies, homes, imports, index, pointers, rules, skills, table, texts
+from rulescope.sync.draft import Act, Draft, Row, Setting
+from rulescope.sync.survey import Survey
+from rulescope.workspace.snapshot import Snapshot
+
+# What is given up first, of the acts that an objection bears on. Text that stays where it is can still be indexed.
+_GIVEN_UP = ("copy", "mend", "inline", "move", "skills", "point", "index")
+
+
+@dataclass
+class Layout:
+    draft: Draft
+    edits: list[Edit]
+    after: Snapshot
+    # The unchanged files on which the proof rests, and why the index lacks some rules, if it does.
+    relied_on: list[str]
+    unindexed: str
+    skills: dict[str, list[ItemFile]]
+
+    @cached_property
+    def lines(self) -> list[table.Line]:
+        draft, tables = self.draft, reaches(self.draft.setting, self.after)
+        held = [why for act, why in draft.held.items() if act.kind == "skills"]
+        found = [table.line(row, tables, self.unindexed) for row in draft.rows]
+        return [*found, *skills.lines(draft.setting, self.after, self.skills, held)]
+
+    def duplicates(self) -> Iterator[tuple[Row, Reach]]:
+        """Each text for a whole folder, with an agent that gets it more than once."""
+        tables = reaches(self.draft.setting, self.after)
+        rows = (row for row in self.draft.rows if row.kind == "file")
+        return ((row, reach) for row in rows for reach in tables if table.times(row, reach) > 1)
+
+
+def lay_out(setting: Setting) -> Layout:
+    """Raises `EditError` if no layout can be proven."""
+    survey = Survey(setting)
+    best = _proven_layout(survey, {})
+    # One agent's pointer can give another the text twice. Then it may be better to leave the text where it was.
+    twice = {row.path: reach for row, reach in best.duplicates()}
+    moves = [guide for guide in survey.guides if not guide.is_rule and best.draft.moved.get(guide.path) in twice]
+    if moves:
+        why = {Act("move", each.path): f"{twice[best.draft.moved[each.path]].who} would get it twice" for each in moves}
+        other = _proven_layout(survey, {**best.draft.held, **why})
+        best = min((best, other), key=_faults)
+    return best
+
+
+def _faults(layout: Layout) -> int:
+    return sum(cell.result == "impossible" for line in layout.lines for cell in line.cells.values())
+
+
+def _proven_layout(survey: Survey, held: dict[Act, str]) -> Layout:
+    setting = survey.setting
+    while True:
+        draft = Draft(setting, held)
+        _arrange(draft, survey)
+        by_name = skills.share(draft)
+        index.keep(draft)
+        unindexed = index.write(draft, reaches(setting, _after(setting.snapshot, draft.edits())))
+        edits = draft.edits()
+        after, objections, relied_on = _proven(draft, edits)
+        if not objections:
+            return Layout(draft, edits, after, relied_on, unindexed, by_name)
+        held = held | _given_up(draft, objections)
+
+
+def reaches(setting: Setting, snapshot: Snapshot) -> list[Reach]:
+    return [reach_of(snapshot, target, setting.root, None) for target in setting.targets]
+
+
+def team_of(setting: Setting) -> Team:
+    return setting.config.team._replace(agents=tuple(target.agent for target in setting.targets))
+
+
+def _arrange(draft: Draft, survey: Survey) -> None:
+    staying = homes.fill(draft, survey)
+    imports.expand(draft)
+    rules.place(draft, survey, staying)
+    rules.copy_folders(draft, survey, pointers.connect(draft, survey))
+    copies.sweep(draft, survey.copies)
+    label, told = draft.setting.label, set()
+    for guide in survey.guides:
+        if guide.own and pointers.says_more(draft.text(guide.path)):
+            draft.rows.append(
+                Row(guide.path, "rule" if guide.is_rule else "file", guide.want, (guide.real,), only=guide.only)
+            )
+        if (rival := survey.rivals.get(guide)) and (rival in told or survey.rivals[rival] is not guide):
+            text = f"It disagrees with {label(rival.path)}, so both stay as they are. Keep one of the two."
+            draft.tell(
+                "disagree", guide.path, text, texts.diff(rival.text, guide.text, label(rival.path), label(guide.path))
+            )
+        told.add(guide)
+
+
+def _after(before: Snapshot, edits: Sequence[Edit]) -> Snapshot:
+    return applied(before, changes_of(before, edits)) if edits else before
+
+
+def _proven(draft: Draft, edits: list[Edit]) -> tuple[Snapshot, list[Objection], list[str]]:
+    setting, before = draft.setting, draft.setting.snapshot
+    if not edits:
+        return before, [], []
+    expectation = Expectation(
+        team_of(setting),
+        setting.config.budgets,
+        rescoped={act.path for act in draft.acts if act.kind in ("move", "mend")},
+        replaced=draft.replaced,
+        counts_items=setting.config.counts_items,
+        generated=draft.generated,
+        may_repeat=True,
+    )
+    proof = prove(before, edits, expectation)
+    # Whole texts are moved, so a line may stand under a new title. The table tells of a text that arrives twice.
+    objections = [each for each in proof.objections if not each.is_waivable] or list(_cuts(setting, proof.after))
+    return proof.after, objections, [change.path for change in proof.changes if change.before == change.after]
+
+
+def _cuts(setting: Setting, after: Snapshot) -> Iterator[Objection]:
+    """Where an agent would cut more than it did, from the root or started in a folder that has guidance of its own."""
+    tables = reaches(setting, after)
+    for new in (each for each in (*tables, *from_own_folders(tables)) if each.cuts):
+        old = reach_of(setting.snapshot.at(new.start), new.target, setting.root, None if new.at_root else ())
+        lost = {rule.real_path: rule.cut.lost_bytes for rule in old.cuts if rule.cut}
+        for rule in new.cuts:
+            if rule.cut and rule.cut.lost_bytes > lost.get(rule.real_path, 0):
+                text = f"{new.who} would cut {counted(rule.cut.lost_bytes, 'byte')} from {new.label(rule.path)}"
+                # The files that come at launch may share one budget.
+                sharers = () if rule.state == "touch" else (each.real_path for each in new.run.launch.rules)
+                yield Objection(text, (rule.real_path, *sharers))
+
+
+def _given_up(draft: Draft, objections: Sequence[Objection]) -> dict[Act, str]:
+    """For each objection, the act that is the likeliest cause: one on its own file, or else one that bears on it."""
+
+    def order(act: Act) -> tuple[int, bool, int]:
+        """A rule before an agent's main file, and the largest first."""
+        size = len(draft.setting.snapshot.read(act.path).data) if act.kind in ("move", "inline") else 0
+        return _GIVEN_UP.index(act.kind), not find_place(act.path, (), FOLDERS), -size
+
+    found: dict[Act, str] = {}
+    for objection in objections:
+        own = [act for act in draft.acts if act.path in objection.paths[:1] and act.kind != "index"]
+        near = own or [act for act, files in draft.acts.items() if not set(files).isdisjoint(objection.paths)]
+        if near and found.keys().isdisjoint(near):
+            found[min(near, key=order)] = objection.text
+    if found:
+        return found
+    if not draft.acts:
+        raise EditError(f"cannot sync, since {objections[0].text}; nothing was changed")
+    # An act can harm a file that it never touches, as a new AGENTS.md hides a CLAUDE.md.
+    is_skill = any(path.endswith(SKILL_FILE) for path in objections[0].paths)
+    acts = [act for act in draft.acts if (act.kind == "skills") == is_skill] or list(draft.acts)
+    return {acts[-1]: objections[0].text}

@@ -1,0 +1,200 @@
+"""Plans a sync, in steps that are each proven on a snapshot. Nothing is written."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from rulescope import agents
+from rulescope.analysis import discovery
+from rulescope.analysis.team import in_use, reach_of
+from rulescope.checks import engine
+from rulescope.checks.config import Config, adding, read_config
+from rulescope.checks.repair import plan as repairs
+from rulescope.checks.repair.trial import Repair, apart
+from rulescope.core import paths
+from rulescope.core.model import UsageError
+from rulescope.edits.changes import Change, EditError, applied, changes_of
+from rulescope.edits.edit import Edit
+from rulescope.edits.patch import as_patch
+from rulescope.edits.proof import Expectation, prove
+from rulescope.formats import sync_marks
+from rulescope.sync import adoption, generators, guides, layout, references
+from rulescope.sync.clone import clone_of
+from rulescope.sync.draft import HOME, Draft, Notice, Setting
+from rulescope.sync.table import Line
+from rulescope.workspace.snapshot import Snapshot
+
+# Moving a rule can change what the best layout is, so a layout is drafted on its own result until it stays.
+_MOST_ROUNDS = 5
+
+
+@dataclass
+class Plan:
+    """`first` is the repository as a clone has it, and `setting` what the steps so far have made of that."""
+
+    disk: Snapshot
+    first: Setting
+    setting: Setting
+    edits: list[Edit] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+    moved: dict[str, str] = field(default_factory=dict)
+    relied_on: set[str] = field(default_factory=set)
+    last: layout.Layout | None = None
+
+    @property
+    def lines(self) -> list[Line]:
+        """The table of the finished layout."""
+        return self.last.lines if self.last else []
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        return sorted(changes_of(self.disk, self.edits), key=lambda change: change.path)
+
+    @property
+    def unchanged(self) -> list[Change]:
+        """What the writer is to find as it was."""
+        kept = self.relied_on - {change.path for change in self.changes}
+        return [Change(path, data := self.disk.read(path).data, data) for path in sorted(kept)]
+
+    @property
+    def patch(self) -> str:
+        return as_patch(self.changes, self.first.root)
+
+    @property
+    def costs(self) -> list[repairs.Cost]:
+        pairs = zip(*(layout.reaches(self.setting, each.snapshot) for each in (self.first, self.setting)), strict=True)
+        return [
+            repairs.Cost(old.spec, (old.run.launch.tokens, new.run.launch.tokens), (old.later_tokens, new.later_tokens))
+            for old, new in pairs
+        ]
+
+    def take(self, edits: Iterable[Edit], after: Snapshot) -> None:
+        self.edits += edits
+        self.setting = _setting(after, self.setting.may_link, self.setting.targets)
+
+    def prove(self, draft: Draft) -> None:
+        """Takes a step that changes no layout, and so has nothing to give up."""
+        self.notices += draft.notices
+        if edits := draft.edits():
+            team, replaced = layout.team_of(self.setting), draft.replaced
+            proof = prove(self.setting.snapshot, edits, Expectation(team, replaced=replaced, generated=draft.generated))
+            if objection := next((each for each in proof.objections if not each.is_waivable), None):
+                raise EditError(f"cannot sync, since {objection.text}; nothing was changed")
+            self.take(edits, proof.after)
+
+
+def plan(
+    snapshot: Snapshot,
+    root: str,
+    *,
+    symlink: bool = False,
+    adopt: bool = False,
+    take_over: bool = False,
+    is_check: bool = False,
+) -> Plan:
+    """May raise `UsageError`. With `is_check` it stops as soon as it is plain that some file would change."""
+    clone = clone_of(snapshot.portable(), root)
+    if stop := next(iter(discovery.everywhere(clone).stops), None):
+        raise UsageError(f"cannot sync, since not all of {clone.workspace.label(stop.path)} was read. {stop.text}")
+    setting = _setting(clone, symlink)
+    result = Plan(snapshot, setting, setting)
+    for tool, folder in generators.managers(snapshot, root).items():
+        if not take_over:
+            raise generators.refusal(setting, tool, folder)
+        generators.take_over(draft := Draft(result.setting, {}), tool, folder)
+        result.prove(draft)
+    if adopt:
+        adoption.adopt(draft := Draft(result.setting, {}), layout.lay_out(result.setting).draft.adoptions)
+        result.prove(draft)
+    for _ in range(_MOST_ROUNDS):
+        laid = layout.lay_out(result.setting)
+        if laid.edits:
+            result.take(laid.edits, laid.after)
+            result.relied_on.update(laid.relied_on)
+            result.moved = {old: laid.draft.moved.get(new, new) for old, new in result.moved.items()} | laid.draft.moved
+        if is_check or not laid.edits:
+            break
+        _tidy(result, laid.draft)
+    else:
+        raise EditError("cannot sync, since no layout stays as it is when it is planned again; nothing was changed")
+    result.last = laid
+    result.notices += laid.draft.notices
+    if result.edits and not is_check:
+        result.notices += _on_this_machine(result)
+    return result
+
+
+def _setting(clone: Snapshot, may_link: bool, targets: tuple[agents.Target, ...] = ()) -> Setting:
+    root = clone.workspace.cwd
+    config = read_config(clone, root)
+    used = {*in_use(clone, config.team), *(target.agent for target in targets)}
+    if config.agents is None and used:
+        # There is about to be an AGENTS.md, which is itself a sign of some agents.
+        used |= {spec.id for spec in agents.SPECS.values() if HOME in spec.signs}
+    return Setting(
+        clone, config, tuple(agents.agent(each, guides.PLATFORM) for each in agents.IDS if each in used), may_link
+    )
+
+
+def _tidy(result: Plan, laid: Draft) -> None:
+    """Sees to what a new layout has upset: references, the signs of agents, and text that a new reader trips on."""
+    snapshot = result.setting.snapshot
+    gone = {old: new for old, new in laid.moved.items() if not snapshot.exists(old) or _is_copy(snapshot, old)}
+    if gone:
+        references.follow(draft := Draft(result.setting, {}), gone)
+        result.prove(draft)
+    _remember_agents(result)
+    _repair(result)
+
+
+def _is_copy(snapshot: Snapshot, path: str) -> bool:
+    return bool(sync_marks.first(snapshot.read(path).text, "copy"))
+
+
+def _remember_agents(result: Plan) -> None:
+    """An agent whose last file is gone would not be served by the next sync, unless the options name it."""
+    setting = result.setting
+    snapshot, root = setting.snapshot, setting.root
+    if setting.config.agents is not None or not any(edit.kind == "delete" for edit in result.edits):
+        return
+    files = [
+        *discovery.everywhere(snapshot),
+        *(paths.join(root, name) for name in snapshot.files(root) if name[0] == "." or "/" not in name),
+    ]
+    labels = "".join(f"/{setting.label(path)}/\0" for path in files if snapshot.exists(path))
+    signs = (each.spec.signs for each in setting.targets)
+    if not all(HOME in own or any(f"/{sign}/" in labels for sign in own) for own in signs):
+        edit = adding(snapshot, root, "agents", [each.agent for each in setting.targets])
+        result.take([edit], applied(snapshot, changes_of(snapshot, [edit])))
+
+
+def _repair(result: Plan) -> None:
+    """Makes the automatic repairs of errors that are new, and tells of the others."""
+    setting, root = result.setting, result.setting.root
+    config: Config = setting.config
+    repaired = repairs.Plan(setting.snapshot, setting.snapshot, root, config)
+    made = -1
+    while made < len(repaired.made):
+        made = len(repaired.made)
+        errors = [
+            each
+            for each in engine.new_since(result.first.snapshot, repaired.after, root, config)
+            if each.severity == "error"
+        ]
+        fixable = (Repair(each, fix) for each in errors if each.is_fixable for fix in each.fixes if fix.automatic)
+        repairs.make(repaired, apart(fixable)[0])
+    if repaired.made:
+        result.take((edit for repair in repaired.made for edit in repair.fix.edits), repaired.after)
+    result.notices = [notice for notice in result.notices if notice.code != "new-error"]
+    result.notices += [Notice("new-error", each.path, f"{each.message} {each.repair}") for each in errors]
+
+
+def _on_this_machine(result: Plan) -> Iterator[Notice]:
+    """One person's own file can keep the team's from an agent. The plan is the same for all, so this is only told."""
+    setting, after = result.setting, applied(result.disk, result.changes).at(result.setting.root)
+    home = paths.join(setting.root, HOME)
+    for shared in (each for each in layout.reaches(setting, setting.snapshot) if each.arrivals_of(home)):
+        own = reach_of(after, agents.agent(shared.spec.id), setting.root, (home,))
+        if not own.arrivals_of(home) and (reason := own.refusals.get(home)):
+            mend = f" Add the line @{HOME} to that file." if reason.winner else ""
+            yield Notice("personal", home, f"On this machine {shared.spec.name} will not get it. {reason.text}{mend}")
