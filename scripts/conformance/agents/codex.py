@@ -124,7 +124,7 @@ def _items(draft: Draft, home: str) -> None:
     if draft.chance(0.2):
         items.crowd(draft, draft.pick((".agents/skills", "~/.agents/skills")), draft.pick((4000, 26_000)))
     if draft.chance(0.08):
-        draft.write_json(draft.join(draft.pick([*owners, "shared"]), ".claude-plugin/plugin.json"), {"name": "kit"})
+        draft.write_json(draft.join(draft.pick([*owners, "common"]), ".claude-plugin/plugin.json"), {"name": "kit"})
     for folder in draft.some([home, *(draft.join(owner, ".codex") for owner in owners)], 2):
         for name in draft.some(("review", "docs", "triage"), 2):
             spelling = draft.pick((f"{name}.toml", f"{name}.toml", f"team/{name}.toml", f"{name}.md"))

@@ -7,6 +7,7 @@ from typing import Any
 from rulescope.core import limits
 from rulescope.formats import bom
 
+_STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
 _KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 
 
@@ -32,9 +33,12 @@ def parse_json(text: str) -> Any:
 
 def parse_jsonc(text: str) -> Any:
     """JSON with comments and trailing commas, as editors write it."""
-    string = r'("(?:[^"\\\n]|\\.)*+"?)'
-    text = re.sub(rf"{string}|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)", lambda m: m[1] or "\n" * m[0].count("\n"), text)
-    return parse_json(re.sub(rf"{string}|,(?=\s*+[\]}}])", lambda m: m[1] or "", text))
+    return parse_json(re.sub(rf"{_STRING}|,(?=\s*+[\]}}])", lambda m: m[1] or "", without_comments(text)))
+
+
+def without_comments(text: str) -> str:
+    """JSON less its comments, with every line where it was."""
+    return re.sub(rf"{_STRING}|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)", lambda m: m[1] or "\n" * m[0].count("\n"), text)
 
 
 def affordable_toml(text: str) -> str:

@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import dataclass
+from typing import ClassVar
 
 from rulescope.agents.gemini.syntax import at_words
 from rulescope.agents.helpers import EMPTY, imported_by
@@ -32,16 +33,30 @@ class Expansion:
     step: Step
     root: str
     in_system_instruction: bool = False
+    agent: ClassVar[str] = "Gemini CLI"
+    # Whether a name that leads to nothing stays as it is written, rather than giving way to an error comment.
+    keeps_missing: ClassVar[bool] = False
+
+    def at_words(self, file: File) -> tuple[tuple[int, Import], ...]:
+        return at_words(file.text)
+
+    def is_in_reach(self, path: str) -> bool:
+        real = self.step.snapshot.real
+        return paths.inside(real(path), real(self.root)) and self.step.snapshot.kind(path) != "link"
+
+    def is_on(self, chain: tuple[str, ...], path: str) -> bool:
+        """Whether an import leads back. The file that starts the chain does not count, so it can come once more."""
+        return path in chain[1:]
 
     def tree(self, file: File, reason: Reason, via: str | None = None, chain: tuple[str, ...] = ()) -> str:
         """Only a file on the current chain is refused, so one that several others import is sent each time."""
         texts: list[str] = [""]
         children: list[tuple[str, File]] = []
-        end = 0
-        for at, found, path in self.words(file, deeper=len(chain) < HOPS):
+        end, chain = 0, (*chain, file.path)
+        for at, found, path in self.words(file, deeper=len(chain) <= HOPS):
             texts[-1] += file.text[end:at]
             end = at + len(found.written)
-            if path in chain:
+            if self.is_on(chain, path):
                 texts[-1] += f"<!-- File already processed: {found.name} -->"
             elif isinstance(child := self.fetch(file, found, path, replaced=True), File):
                 children.append((found.name, child))
@@ -57,7 +72,7 @@ class Expansion:
                 self.record(file, "".join(texts) if via else trim("".join(texts)), reason, via, bool(children))
             whole.append(text)
             for name, child in children[number : number + 1]:
-                inner = self.tree(child, imported_by(self.step, file.path), file.path, (*chain, child.path))
+                inner = self.tree(child, imported_by(self.step, file.path), file.path, chain)
                 whole.append(f"<!-- Imported from: {name} -->\n{inner}\n<!-- End of import from: {name} -->")
         return "".join(whole)
 
@@ -87,31 +102,32 @@ class Expansion:
     def words(self, file: File, *, deeper: bool) -> list[tuple[int, Import, str]]:
         """The imports that Gemini CLI acts on, after noting those that it leaves as text."""
         acted_on = []
-        for at, found in at_words(file.text):
+        for at, found in self.at_words(file):
             if not self.step.may_import(file.path):
                 break
             path = paths.join(os.path.dirname(file.path), found.name)
             if found.name.startswith("~/"):
                 path = paths.join(self.step.workspace.home, found.name[2:])
-                self.refuse(file, found, path, "Gemini CLI does not import from ~.")
+                self.refuse(file, found, path, f"{self.agent} does not import from ~.")
             elif at == 1 and file.text[0] == bom.BOM:
                 if self.step.snapshot.is_file(path):
-                    self.refuse(file, found, path, "Gemini CLI sees no import straight after a byte-order mark.")
+                    self.refuse(file, found, path, f"{self.agent} sees no import straight after a byte-order mark.")
             elif deeper:
                 acted_on.append((at, found, path))
             elif self.step.snapshot.is_file(path):
-                self.refuse(file, found, path, f"Gemini CLI follows imports {HOPS} deep, and this is one deeper.")
+                self.refuse(file, found, path, f"{self.agent} follows imports {HOPS} deep, and this is one deeper.")
         return acted_on
 
     def fetch(self, importer: File, found: Import, path: str, *, replaced: bool = False) -> File | str:
-        """The imported file, or the error that Gemini CLI gives for it; "" where we cannot tell."""
+        """The imported file, or the error that Gemini CLI gives for it; "" if it gives none, or we cannot tell."""
         step, snapshot = self.step, self.step.snapshot
-        inside = paths.inside(snapshot.real(path), snapshot.real(self.root))
-        if not inside or snapshot.kind(path) == "link" or re.match(r"(?:file|https?)://", found.name):
+        if not self.is_in_reach(path) or re.match(r"(?:file|https?)://", found.name):
             if snapshot.is_file(path):
                 root = step.workspace.label(self.root)
                 where = "the project root" if root == "." else f"{root}/"
-                self.refuse(importer, found, path, f"It lies outside {where}, which Gemini CLI's imports cannot leave.")
+                self.refuse(
+                    importer, found, path, f"It lies outside {where}, which {self.agent}'s imports cannot leave."
+                )
             else:
                 self.names_no_file(importer, found, path, replaced)
             return _OUTSIDE
@@ -119,13 +135,17 @@ class Expansion:
         if not file.problem:
             return file if step.may_repeat(importer.path, file) else ""
         if file.problem.code in ("missing", "broken-link", "folder"):
-            self.names_no_file(importer, found, path, replaced)
             if file.problem.code == "folder":
-                return "EISDIR: illegal operation on a directory, read"
-            if any(map(snapshot.is_file, paths.upward(path))):
-                return f"ENOTDIR: not a directory, access '{path}'"
-            return f"ENOENT: no such file or directory, access '{path}'"
+                error = "EISDIR: illegal operation on a directory, read"
+            elif any(map(snapshot.is_file, paths.upward(path))):
+                error = f"ENOTDIR: not a directory, access '{path}'"
+            else:
+                error = "" if self.keeps_missing else f"ENOENT: no such file or directory, access '{path}'"
+            self.names_no_file(importer, found, path, replaced and bool(error))
+            return error
         self.refuse(importer, found, path, file.problem)
+        if file.problem.code == "link-loop":
+            return f"ELOOP: too many symbolic links encountered, access '{path}'"
         return f"EACCES: permission denied, open '{path}'" if file.problem.code == "unreadable" else ""
 
     def refuse(self, importer: File, found: Import, path: str, why: str | Reason) -> None:
@@ -136,12 +156,12 @@ class Expansion:
     def names_no_file(self, importer: File, found: Import, path: str, replaced: bool) -> None:
         bare = path.rstrip(".,;:!?)")
         if bare != path and self.step.snapshot.is_file(bare):
-            why = "Gemini CLI takes the punctuation after it for part of the name."
+            why = f"{self.agent} takes the punctuation after it for part of the name."
             self.refuse(importer, found, bare, why)
         elif is_meant_as_path(found.name):
             outcome = "an error comment takes its place" if replaced else "nothing is imported"
             text = f"{found.written} names no file, so {outcome}."
             self.step.note("broken-import", importer.path, found.line, text, target=path, written=found.written)
         elif replaced:
-            text = f"Gemini CLI takes {found.written} for an import, and sends an error comment in its place."
+            text = f"{self.agent} takes {found.written} for an import, and sends an error comment in its place."
             self.step.note("false-import", importer.path, found.line, text, target=path, written=found.written)

@@ -70,15 +70,15 @@ def parse_subagent(found: Candidate, file: File) -> Candidate | Reason:
     )
 
 
-def parse_command(found: Candidate, file: File) -> Candidate | Reason:
+def parse_command(found: Candidate, file: File, agent: str = "Gemini CLI") -> Candidate | Reason:
     try:
         values = parse_toml(file.text)
     except SettingsError as error:
-        return bad_header(f"Gemini CLI drops it, since {error}.", line=error.line)
+        return bad_header(f"{agent} drops it, since {error}.", line=error.line)
     if not isinstance(prompt := values.get("prompt"), str):
-        return bad_header("Gemini CLI drops a command with no prompt.", key="prompt")
+        return bad_header(f"{agent} drops a command with no prompt.", key="prompt")
     if not isinstance(description := values.get("description", ""), str):
-        return bad_header("Gemini CLI drops a command whose description is not text.", key="description")
+        return bad_header(f"{agent} drops a command whose description is not text.", key="description")
     return found._replace(description=description, body=prompt)
 
 

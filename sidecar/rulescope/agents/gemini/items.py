@@ -5,19 +5,18 @@ import os
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from rulescope.agents.gemini.additions import extensions, system_prompt
 from rulescope.agents.gemini.imports import squeezed
 from rulescope.agents.gemini.item_syntax import parse_command, parse_skill, parse_subagent
 from rulescope.agents.gemini.model import Gemini, cannot_start
+from rulescope.agents.gemini.own_prompt import own_prompt
 from rulescope.agents.item_files import SKILL_FILE, ItemFile
 from rulescope.agents.items import ELSEWHERE, USERS, Candidate, ItemModel, ItemStep, built_in
-from rulescope.agents.settings_keys import peek
 from rulescope.core import paths
 from rulescope.core.items import ItemKind
 from rulescope.core.model import Reason
-from rulescope.formats.settings import dig, parse_json, parse_jsonc, strings
+from rulescope.formats.settings import dig, parse_json, strings
 from rulescope.workspace.snapshot import Snapshot
 
 # The tokens of each description. A skill's also has the path at which Gemini CLI is installed.
@@ -47,15 +46,13 @@ class GeminiItems(ItemModel):
 
     def launch(self, step: ItemStep) -> str:
         self.settings = settings = self.agent.settings
-        self.layers = [peek(step.snapshot, path, parse_jsonc) for path in settings.files]
-        self.extensions = extensions(step, settings.home)
+        self.layers, self.extensions = settings.layers, self.agent.extensions
         self.user = Source(settings.home, USERS, "user.")
         own = Source(paths.join(step.workspace.cwd, ".gemini"), step.found_in(step.workspace.cwd), "workspace.")
         self.project = [own] if settings.trusted and own.folder != settings.home else []
-        self.added = [
-            Source(each.folder, Reason("plugin", f"It comes with your extension {each.name}."), f"{each.name}:")
-            for each in self.extensions
-        ]
+        self.added = [Source(each.folder, each.why, f"{each.name}:") for each in self.extensions]
+        # The lists that are left out of its own system prompt, each with the variable that says so.
+        self.switched_off: dict[str, str] = {}
         self.commands(step)
         self.connect(step)
         subagents, skills = self.subagents(step), self.skills(step)
@@ -71,25 +68,17 @@ class GeminiItems(ItemModel):
             + self.list_skills(step, skills, lists.count("AgentSkills"))
         )
 
-    def last(self, *keys: str) -> Any:
-        return next((value for layer in reversed(self.layers) if (value := dig(layer, *keys)) is not None), None)
-
-    def in_any(self, *keys: str) -> list[str]:
-        return [name for layer in self.layers for name in strings(dig(layer, *keys))]
-
     def prompt(self, step: ItemStep) -> tuple[str, list[str]]:
         """The text of a system prompt of one's own, and the lists that the one in force holds."""
-        usual = paths.join(step.workspace.cwd, ".gemini", "system.md")
-        path, source = system_prompt(step, self.settings) or (None, None)
-        why = Reason("configured", "GEMINI_SYSTEM_MD puts it in the place of Gemini CLI's system prompt.")
-        if path != usual and step.snapshot.exists(usual):
-            unused = Reason("awaits-call", "It replaces the system prompt only when GEMINI_SYSTEM_MD is set to 1.")
-            step.hold(Candidate("output-style", "system.md", usual, why), unused)
-        if not path:
-            return "", ["SubAgents", "AgentSkills"]
-        found = Candidate("output-style", os.path.basename(path), path, why)
-        if not (loaded := step.load(found, lambda each, file: each._replace(body=file.text), via=source)):
-            return "", ["SubAgents", "AgentSkills"]
+        user = os.path.dirname(self.settings.home)
+        if not (loaded := own_prompt(step, self.layers, "GEMINI_SYSTEM_MD", user)):
+            switches = {"SubAgents": "GEMINI_PROMPT_AGENTCONTEXTS", "AgentSkills": "GEMINI_PROMPT_AGENTSKILLS"}
+            self.switched_off = {
+                name: variable
+                for name, variable in switches.items()
+                if (self.layers.variable(variable) or "").strip().lower() in ("0", "false")
+            }
+            return "", [name for name in switches if name not in self.switched_off]
         step.sizes["system"] = 0
         lists = r"\$\{(SubAgents|AgentSkills)\}"
         text = re.sub(r"\$\{(\w+)_ToolName\}", r"\1", re.sub(lists, "", loaded.body or ""))
@@ -110,8 +99,8 @@ class GeminiItems(ItemModel):
                         step.hide(loser, skill)
                     winners[skill.name] = skill._replace(why=why.doubted(_RACE if skill.name in here else ""))
                     here.add(skill.name)
-        off = {name.lower() for name in self.in_any("skills", "disabled")}
-        all_off, kept = self.last("skills", "enabled") is False, []
+        off = {name.lower() for name in self.layers.every("skills", "disabled")}
+        all_off, kept = self.layers.last("skills", "enabled") is False, []
         for _, skill in sorted(winners.items()):
             if all_off or skill.name.lower() in off:
                 key = "skills.enabled" if all_off else "skills.disabled"
@@ -128,12 +117,12 @@ class GeminiItems(ItemModel):
         accepted = step.settings(paths.join(self.settings.home, "acknowledgments", "agents.json"), parse_json)
         kept = []
         for each in found:
-            if self.last("experimental", "enableAgents") is False:
+            if self.layers.last("experimental", "enableAgents") is False:
                 step.drop(each, Reason("setting", "experimental.enableAgents in Gemini CLI's settings is false."))
-            elif self.last("agents", "overrides", each.name, "enabled") is False:
+            elif self.layers.last("agents", "overrides", each.name, "enabled") is False:
                 step.drop(each, Reason("setting", "agents.overrides in Gemini CLI's settings switches it off."))
             elif each.why.code == "start" and dig(accepted, step.workspace.cwd, each.name) != _digest(step, each):
-                if each.name in _BUILT_IN_SUBAGENTS and self.last("agents", "overrides", each.name) is None:
+                if each.name in _BUILT_IN_SUBAGENTS and self.layers.last("agents", "overrides", each.name) is None:
                     step.hide(each, built_in("subagent", each.name))
                 else:
                     step.hold(each, _UNAPPROVED)
@@ -174,6 +163,8 @@ class GeminiItems(ItemModel):
 
     def leave_out(self, step: ItemStep, found: Candidate, placeholder: str) -> None:
         text = f"The system prompt that GEMINI_SYSTEM_MD names has no ${{{placeholder}}}, so it is not listed."
+        if variable := self.switched_off.get(placeholder):
+            text = f"{variable} leaves the list out of the system prompt."
         if self.agent.subagent:
             step.drop(found, _NOT_GIVEN)
         else:
@@ -194,16 +185,16 @@ class GeminiItems(ItemModel):
 
     def connect(self, step: ItemStep) -> None:
         servers = []
-        for path, layer in zip(reversed(self.settings.files), reversed(self.layers), strict=True):
+        for path, layer in reversed(self.layers.files.items()):
             servers += step.servers(path, dig(layer, "mcpServers"))
         for extension in self.extensions:
             servers += step.servers(extension.manifest, extension.servers)
         switches = step.settings(paths.join(self.settings.home, "mcp-server-enablement.json"), parse_json)
-        allowlists = [names for layer in self.layers if (names := strings(dig(layer, "mcp", "allowed")))]
+        allowlists = [names for layer in self.layers.files.values() if (names := strings(dig(layer, "mcp", "allowed")))]
         for server in step.first_of_each(servers):
             if not self.settings.trusted:
                 step.drop(server, _UNTRUSTED)
-            elif server.name in self.in_any("mcp", "excluded") or not all(server.name in n for n in allowlists):
+            elif server.name in self.layers.every("mcp", "excluded") or not all(server.name in n for n in allowlists):
                 step.drop(server, Reason("setting", "mcp.allowed or mcp.excluded in Gemini CLI's settings bars it."))
             elif dig(switches, server.name.lower().strip(), "enabled") is False:
                 step.drop(server, Reason("setting", "You have switched it off with `gemini mcp disable`."))

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from rulescope.agents.base import Agent, Place, Scope, find_place
 from rulescope.agents.gemini import NAME
+from rulescope.agents.gemini.extensions import Manifests, extensions
 from rulescope.agents.gemini.imports import Expansion, squeezed
 from rulescope.agents.gemini.settings import is_ignored, is_off_limits, read_settings
 from rulescope.agents.gemini.syntax import at_words
@@ -23,6 +24,7 @@ from rulescope.workspace.walk import stop_at_limit
 # The passage on precedence before the user's files, and what each further name in its heading adds.
 PREAMBLE_TOKENS = 171
 NAME_TOKENS = 3
+MANIFESTS = Manifests("gemini", NAME, names=r"[A-Za-z0-9-]+", needs_version=True)
 MEMORY = Reason("memory", "It is Gemini CLI's private memory of this project.")
 INCLUDED = Reason("configured", "It belongs to a folder that context.includeDirectories adds, or to one above that.")
 UNTRUSTED = Reason("setting", "Gemini CLI is set not to trust this folder, so it reads none of the project's files.")
@@ -31,15 +33,18 @@ UNTRUSTED = Reason("setting", "Gemini CLI is set not to trust this folder, so it
 class Gemini(Agent):
     def launch(self, step: Step) -> str:
         snapshot = step.snapshot
-        self.settings = settings = read_settings(step)
+        self.settings = settings = read_settings(self, step)
+        self.window, self.extensions = settings.window, extensions(step, settings.home, MANIFESTS)
         # The real paths of the instruction files met so far. Imports are not among them, so one can come again.
         self.loaded: set[str] = set()
         self.inherited = Inherited(step)
         self.chain = [folder for start in settings.folders for folder in self.down_to(snapshot, start, start)]
         self.own = dict.fromkeys(self.present(snapshot, [settings.home]), USER)
+        self.added = {path: each.why for each in self.extensions for path in each.context_files}
         if self.withheld():
             return ""
         user = self.contexts(step, self.own)
+        added = self.contexts(step, dict(sorted(self.added.items())))
         present = self.present(snapshot, self.chain if settings.trusted else [])
         # Of several names for one file, the first is kept.
         found = {snapshot.real(path): path for path in reversed(present)}.values()
@@ -56,7 +61,8 @@ class Gemini(Agent):
             user = "\n".join(filter(None, (_tagged("global_context", user), _tagged("user_project_memory", memory))))
         elif user:
             step.prose_tokens += PREAMBLE_TOKENS + (0 if self.subagent else NAME_TOKENS * (len(settings.names) - 1))
-        blocks = (user if self.subagent else squeezed(user), _tagged("project_context", project))
+        session = "\n".join(filter(None, (_tagged("extension_context", added), _tagged("project_context", project))))
+        blocks = (user if self.subagent else squeezed(user), session)
         return "\n\n".join(_tagged("loaded_context", block) for block in blocks if block)
 
     def withheld(self) -> Reason | None:
@@ -147,20 +153,20 @@ class Gemini(Agent):
         return "\n\n".join(blocks)
 
     def is_users(self, path: str) -> bool:
-        return path in self.own and os.path.basename(path) in (NAME, "MEMORY.md")
+        return path in self.added or (path in self.own and os.path.basename(path) in (NAME, "MEMORY.md"))
 
     def imports(self, snapshot: Snapshot, path: str) -> list[tuple[Import, str]]:
         words = (found for _, found in at_words(snapshot.read(path).text) if not found.name.startswith("~/"))
         return [(found, paths.join(os.path.dirname(path), found.name)) for found in words]
 
     def place(self, snapshot: Snapshot, path: str) -> Place | None:
-        if path in self.own:
+        if path in self.own or path in self.added:
             return Place(path, snapshot.workspace.cwd, os.path.basename(path))
         # AGENTS.md has a place even when it is not read, since the reason can then name the setting that adds it.
         return find_place(path, (*self.settings.names, "AGENTS.md"))
 
     def scope(self, snapshot: Snapshot, place: Place) -> Scope | Reason:
-        text, is_own = trim(snapshot.read(place.path).text), place.path in self.own
+        text, is_own = trim(snapshot.read(place.path).text), place.path in self.own or place.path in self.added
         if not is_own and place.name not in self.settings.names:
             return Reason("other-agent", "Gemini CLI reads this name only if context.fileName in its settings adds it.")
         if withheld := self.withheld():

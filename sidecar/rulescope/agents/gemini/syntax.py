@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 
 from rulescope.core import limits
 from rulescope.core.caches import cached
@@ -17,7 +18,11 @@ def at_words(text: str) -> tuple[tuple[int, Import], ...]:
     """Each import with its offset. Those after `~/` or a BOM are listed too, though Gemini CLI leaves them as text."""
     if "@" not in text:
         return ()
-    edges = [edge for code in _CODE.finditer(text) for edge in code.span()]
+    return words_outside(text, [edge for code in _CODE.finditer(text) for edge in code.span()])
+
+
+def words_outside(text: str, edges: Sequence[int]) -> tuple[tuple[int, Import], ...]:
+    """The same, given the offsets at which each stretch of code starts and ends."""
     starts = [0, *(ending.end() for ending in re.finditer(r"\r\n?|\n", text))]
     found: list[tuple[int, Import]] = []
     for word in _WORD.finditer(text):
