@@ -70,7 +70,10 @@ def test_a_workspace_on_windows_gets_the_answers_that_it_gets_on_linux(stored, r
     with windows():
         places = {name: ntpath.join(stored, name.replace("~/", "C:/Users/Me/")) for name in EVERYTHING}
         reader = Caseless({places[name]: text for name, text in EVERYTHING.items()})
-        assert answers(reader, root, r"c:\users\me", file) == on_linux
+        found = answers(reader, root, r"c:\users\me", file)
+    # Qwen Code never looks in the top folder of a disk, which also changes the findings.
+    differing = {"qwen", ""} if ntpath.dirname(stored) == stored else set()
+    assert {key for key in on_linux if found[key] != on_linux[key]} == differing
 
 
 def test_a_path_on_another_drive_is_given_whole():

@@ -41,13 +41,13 @@ is_candidate() {
   case $file in
     *CLAUDE.md* | *AGENTS.md* | *README.md* | *CONTRIBUTING.md* | *.claude/rules*) return 0 ;;
     # Written by scripts/plugin.py: the places that are for one tool.
-    *.cursorrules* | *.cursor/rules* | *copilot-instructions.md* | *.windsurfrules* | *GEMINI.md*) return 0 ;;
+    *.cursorrules* | *.cursor/rules* | *copilot-instructions.md* | *.windsurfrules* | *GEMINI.md* | *QWEN.md*) return 0 ;;
   esac
   [[ $1 != read ]] || return 1
   case $file in
     *docs/*.md* | *SKILL.md* | *rules/*.md*) return 0 ;;
     # Written by scripts/plugin.py: the other places that agents read.
-    *AGENTS.override.md* | *.pi/APPEND_SYSTEM.md* | *.github/instructions/*) return 0 ;;
+    *AGENTS.override.md* | *.pi/APPEND_SYSTEM.md* | *.qwen/QWEN.local.md* | *.github/instructions/*) return 0 ;;
   esac
   may_be_extra_rule
 }
