@@ -1,15 +1,21 @@
-"""Installs a conda-forge package into a folder, on a machine that has nothing but pip: `conda_install.py SPEC DIR`."""
+"""Installs a conda-forge package on a machine that has nothing but pip: `conda_install.py SPEC DIR [PLATFORM]`."""
 
 import asyncio
 import os
 import sys
 
-from rattler import VirtualPackage, install, solve
+from rattler import BuildString, GenericVirtualPackage, PackageName, Platform, Version, VirtualPackage, install, solve
 
 
-async def main(spec: str, prefix: str) -> None:
-    records = await solve(["conda-forge"], [spec], virtual_packages=VirtualPackage.detect())
-    await install(records, prefix, show_progress=False)
+async def main(spec: str, prefix: str, other: str = "") -> None:
+    platform = Platform(other) if other else Platform.current()
+    system = (
+        [GenericVirtualPackage(PackageName("__win"), Version("10"), BuildString("0"))] if platform.is_windows else None
+    )
+    records = await solve(
+        ["conda-forge"], [spec], platforms=[platform, "noarch"], virtual_packages=system or VirtualPackage.detect()
+    )
+    await install(records, prefix, platform=platform, show_progress=False)
 
 
 if __name__ == "__main__":

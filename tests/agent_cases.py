@@ -18,6 +18,7 @@ A written case expects any of these:
 import re
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 import yaml
@@ -25,7 +26,7 @@ import yaml
 import rulescope
 from rulescope import agents
 from scripts.conformance import cases
-from scripts.conformance.prediction import disagreements
+from scripts.conformance.prediction import as_on_linux, disagreements
 from scripts.conformance.scenario import Scenario
 from tests.editable import Editable
 from tests.support import HOME, ROOT
@@ -60,14 +61,16 @@ WRITTEN = [
 ]
 
 
+# The cases are of each agent as it is on Linux. On another system they test our handling of its paths.
+@patch.object(agents.agent, "__defaults__", ("linux",))
 def check(agent, case):
     if "at_launch" in case:
         # The conformance suite judges a live agent by the same comparison.
-        assert disagreements(agent, scenario_of(case), case) == []
+        assert not (found := disagreements(agent, scenario_of(case), case)), found
         return
     assert case.keys() <= INPUTS | EXPECTATIONS
     run, texts = play(agent, case)
-    check_texts(case, texts)
+    check_texts(case, list(map(as_on_linux, texts)))
     check_rows(case, run)
     check_items(case, run)
 

@@ -3,6 +3,11 @@
 import json
 import os
 import re
+import shutil
+import sys
+import tempfile
+from functools import partialmethod
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -11,10 +16,12 @@ from hypothesis import settings
 from rulescope.cli import main
 from rulescope.core import tokens
 from rulescope.workspace.readers import DiskReader
+from tests.support import WINDOWS
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 
+NO_RIGHT_TO_LINK = 1314
 AGENT_VARIABLES = (
     "CLAUDE",
     "CODEX",
@@ -29,15 +36,46 @@ AGENT_VARIABLES = (
     "ANTHROPIC",
 )
 MANAGED = re.compile(r"(/private)?/etc/|/Library/|.:.Program ?(Data|Files)", re.IGNORECASE)
+# Where each system keeps a person's files, from the home.
+SYSTEM_FOLDERS = {
+    "win32": {
+        "USERPROFILE": "",
+        **dict.fromkeys(("APPDATA", "WIN_PD_OVERRIDE_APPDATA"), "AppData/Roaming"),
+        **dict.fromkeys(("LOCALAPPDATA", "WIN_PD_OVERRIDE_LOCAL_APPDATA"), "AppData/Local"),
+    },
+}
+if WINDOWS:
+    # The tests' own files are the same bytes everywhere. Rulescope uses neither method, so this hides no fault of its.
+    Path.read_text = partialmethod(Path.read_text, encoding="utf-8")
+    Path.write_text = partialmethod(Path.write_text, encoding="utf-8", newline="\n")
+
+
+def as_typed(argument):
+    """A path has its drive in lower case, as in VS Code's terminal, while Rulescope and the tests write a capital."""
+    text = str(argument)
+    return text[0].lower() + text[1:] if isinstance(argument, Path) and argument.drive else text
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    try:
+        return (yield)
+    except OSError as error:
+        if getattr(error, "winerror", None) == NO_RIGHT_TO_LINK:
+            pytest.skip("this Windows user, like Wine, cannot make symbolic links")
+        raise
 
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
-    folder = tmp_path_factory.mktemp("home")
+    # On Windows this is on C:, wherever the workspaces are.
+    folder = Path(tempfile.mkdtemp(prefix="home")).resolve() if WINDOWS else tmp_path_factory.mktemp("home")
     for name in list(os.environ):
         if name.startswith(AGENT_VARIABLES):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))
+    for name, inner in SYSTEM_FOLDERS.get(sys.platform, {}).items():
+        monkeypatch.setenv(name, str(folder / inner))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     # This machine's managed files stay out: of other processes by the variable, and of this one whatever its `env`.
     monkeypatch.setenv("RULESCOPE_SYSTEM_ROOT", str(folder / "system"))
@@ -45,6 +83,8 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setattr(DiskReader, "kind", lambda self, path: None if MANAGED.match(path) else kind(self, path))
     yield folder
     tokens.keep_counts_in(None)
+    if WINDOWS:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 @pytest.fixture
@@ -52,7 +92,7 @@ def repo(tmp_path, monkeypatch):
     """An empty folder, which is also the current one."""
     folder = tmp_path / "repo"
     folder.mkdir()
-    monkeypatch.chdir(folder)
+    monkeypatch.chdir(as_typed(folder))
     return folder
 
 
@@ -61,7 +101,7 @@ def cli(capsys):
     """Runs the command in this process. The result has `status`, `out`, `err` and `json()`."""
 
     def call(*arguments):
-        status = main([str(argument) for argument in arguments])
+        status = main([as_typed(argument) for argument in arguments])
         out, err = capsys.readouterr()
         return SimpleNamespace(status=status, out=out, err=err, json=lambda: json.loads(out))
 

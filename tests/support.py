@@ -2,10 +2,12 @@
 
 import os
 import subprocess
+import sys
 
 import rulescope
 
-ROOT, HOME = "/work-space/repo", "/home/user"
+WINDOWS = sys.platform == "win32"
+ROOT, HOME = map(os.path.abspath, ("/work-space/repo", "/home/user"))
 
 
 def write(folder, files=None, links=None):
@@ -26,7 +28,7 @@ def git(folder, *arguments):
 
 def absolute(name, root=ROOT):
     """A name from the workspace, or after `~/` from the home."""
-    return os.path.join(HOME, name[2:]) if name.startswith("~/") else os.path.normpath(os.path.join(root, name))
+    return os.path.normpath(os.path.join(HOME, name[2:]) if name.startswith("~/") else os.path.join(root, name))
 
 
 def memory(files, links=None):

@@ -1,6 +1,5 @@
 """The stored recordings under tests/recordings, which `npm test` replays against our models."""
 
-import fcntl
 import json
 from pathlib import Path
 from typing import Any
@@ -24,6 +23,9 @@ def load(path: Path) -> list[dict[str, Any]]:
 
 def store(agent: str, version: str, scenario: Scenario, outcome: Outcome) -> Path:
     """Adds a case, or replaces the one with its id. Each version of an agent has a file of its own."""
+    # Windows has no such module, and only replays.
+    import fcntl
+
     path = FOLDER / f"{agent}.{version}.json"
     FOLDER.mkdir(exist_ok=True)
     with path.open("a+", encoding="utf-8") as file:

@@ -1,6 +1,7 @@
 """Plays a scenario through the library, with no disk, and says where that differs from what an agent sent."""
 
 import errno
+import os
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -25,6 +26,17 @@ _PROSE_TOKENS_OF_SLACK = 3
 _EXCERPT_CHARACTERS = 60
 
 
+def as_on_linux(text: str) -> str:
+    """A scenario's paths are those of Linux. On Windows they gain a drive and backslashes, which this takes away."""
+    if os.sep == "/":
+        return text
+    return re.sub(r"\b[A-Z]:([\\/][^\s\"<>`]*)", lambda found: re.sub(r"\\+", "/", found[1]), text)
+
+
+def _linux_path(path: str) -> str:
+    return os.path.splitdrive(path)[1].replace(os.sep, "/")
+
+
 class _ScenarioReader(rulescope.MemoryReader):
     """The jail's files. `listing` puts each folder's names in the order that the file system gave."""
 
@@ -44,12 +56,13 @@ class _ScenarioReader(rulescope.MemoryReader):
         return self._texts.get(path, "")
 
     def kind(self, path: str) -> Kind | None:
-        if self._scenario.relative(path) in self._scenario.fifos:
+        if self._scenario.relative(_linux_path(path)) in self._scenario.fifos:
             return "special"
-        return super().kind(path) or ("folder" if path == self._scenario.absolute(self._scenario.cwd) else None)
+        is_start = _linux_path(path) == self._scenario.absolute(self._scenario.cwd)
+        return super().kind(path) or ("folder" if is_start else None)
 
     def read(self, path: str, most: int) -> bytes:
-        if self._scenario.relative(path) in self._scenario.unreadable:
+        if self._scenario.relative(_linux_path(path)) in self._scenario.unreadable:
             raise PermissionError(errno.EACCES, "Permission denied")
         return super().read(path, most)
 
@@ -69,10 +82,10 @@ def predict(agent: str, scenario: Scenario, listing: Listing = sorted) -> Predic
     reader = _ScenarioReader(scenario, listing)
     env = {"HOME": HOME} | {name: value for name, value in scenario.env.items() if value is not None}
     cwd = scenario.absolute(scenario.cwd)
+    # The editor writes a drive in lower case.
+    root = re.sub("^[A-Z]:", lambda drive: drive[0].lower(), os.path.abspath(scenario.workspace))
     added = [posixpath.join(cwd, folder) for flag, folder in pairwise(scenario.args) if flag == "--add-dir"]
-    run = rulescope.start(
-        agent, [scenario.workspace], cwd, HOME, env=env, reader=reader, subagent=scenario.subagent, add_dirs=added
-    )
+    run = rulescope.start(agent, [root], cwd, HOME, env=env, reader=reader, subagent=scenario.subagent, add_dirs=added)
     steps = [[run.launch, run.say(SUBTASK if scenario.subagent else scenario.prompt)]]
     if drivers()[agent].message_first:
         steps[0].reverse()
@@ -117,8 +130,12 @@ def _disagreements(agent: str, scenario: Scenario, recorded: Outcome, listing: L
     if (window := prediction.report.window) != recorded.get("window", window):
         found.append(f"window: reported {recorded['window']}, predicted {window}")
     named = recorded.get("named_only", [])
-    offered = [(rule.path, rule.real_path) for rule in prediction.report.rules if rule.state == "offered"]
-    in_table = [scenario.relative(path) for path in drivers()[agent].named_only(prediction.turns[0])]
+    offered = [
+        (_linux_path(rule.path), _linux_path(rule.real_path))
+        for rule in prediction.report.rules
+        if rule.state == "offered"
+    ]
+    in_table = [scenario.relative(path) for path in drivers()[agent].named_only(as_on_linux(prediction.turns[0]))]
     # The agent may name a file by its path from the folder that owns it, and a link by its own name or its target's.
     endings = tuple(name.lstrip("~./") for name in named)
     if in_table != named or not all(path.endswith(endings) or real.endswith(endings) for path, real in offered):
@@ -148,7 +165,7 @@ def _text_differences(
     blocks: Sequence[str], deliveries: Sequence[rulescope.Delivery | rulescope.Listing]
 ) -> Iterator[str]:
     """The texts must be equal, but for the white space between blocks and around the agent's prose."""
-    rest = "\n".join(delivery.text for delivery in deliveries)
+    rest = as_on_linux("\n".join(delivery.text for delivery in deliveries))
     for piece in [piece.strip() for block in blocks for piece in _PROSE.split(block)[::2]]:
         rest = rest.lstrip()
         if not rest.startswith(piece):
@@ -201,9 +218,8 @@ def _row_differences(scenario: Scenario, prediction: Prediction) -> Iterator[str
     files = scenario.absolute_files()
     edited = {scenario.absolute(action[1]) for action in scenario.actions if action[0] == "edit"}
     for rule in rows:
-        if rule.real_path not in edited and not all(
-            m in files.get(rule.real_path, "") for m in MARKER.findall(rule.sent[0])
-        ):
+        real = _linux_path(rule.real_path)
+        if real not in edited and not all(m in files.get(real, "") for m in MARKER.findall(rule.sent[0])):
             yield f"the row of {rule.label} holds the text of another file"
     firsts = [min(map(in_text.index, markers)) for rule in rows if (markers := MARKER.findall(rule.sent[0]))]
     if firsts != sorted(firsts) and len(set(firsts)) == len(firsts) and scenario.prompt == PROMPT:

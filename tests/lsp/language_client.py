@@ -55,6 +55,8 @@ class Client:
 
     def send(self, message):
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        # VS Code writes a drive in lower case, with its colon escaped.
+        body = re.sub(rb"file:///([A-Z]):", lambda found: b"file:///%s%%3A" % found[1].lower(), body)
         self._out.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
         self._out.flush()
 

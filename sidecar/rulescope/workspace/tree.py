@@ -43,7 +43,7 @@ class Tree:
         while path not in self._reals and (parts := os.path.split(path))[0] != path:
             below.append((path, parts[1]))
             path = parts[0]
-        real = self._reals.get(path) or paths.join(path)
+        real = self._reals.get(path) or paths.absolute(path)
         for path, name in reversed(below):
             real = self._child(real, name)
             if self._kind_at(real) == "link" and hops:

@@ -1,0 +1,89 @@
+// Runs the Python tests on Windows Python under Wine, after installing both. Its arguments go to pytest.
+import { spawn } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { CACHE, fingerprint, once } from "./lib/cache.mjs";
+import { Failure, ROOT, main, onPath, run } from "./lib/processes.mjs";
+import { PYTHON_LOCK, installPythonPackages, pip, pythonTool } from "./lib/setup.mjs";
+
+const PYTHON = path.join(CACHE, "windows-python");
+const PACKAGES = path.join(PYTHON, "Lib/site-packages");
+const PREFIX = path.join(CACHE, "wine");
+const TESTS_NEED = ["hypothesis", "pytest", "pytest-lsp", "pytest-xdist", "colorama"];
+// Later wheels need a library that Wine 8 lacks.
+const TIKTOKEN = "tiktoken==0.6.0";
+
+const onWindows = (file) => `Z:${file.replaceAll("/", "\\")}`;
+const env = {
+  PATH: process.env.PATH,
+  HOME: PREFIX,
+  LANG: "C.UTF-8",
+  WINEPREFIX: PREFIX,
+  WINEDEBUG: "-all",
+  WINEPATH: [PYTHON, path.join(PYTHON, "Library/bin")].map(onWindows).join(";"),
+  // Otherwise Wine offers to download .NET and a browser, and adds to the desktop's menus.
+  WINEDLLOVERRIDES: "mscoree,mshtml,winemenubuilder.exe=",
+};
+
+async function installWine() {
+  if (onPath("wine").length) return;
+  if (process.getuid?.() !== 0 || !onPath("apt-get").length) throw new Failure("Install Wine, so that it is on PATH.");
+  console.log("Installing Debian's Wine…");
+  const options = { quiet: true, env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } };
+  await run("apt-get", ["update"], options);
+  await run("apt-get", ["install", "--yes", "--no-install-recommends", "wine", "wine64"], options);
+}
+
+async function installWindowsPython() {
+  await installPythonPackages();
+  await once(path.join(PYTHON, ".installed"), fingerprint([PYTHON_LOCK, "pyproject.toml"]) + TIKTOKEN, async () => {
+    console.log("Installing Python for Windows from conda-forge, and its packages…");
+    fs.rmSync(PYTHON, { recursive: true, force: true });
+    await run(pythonTool("python"), ["scripts/conda_install.py", "python 3.11.*", PYTHON, "win-64"], { quiet: true });
+    const target = ["--target", PACKAGES, "--platform=win_amd64", "--python-version=3.11.9", "--only-binary=:all:"];
+    await pip("install", ...target, "--constraint", PYTHON_LOCK, "--no-compile", ".", ...TESTS_NEED);
+    await pip("install", ...target, "--upgrade", "--no-deps", TIKTOKEN);
+    // The tests are of the sources, as they are in .venv.
+    fs.rmSync(path.join(PACKAGES, "rulescope"), { recursive: true });
+    fs.writeFileSync(path.join(PACKAGES, "rulescope.pth"), "../../../../sidecar\n");
+    // Only its name matters, since sitecustomize.py answers for it.
+    fs.writeFileSync(path.join(PYTHON, "git.exe"), "");
+  });
+  fs.copyFileSync(path.join(ROOT, "scripts/wine/sitecustomize.py"), path.join(PACKAGES, "sitecustomize.py"));
+}
+
+/** The tests' workspaces go on a drive of their own, away from the home on C: and from this repository's files. */
+async function withSecondDrive(work) {
+  fs.mkdirSync(PREFIX, { recursive: true });
+  await once(path.join(PREFIX, ".made"), "1", () => run("wine", ["wineboot", "--init"], { quiet: true, env }));
+  const [folder, drive] = [fs.mkdtempSync(path.join(os.tmpdir(), "rulescope-")), path.join(PREFIX, "dosdevices/d:")];
+  fs.rmSync(drive, { force: true });
+  fs.symlinkSync(folder, drive);
+  try {
+    await work();
+  } finally {
+    fs.rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Under Wine, Python takes only pipes for its standard streams. */
+function pytest(args) {
+  const words = [path.join(PYTHON, "python.exe"), "-m", "pytest", "--quiet", "--basetemp=d:\\tests", ...args];
+  const child = spawn("wine", words, { cwd: ROOT, env });
+  child.stdin.end();
+  child.stdout.pipe(process.stdout);
+  child.stderr.pipe(process.stderr);
+  return new Promise((resolve, reject) => {
+    child.on("error", reject);
+    child.on("close", (code) => (code === 0 ? resolve() : reject(new Failure("Failed: pytest under Wine", code ?? 1))));
+  });
+}
+
+await main(async (args) => {
+  if (process.platform !== "linux" || process.arch !== "x64") {
+    throw new Failure("This needs Linux on x86-64. On Windows itself, run `npm run test:python`.");
+  }
+  await Promise.all([installWine(), installWindowsPython()]);
+  await withSecondDrive(() => pytest(args.length ? args : ["--numprocesses=2", "-rfEs"]));
+});
