@@ -7,6 +7,7 @@ from rulescope import agents
 from rulescope.agents.spec import ADD_DIR
 from rulescope.analysis.run import Run, StrPath
 from rulescope.core import paths
+from rulescope.core.folders import home_folder
 from rulescope.core.model import UsageError
 from rulescope.workspace.readers import FileReader
 from rulescope.workspace.roots import Root
@@ -44,7 +45,7 @@ def start(
     snapshot = open_workspace(
         with_added([Root(os.fspath(root), settings=settings or {}) for root in roots], add_dirs),
         cwd=None if cwd is None else os.fspath(cwd),
-        home=os.fspath(home or env.get("HOME") or os.path.expanduser("~")),
+        home=os.fspath(home or env.get("HOME") or home_folder()),
         env=env,
         reader=reader,
         trusted=trusted,

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 
+from rulescope.core.folders import home_folder
 from rulescope.library import with_added
 from rulescope.workspace.file import File
 from rulescope.workspace.memo import Memos, per_files, per_start, per_tree
@@ -33,6 +34,6 @@ __all__ = [
 def snapshot_of(*roots: str, cwd: str | None = None, trusted: bool = True, add_dirs: Sequence[str] = ()) -> Snapshot:
     """These folders on the disk, with this process's home and environment."""
     folders = with_added([Root(root) for root in roots], add_dirs)
-    snapshot = open_workspace(folders, cwd=cwd, home=os.path.expanduser("~"), env=dict(os.environ), trusted=trusted)
+    snapshot = open_workspace(folders, cwd=cwd, home=home_folder(), env=dict(os.environ), trusted=trusted)
     snapshot.require_folders()
     return snapshot

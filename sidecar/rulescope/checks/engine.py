@@ -40,6 +40,7 @@ def check(
     delivered, laid_out, told = _both_groups(snapshot, directory, config, is_last)
     delivered = [finding for finding in delivered if finding not in told and config.wants(finding.code)]
     found = [*delivered, *overlap.unexplained(snapshot, laid_out, delivered)]
+    found = [finding for finding in found if not snapshot.workspace.left_out.has(finding.path)]
     return [_as_told(snapshot, config.graded(finding)) for finding in found if config.reports(finding)]
 
 
@@ -132,6 +133,7 @@ def left_unread(snapshot: Snapshot, directory: str, config: Config) -> set[str]:
 
 def new_since(old: Snapshot, snapshot: Snapshot, directory: str, config: Config) -> list[Finding]:
     """The findings that an older state of the files did not have, or had less of. A rename makes none new."""
+    snapshot = snapshot.portable()
     found = check(snapshot, directory, config=config)
     before = causes(old, directory, config) if found else []
     known = {finding.identity: finding for finding in before}

@@ -7,8 +7,9 @@ from rulescope.api.options import read_config
 from rulescope.api.runs import everywhere
 from rulescope.cli import options, repairing
 from rulescope.cli.findings import print_findings
-from rulescope.cli.terminal import plain, print_json
+from rulescope.cli.terminal import plain, print_json, warn
 from rulescope.core.model import SCHEMA
+from rulescope.core.tokens import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -46,8 +47,10 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         found = check(snapshot, directory, config=config, is_last=True)
     options.warn_of_untrusted(snapshot, left_unread(snapshot, directory, config))
-    if not config.wants("limit"):
-        options.warn_of_stops(snapshot, everywhere(snapshot).stops)
+    stops = everywhere(snapshot.portable()).stops
+    options.warn_of_stops(snapshot, (stop for stop in stops if stop.code == "no-git" or not config.wants("limit")))
+    if left_out := sum(not snapshot.exists(path) for path in everywhere(snapshot.portable())):
+        warn([f"This sparse checkout leaves out {counted(left_out, 'instruction file')}, which cannot be checked."])
     style = "json" if arguments.json else arguments.format
     if style == "json":
         result = {"schema": SCHEMA, "directory": arguments.directory}

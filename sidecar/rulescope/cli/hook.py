@@ -21,10 +21,11 @@ def run(arguments: "argparse.Namespace | None") -> int:
     gc.disable()
     from rulescope import hooks
     from rulescope.cli.terminal import plain
+    from rulescope.core.folders import home_folder
 
     with suppress(OSError):
         payload = sys.stdin.buffer.read() if sys.stdin else b""
-        if answer := hooks.answer(payload, home=os.path.expanduser("~"), env=dict(os.environ)):
+        if answer := hooks.answer(payload, home=home_folder(), env=dict(os.environ)):
             if "systemMessage" in answer:
                 answer["systemMessage"] = plain(answer["systemMessage"])
             print(json.dumps(answer, separators=(",", ":")), flush=True)

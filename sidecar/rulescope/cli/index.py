@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    snapshot = snapshot_of(arguments.directory, trusted=not arguments.untrusted)
+    snapshot = snapshot_of(arguments.directory, trusted=not arguments.untrusted).portable()
     directory = snapshot.workspace.cwd
     require_readable(snapshot, topics.files(snapshot, directory))
     text = index.render(snapshot, directory)

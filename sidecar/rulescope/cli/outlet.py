@@ -55,15 +55,21 @@ class _Outlet(io.RawIOBase):
 def through_outlets(command: Callable[[], int], *, unwritten: int) -> int:
     """The command's status, or `unwritten` if its output was lost."""
     outlet = _Outlet(sys.stdout)
-    with redirect_stdout(outlet.as_text("utf-8")) as out, redirect_stderr(_Outlet(sys.stderr).as_text()):
+    # Windows gives a pipe a code page that has no arrow, and one that differs from what we write to stdout.
+    for_errors = "utf-8" if sys.platform == "win32" else None
+    with redirect_stdout(outlet.as_text("utf-8")) as out, redirect_stderr(_Outlet(sys.stderr).as_text(for_errors)):
         status = command()
         # The language server closes it as it exits.
         if not out.closed:
             out.flush()
         # A reader that closes its pipe has what it wanted.
-        if outlet.failure and not isinstance(outlet.failure, BrokenPipeError):
+        if outlet.failure and not _is_closed_pipe(outlet.failure):
             from rulescope.core.model import cause_of
 
             print(f"rulescope: cannot write to standard output: {cause_of(outlet.failure)}", file=sys.stderr)
             return unwritten
     return status
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL)

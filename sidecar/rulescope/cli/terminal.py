@@ -34,7 +34,8 @@ def print_json(value: object, *, compact: bool = False) -> None:
     if compact and not sys.stdout.isatty():
         text = json.dumps(value)
     else:
-        text = json.dumps(value, indent=2, ensure_ascii=False)
+        # PowerShell decodes a pipe by the console's code page, and only ASCII is the same in all of them.
+        text = json.dumps(value, indent=2, ensure_ascii=sys.platform == "win32" and not sys.stdout.isatty())
         # JSON escapes only the lowest controls. The others, and bytes of names that are not UTF-8, are escaped too.
         text = re.sub(f"[{_CONTROLS}\ud800-\udfff]", lambda found: f"\\u{ord(found[0]):04x}", text)
     # This is the same string to a parser, and no command to GitHub's runner.

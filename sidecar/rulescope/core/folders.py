@@ -1,25 +1,45 @@
-"""Where Rulescope keeps a person's own files."""
+"""Where a person's home is, and where Rulescope keeps their own files."""
 
 import os
 import sys
 
+# A container's user may have no home. Nothing is ever found here, and nothing can be made.
+_NO_HOME = os.path.join(os.devnull, "no-home")
+
+
+def home_folder() -> str:
+    found = os.path.expanduser("~")
+    return found if os.path.isabs(found) else _NO_HOME
+
+
+def require_home(path: str) -> None:
+    """Refuses to write one of the person's files if there is nowhere to keep it."""
+    if path.startswith(_NO_HOME):
+        from rulescope.core.model import UsageError
+
+        raise UsageError("this user has no home folder to keep that in; set HOME")
+
 
 def config_folder() -> str:
-    import platformdirs
-
-    return platformdirs.user_config_dir("rulescope", appauthor=False)
+    return _folder("config")
 
 
 def data_folder() -> str:
-    import platformdirs
-
-    return platformdirs.user_data_dir("rulescope", appauthor=False)
+    return _folder("data")
 
 
 def cache_folder() -> str:
     # Every command asks for this one, and loading platformdirs is a tenth of what `show` takes.
     if sys.platform == "linux" and not os.environ.get("XDG_CACHE_HOME"):
-        return os.path.expanduser("~/.cache/rulescope")
+        return os.path.join(home_folder(), ".cache", "rulescope")
+    return _folder("cache")
+
+
+def _folder(kind: str) -> str:
     import platformdirs
 
-    return platformdirs.user_cache_dir("rulescope", appauthor=False)
+    try:
+        found: str = getattr(platformdirs, f"user_{kind}_dir")("rulescope", appauthor=False)
+    except RuntimeError:
+        return _NO_HOME
+    return found if os.path.isabs(found) else _NO_HOME

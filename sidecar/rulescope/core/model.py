@@ -29,6 +29,7 @@ ReasonCode = Literal[
     "built-in", "plugin", "budget", "awaits-call", "awaits-approval", "flat", "too-deep", "too-large", "header",
     # It cannot be read.
     "broken-link", "link-loop", "folder", "special", "unreadable", "missing", "limit", "untrusted",
+    "not-checked-out",
     # How a file is known to be in a real run.
     "recorded", "attributed", "scoped",
     # A notice on a real run as a whole.
@@ -37,11 +38,11 @@ ReasonCode = Literal[
 ]
 NoteCode = Literal[
     "broken-import", "not-followed", "false-import", "settings", "settings-key", "not-read", "template",
-    "limit", "untrusted", "unreadable",
+    "limit", "untrusted", "not-checked-out", "unreadable", "no-git",
 ]
 # fmt: on
 # The codes of a reason or a note that says that we, not the agent, left something unread.
-NOT_READ: tuple[Literal["limit", "untrusted"], ...] = ("limit", "untrusted")
+NOT_READ: tuple[Literal["limit", "untrusted", "not-checked-out"], ...] = ("limit", "untrusted", "not-checked-out")
 
 
 class UsageError(ValueError):

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from rulescope.edits.changes import Change, Content, EditError
+from rulescope.workspace.readers import DiskReader
 from rulescope.workspace.tree import real_path
 
 # A staged file's name. For a new file, the first half of the digits stands for that file's name.
@@ -56,7 +57,7 @@ def content_of(path: str) -> Content:
     if real_path(folder) != folder:
         raise ChangedError
     if os.path.islink(path):
-        return os.readlink(path)
+        return DiskReader().target(path)
     if not os.path.lexists(path):
         return None
     if not os.path.isfile(path):
@@ -79,7 +80,7 @@ def stage(change: Change) -> str | None:
     staged = os.path.join(folder, f".rulescope-{mark}{os.urandom(4).hex()}")
     os.makedirs(folder, exist_ok=True)
     if isinstance(change.after, str):
-        os.symlink(change.after, staged)
+        os.symlink(change.after.replace("/", os.sep), staged)
         return staged
     with open(staged, "xb") as file:
         if like := change.status_after:

@@ -1,8 +1,10 @@
 """Knows the files that are not ours to change: generated, read-only, or in a merge conflict."""
 
 import os
+import sys
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 
 from rulescope.core import paths
 from rulescope.edits.changes import Change, status_of, text_of
@@ -24,10 +26,26 @@ def protected(snapshot: Snapshot, changes: Sequence[Change], ours: Collection[st
             yield path, f"{label} is in a merge conflict"
         elif tag:
             yield path, f"git is told to overlook changes to {label}, so it may hold private text"
+        elif any(map(snapshot.workspace.left_out.has, paths.upward(path))):
+            yield path, f"{label} is outside this sparse checkout"
+        elif isinstance(change.after, str) and not _may_make_links():
+            yield path, f"{label} would be a link, which Windows lets you make only in Developer Mode"
         elif isinstance(change.before, bytes) and _is_read_only(path):
             yield path, f"{label} is read-only"
         elif _is_read_only(os.path.dirname(path)):
             yield path, f"the folder of {label} is read-only"
+
+
+@cache
+def _may_make_links() -> bool:
+    if sys.platform != "win32":
+        return True
+    import tempfile
+
+    with suppress(OSError), tempfile.TemporaryDirectory() as folder:
+        os.symlink("nothing", os.path.join(folder, "link"))
+        return True
+    return False
 
 
 def _is_read_only(path: str) -> bool:

@@ -14,7 +14,7 @@ from rulescope.core.items import Item
 from rulescope.edits.changes import Change, text_of
 from rulescope.edits.objection import Objection
 from rulescope.formats.references import relative_paths
-from rulescope.workspace.git import files_holding
+from rulescope.workspace.git import GitError, files_holding
 from rulescope.workspace.snapshot import Snapshot
 
 # How a script finds its way up from its own folder.
@@ -106,7 +106,12 @@ def _old_places(before: Snapshot, after: Snapshot, moved: Mapping[str, str]) -> 
         parts = file.parts[:-1] if is_lifted and file.parts[-1] == SKILL_FILE else file.parts
         spelled["/".join([os.path.basename(file.place), *parts])] = old
     for root in {before.workspace.top_of(old) for old in spelled.values()}:
-        for holder in files_holding(root, spelled):
+        try:
+            holders = files_holding(root, spelled) if os.path.isdir(root) else []
+        except GitError as error:
+            yield Objection(f"other files may name what it moves, and only git can search them: {error}", tuple(moved))
+            continue
+        for holder in holders:
             text = after.read(moved.get(holder, holder)).text
             for name, old in spelled.items():
                 if re.search(rf"{re.escape(name)}(?![\w-])", text):

@@ -22,7 +22,7 @@ from rulescope.core import folders
 from rulescope.core.limits import LimitError
 from rulescope.core.model import UsageError
 from rulescope.formats.settings import SettingsError, dig, parse_json
-from rulescope.workspace.git import GitError, environment, git
+from rulescope.workspace.git import GitError, environment, git, program
 
 _SCHEMA = 1
 _ALIAS = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
@@ -178,6 +178,7 @@ def _aside() -> Iterator[Path]:
     """A scratch folder on the store's file system. What a killed process left there long ago is cleared first."""
     try:
         # A URL can hold a token, and a repository can be private.
+        folders.require_home(str(_store()))
         _store().mkdir(0o700, parents=True, exist_ok=True)
         for left in _store().glob(f"{_ASIDE}*"):
             with suppress(OSError):
@@ -195,9 +196,10 @@ def _clone(url: str, target: Path) -> None:
     env = {**environment(), "GIT_ALLOW_PROTOCOL": _PROTOCOLS}
     if not (sys.stdin and sys.stdin.isatty()):
         env["GIT_TERMINAL_PROMPT"] = "0"
-    command = ["git", "-c", f"core.hooksPath={os.devnull}", "clone", "--quiet", "--no-local", "--", url, str(target)]
+    arguments = ["-c", f"core.hooksPath={os.devnull}", "clone", "--quiet", "--no-local", "--", url, str(target)]
     shown = _without_credentials(url)
     try:
+        command = [program(), *arguments]
         # It starts in the scratch folder, so that nothing in a workspace can stand in for the URL.
         done = subprocess.run(
             command, cwd=target.parent, env=env, stdin=subprocess.DEVNULL, capture_output=True, timeout=_CLONE_SECONDS

@@ -71,7 +71,7 @@ def change_settings(*, enabled: bool | None = None, repo: str | None = None) -> 
     from rulescope.edits.changes import Change, status_of
     from rulescope.edits.writer import write
 
-    path = config_path()
+    folders.require_home(path := config_path())
     try:
         file = _read(path)
         parse_toml(file.text)

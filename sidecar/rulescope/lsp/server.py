@@ -21,6 +21,7 @@ from pygls.protocol import (
 )
 
 from rulescope import __version__
+from rulescope.core.folders import home_folder
 from rulescope.lsp.editor import Editor
 
 T = TypeVar("T")
@@ -58,7 +59,7 @@ class Server(LanguageServer):
         # Rule files are small, and whole texts spare us pygls's own idea of where a line ends.
         whole = types.TextDocumentSyncKind.Full
         super().__init__("rulescope", __version__, whole, protocol_cls=_Protocol, converter_factory=_plain_converter)
-        self.editor = Editor(os.path.expanduser("~"), dict(os.environ))
+        self.editor = Editor(home_folder(), dict(os.environ))
         # Each is called after the editor's state has changed.
         self.publishers: list[Task] = []
         # The publishers that follow what has been read, and so are also called after a check has read more.

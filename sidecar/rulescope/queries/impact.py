@@ -141,7 +141,7 @@ class Impact:
 
 def impacts(old: Snapshot, new: Snapshot, team: Team) -> list[Impact]:
     """One for each agent that is in use in either state."""
-    pairs = compared(old, new, team)
+    pairs = compared(old, new.portable(), team)
     targets = dict.fromkeys(reach.target for reach, _ in pairs)
     return [_impact(*zip(*(pair for pair in pairs if pair[0].target == target), strict=True)) for target in targets]
 
@@ -150,8 +150,11 @@ def _impact(olds: Sequence[Reach], news: Sequence[Reach]) -> Impact:
     """The tables are one agent's, the first of each side from the root."""
     old, new = roots = olds[0], news[0]
     before, after = _loadings(olds), _loadings(news)
-    refused = {path: why.text for reach in roots for path, why in reach.refusals.items() if why.code in NOT_READ}
-    gaps = refused | {path: why for reach in roots for path, why in gaps_of(reach.run, reach.snapshot).items()}
+    refused = {path for reach in roots for path, why in reach.refusals.items() if why.code in NOT_READ}
+    then, now = map(_gaps, roots)
+    # Git knows that a file outside a sparse checkout is as it was, and the two sides then say the same of it.
+    same = {path for path, _ in then.items() & now.items() if new.snapshot.workspace.left_out.has(path)}
+    gaps = {path: why for path, why in (now | then).items() if path not in same}
     unread = {new.label(reach.snapshot.real(path)) for reach in roots for path in refused}
     names = sorted((before.keys() | after.keys()) - unread)
     rules = (RuleChange(path, before.get(path), after.get(path)) for path in names)
@@ -177,6 +180,11 @@ def _impact(olds: Sequence[Reach], news: Sequence[Reach]) -> Impact:
         tuple(cut for cut in cuttings if cut.before or cut.after),
         tuple((new.label(path), why) for path, why in gaps.items()),
     )
+
+
+def _gaps(reach: Reach) -> dict[str, str]:
+    refused = {path: why.text for path, why in reach.refusals.items() if why.code in NOT_READ}
+    return refused | gaps_of(reach.run, reach.snapshot)
 
 
 def _loadings(tables: Sequence[Reach]) -> dict[str, Loading]:

@@ -44,7 +44,8 @@ class ItemChange:
         sides = (self.before, self.after)
         unread = [side is not None and side.item.reason.code in NOT_READ for side in sides]
         if any(unread):
-            return None if all(unread) else "unknown"
+            is_alike = all(unread) and len({side.item.reason.text for side in sides if side}) == 1
+            return None if is_alike else "unknown"
         old, new = (side if side and side.item.state != "skipped" else None for side in sides)
         if not old or not new:
             return "starts" if new else "stops" if old else None

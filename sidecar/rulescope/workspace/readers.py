@@ -5,7 +5,7 @@ import stat
 import sys
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Literal
 
@@ -20,6 +20,18 @@ _NEVER_LISTED = frozenset({".git", "node_modules", ".venv", "__pycache__"})
 
 class PartialListing(list[str]):
     """The files that a search had found when it stopped at its limit."""
+
+
+class GitlessListing(list[str]):
+    """A repository's files by its ignore files alone. `cause` says why git did not list them."""
+
+    def __init__(self, names: Iterable[str], cause: str = "") -> None:
+        super().__init__(names)
+        self.cause = cause
+
+
+class NotCheckedOutError(OSError):
+    """Git has the file, and this disk does not. The message is the start of a sentence."""
 
 
 class FileReader(ABC):
@@ -47,20 +59,28 @@ class FileReader(ABC):
 
     def files(self, root: str) -> list[str]:
         """A project's files, relative and with forward slashes. Links are listed, not entered."""
-        found: list[str] = []
-        folders, entered = deque([(root, "")]), 0
-        while folders:
-            if len(found) + entered > limits.WALKED_FILES:
-                return PartialListing(found)
-            (folder, prefix), entered = folders.popleft(), entered + 1
-            with suppress(OSError):
-                for name in sorted(set(self.names(folder)) - _NEVER_LISTED):
-                    path = os.path.join(folder, name)
-                    if self.kind(path) == "folder":
-                        folders.append((path, f"{prefix}{name}/"))
-                    else:
-                        found.append(prefix + name)
-        return found
+        return every_file(self, root)
+
+
+def every_file(reader: FileReader, root: str, is_wanted: Callable[[str, bool], bool] | None = None) -> list[str]:
+    """As `FileReader.files`, by looking in each folder. `is_wanted` is given each path, and whether it is a folder."""
+    found: list[str] = []
+    folders, entered = deque([(root, "")]), 0
+    while folders:
+        if len(found) + entered > limits.WALKED_FILES:
+            return PartialListing(found)
+        (folder, prefix), entered = folders.popleft(), entered + 1
+        with suppress(OSError):
+            for name in sorted(set(reader.names(folder)) - _NEVER_LISTED):
+                path = os.path.join(folder, name)
+                is_folder = reader.kind(path) == "folder"
+                if is_wanted and not is_wanted(path, is_folder):
+                    continue
+                if is_folder:
+                    folders.append((path, f"{prefix}{name}/"))
+                else:
+                    found.append(prefix + name)
+    return found
 
 
 class DiskReader(FileReader):
@@ -99,7 +119,8 @@ class DiskReader(FileReader):
         return [composed(path, name) for name in os.listdir(path)]
 
     def target(self, path: str) -> str:
-        return os.readlink(path)
+        # Git writes a link with forward slashes, and Windows needs backslashes.
+        return os.readlink(path).replace(os.sep, "/")
 
     def canonical(self, path: str) -> str:
         if not self.may_respell:
@@ -115,12 +136,15 @@ class DiskReader(FileReader):
         # Git would wait on an ignore file that is a pipe.
         if top is None or self.kind(os.path.join(top, ".gitignore")) == "special":
             return super().files(root)
-        with suppress(GitError):
+        try:
             # The work tree is named, since a repository's settings could put it anywhere.
             wanted = ("--cached", "--others", "--exclude-standard", "--deduplicate")
-            if listing := git(root, f"--work-tree={top}", "ls-files", "-z", *wanted):
-                return os.fsdecode(listing).split("\0")[:-1]
-        return super().files(root)
+            listing = git(root, f"--work-tree={top}", "ls-files", "-z", *wanted)
+        except GitError as error:
+            from rulescope.workspace.without_git import files_without_git
+
+            return files_without_git(self, top, root, str(error))
+        return os.fsdecode(listing).split("\0")[:-1] if listing else super().files(root)
 
 
 class MemoryReader(FileReader):

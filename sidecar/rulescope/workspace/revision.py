@@ -7,10 +7,10 @@ from contextlib import suppress
 from rulescope.core import paths
 from rulescope.core.model import UsageError
 from rulescope.workspace.git import GitError, git
-from rulescope.workspace.readers import FileReader, Kind
+from rulescope.workspace.readers import FileReader, Kind, NotCheckedOutError
 from rulescope.workspace.snapshot import Snapshot
+from rulescope.workspace.sparse import LINK, SUBMODULE
 
-_LINK, _SUBMODULE = "120000", "160000"
 _LONGEST_LINK = 4096
 
 
@@ -22,10 +22,11 @@ class RevisionReader(FileReader):
     """
 
     def __init__(self, today: Snapshot, root: str, revision: str) -> None:
-        self._today, self._root = today.reader, root
+        self._today, self._root, self._revision = today.reader, root, revision
+        self._left_out = today.workspace.left_out
         self.commit = _commit(root, revision)
         self._entries: dict[str, tuple[str, str]] = {}
-        for row in os.fsdecode(git(root, "ls-tree", "-r", "-z", self.commit)).split("\0")[:-1]:
+        for row in os.fsdecode(self._stored("the list of files", "ls-tree", "-r", "-z", self.commit)).split("\0")[:-1]:
             details, _, name = row.partition("\t")
             self._entries[name] = details[:6], details.rpartition(" ")[2]
         self._folders = _folders(list(self._entries))
@@ -35,19 +36,26 @@ class RevisionReader(FileReader):
     def kind(self, path: str) -> Kind | None:
         name = self._name(path)
         if entry := self._entries.get(name):
-            if entry[0] == _LINK:
+            if entry[0] == LINK and not self._left_out.has(path):
                 # Where git checks links out as text, it would have done so then too.
-                return "file" if self._today.kind(path) == "file" and self._unchanged(path, entry[1]) else "link"
-            return "folder" if entry[0] == _SUBMODULE else "file"
+                return "file" if _is_blob(self._now(path, _LONGEST_LINK), entry[1]) else "link"
+            return "folder" if entry[0] == SUBMODULE else "file"
         return "folder" if name in self._folders else None if name in self._added else self._today.kind(path)
 
     def read(self, path: str, most: int) -> bytes:
         if not (entry := self._entries.get(self._name(path))):
             return self._today.read(path, most)
-        try:
-            return self._unchanged(path, entry[1], most) or git(self._root, "cat-file", "blob", entry[1], most=most)
-        except GitError as error:
-            raise OSError(str(error)) from error
+        if self._left_out.has(path):
+            if self._left_out.blobs.get(path) == entry[1]:
+                return self._today.read(path, most)
+            raise NotCheckedOutError("It has changed, but is outside this sparse checkout")
+        today = self._now(path, most)
+        if _is_blob(today, entry[1]):
+            return today
+        data = self._stored(f"the text of {self._name(path)}", "cat-file", "blob", entry[1], most=most)
+        # Where git checks text out with CRLF, it would have done so then too.
+        is_converted = 0 < today.count(b"\r\n") == today.count(b"\n") and b"\r" not in data
+        return data.replace(b"\n", b"\r\n") if is_converted and self._has_lf_in_git(path) else data
 
     def names(self, path: str) -> list[str]:
         present = self._today.names(path) if self._today.kind(path) == "folder" else []
@@ -75,19 +83,36 @@ class RevisionReader(FileReader):
     def _name(self, path: str) -> str:
         return paths.relative(path, self._root) if paths.inside(path, self._root) else ""
 
-    def _unchanged(self, path: str, blob: str, most: int = _LONGEST_LINK) -> bytes | None:
-        """Today's content if it is the blob's, line endings aside. That spares starting git for most files."""
+    def _now(self, path: str, most: int) -> bytes:
         with suppress(OSError):
-            data = self._today.read(path, most) if self._today.kind(path) == "file" else b""
-            for stored in (data, data.replace(b"\r\n", b"\n")):
-                digest = hashlib.new("sha1" if len(blob) == 40 else "sha256", b"blob %d\0" % len(stored) + stored)
-                if digest.hexdigest() == blob:
-                    return data
-        return None
+            return self._today.read(path, most) if self._today.kind(path) == "file" else b""
+        return b""
+
+    def _has_lf_in_git(self, path: str) -> bool:
+        return git(self._root, "ls-files", "--eol", "--", f":(literal){self._name(path)}").startswith(b"i/lf")
+
+    def _stored(self, what: str, *arguments: str, most: int | None = None) -> bytes:
+        """Raises `UsageError` for what git cannot give, since every figure and verdict may depend on it."""
+        try:
+            return git(self._root, *arguments, most=most)
+        except GitError as error:
+            cause = f"git cannot give it ({error})"
+            if git(self._root, "config", "--get-regexp", r"\.promisor$|\.partialclone$", fine=(0, 1)):
+                cause = f"this partial clone lacks it. Fetch it with `git diff --stat {self.commit[:12]}`"
+                cause += " (with actions/checkout, set no filter)"
+            raise UsageError(f"{what} at {self._revision} is not known, since {cause}") from None
+
+
+def _is_blob(data: bytes, blob: str) -> bool:
+    """Whether this is the blob's content, line endings aside. That spares starting git for most files."""
+    method = "sha1" if len(blob) == 40 else "sha256"
+    stored = (data, data.replace(b"\r\n", b"\n"))
+    return any(hashlib.new(method, b"blob %d\0" % len(each) + each).hexdigest() == blob for each in stored)
 
 
 def at_revision(snapshot: Snapshot, root: str, revision: str) -> Snapshot:
     """The workspace as it was. Raises `UsageError` outside git, or for a revision that is not there."""
+    snapshot = snapshot.portable()
     if not snapshot.nearest(root):
         raise UsageError(f"not in a git repository, so there is no revision to compare with: {root}")
     if not snapshot.workspace.trusted:

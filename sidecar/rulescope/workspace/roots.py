@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rulescope.core import paths
 from rulescope.workspace.readers import FileReader, MemoryReader
+from rulescope.workspace.sparse import LeftOut
 from rulescope.workspace.tree import Tree, is_too_deep
 
 
@@ -35,6 +36,9 @@ class Workspace:
     # Whether the disk finds a name in any letter case, and the reader that knows how each is stored.
     ignores_case: bool = False
     _reader: FileReader = field(default=MemoryReader({}), compare=False, repr=False)
+    # These two are set by `Snapshot.portable`.
+    is_portable: bool = False
+    left_out: LeftOut = field(default=LeftOut(), compare=False, repr=False)
     # Every row of every report needs its label. None depends on the start folder, so `replace` may share them.
     _labels: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
 

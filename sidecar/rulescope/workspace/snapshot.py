@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from rulescope.core import limits, paths
 from rulescope.core.model import Reason, UsageError, cause_of
-from rulescope.workspace import trust
+from rulescope.workspace import sparse, trust
 from rulescope.workspace.budget import Budget
 from rulescope.workspace.file import File
 from rulescope.workspace.memo import Memos, per_tree
-from rulescope.workspace.readers import DiskReader, FileReader, Kind, MemoryReader
+from rulescope.workspace.readers import DiskReader, FileReader, Kind, MemoryReader, NotCheckedOutError
 from rulescope.workspace.roots import Root, Workspace, labelled
 from rulescope.workspace.tree import Tree, is_too_deep
 from rulescope.workspace.walk import Found, walk
@@ -59,15 +59,19 @@ class Snapshot(Tree):
         return Snapshot(self.workspace, MemoryReader(files, links, self.reader))
 
     def portable(self) -> "Snapshot":
-        """The files as colleagues and CI on Linux have them, where a name is found in its own letter case only."""
-        if not self.workspace.ignores_case:
+        """The files as a whole checkout on Linux has them. Whatever judges or changes a repository asks for this.
+
+        A name is then found in its own letter case only, and what a sparse checkout leaves out is there, but unread.
+        """
+        if self.workspace.is_portable or not (self.workspace.ignores_case or sparse.left_out(self).blobs):
             return self
         if _PORTABLE not in self._file_memos:
-            from rulescope.workspace.exact import ExactReader
+            from rulescope.workspace.portable import PortableReader
 
-            twin = self._file_memos[_PORTABLE] = copy.copy(self)
-            Snapshot.__init__(twin, self.workspace, ExactReader(self))
-            twin._file_memos[_PORTABLE] = twin
+            workspace = replace(self.workspace, is_portable=True, left_out=sparse.left_out(self))
+            # A copy, so that it is of this class.
+            Snapshot.__init__(twin := copy.copy(self), workspace, PortableReader(self, workspace.left_out))
+            self._file_memos[_PORTABLE] = twin
         known: Snapshot = self._file_memos[_PORTABLE]
         return known.at(self.workspace.cwd)
 
@@ -86,9 +90,9 @@ class Snapshot(Tree):
         other.reader, other._file_memos, other._budget = reader, {}, Budget()
         # Copied first, since another thread may be reading through this snapshot.
         other._files = {path: file for path, file in self._files.copy().items() if file.real not in reals}
-        if (twin := self._file_memos.get(_PORTABLE)) and twin.reader is not self.reader:
-            twin = other._file_memos[_PORTABLE] = twin.rewritten(type(twin.reader)(other), reals, are_rules=are_rules)
-            twin._file_memos[_PORTABLE] = twin
+        if twin := self._file_memos.get(_PORTABLE):
+            portable = type(twin.reader)(other, twin.workspace.left_out)
+            other._file_memos[_PORTABLE] = twin.rewritten(portable, reals, are_rules=are_rules)
         return other
 
     def for_items(self) -> "Snapshot":
@@ -151,6 +155,9 @@ class Snapshot(Tree):
             return File(path, real, problem=_NOT_FILES[kind])
         try:
             return File(path, real, self._budget.read(self.reader, real, most, total))
+        except NotCheckedOutError as error:
+            why = f"{error}, so what it holds is not known. `git sparse-checkout add` brings it in."
+            return File(path, real, problem=Reason("not-checked-out", why, certain=False))
         except OSError as error:
             cause = cause_of(error)
             return File(path, real, problem=Reason("unreadable", f"It cannot be read: {cause}.", cause=cause))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rulescope.core import limits
 from rulescope.core.model import Note
 from rulescope.workspace.memo import per_tree
-from rulescope.workspace.readers import PartialListing
+from rulescope.workspace.readers import GitlessListing, PartialListing
 
 if TYPE_CHECKING:
     from rulescope.workspace.snapshot import Snapshot
@@ -36,7 +36,10 @@ def folder_stops(snapshot: "Snapshot", folder: str) -> list[Note]:
 
 def listing_stops(snapshot: "Snapshot", root: str) -> list[Note]:
     """A stop, if `Snapshot.files` does not have all of a project's files."""
-    if not isinstance(snapshot.files(root), PartialListing):
+    if isinstance(listing := snapshot.files(root), GitlessListing):
+        text = "Git did not list the files, so any that .gitignore names are left out, tracked or not."
+        return [Note("no-git", root, None, f"{text} The cause: {listing.cause}", certain=False)]
+    if not isinstance(listing, PartialListing):
         return []
     limit = f"Rulescope's limit of {limits.WALKED_FILES:,} files outside git"
     return [stop_at_limit(root, f"This folder is past {limit}, so the deepest ones are left out.")]

@@ -57,7 +57,8 @@ def findings(snapshot: Snapshot, directory: str, team: Team, budget: Budget) -> 
     asked = [finding.path for finding in found if finding.code in ("broken-link", "dead-glob")]
     asked += [path for finding in found if finding.code in ("hidden", "broken-import") for path in finding.related]
     stops += [stop for path in asked for stop in ignore_stops(snapshot, path)]
-    for stop in dict.fromkeys(stops):
+    # That git did not answer is no fault of the repository's.
+    for stop in dict.fromkeys(stop for stop in stops if stop.code != "no-git"):
         # A search that stopped above the directory may have missed files in it.
         path = directory if paths.inside(directory, stop.path) else stop.path
         repair = WITHIN_THE_LIMIT if stop.code == "limit" else READABLE_BY_ALL
