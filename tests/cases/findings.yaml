@@ -134,3 +134,15 @@
   agents: [claude, cursor]
   files: {.rulesync/rules/r.md: Rem., .claude/rules/r.md: "See `src/gone.ts`.", .cursor/rules/r.mdc: "${ALWAYS}See `src/gone.ts`.", src/a: ""}
   expect: ["stale-path .claude/rules/r.md:1 advisory ~ 1 other generated file. This file is written by rulesync: change .rulesync/rules/r.md"]
+
+# pi and Cline
+- {case: a sound project for both, agents: [claude, pi, cline], files: {.pi/settings.json: "{}", .clinerules/hooks/TaskStart: "echo hello there", .clinerules/workflows/pr.md: $3}, expect: []}
+- {case: an empty override for pi, agents: [pi], files: {AGENTS.override.md: ""}, expect: [hidden AGENTS.md error ~ Delete AGENTS.override.md]}
+- {case: a path from the wrong folder in pi's settings, agents: [pi], files: {.pi/settings.json: '{"skills": ["kit"]}', kit/a.txt: ""}, expect: ["bad-settings .pi/settings.json:1 advisory ~ Write ../kit"]}
+- {case: a scope that only Cline's extension reads, agents: [cline], files: {.clinerules/a.md: "${SRC}Rem.", src/a: ""}, expect: ["scope-ignored .clinerules/a.md:2 advisory ~ VS Code extension"]}
+- {case: and one that neither does, agents: [cline], files: {.clinerules/a.md: "---\nglobs: src/**\n---\nRem.", src/a: ""}, expect: ["scope-ignored .clinerules/a.md:2 error ~ Write `paths`"]}
+- {case: a bare star drops Cline's rule, agents: [cline], files: {.clinerules/a.md: "---\npaths: *.py\n---\nRem.", a.py: ""}, expect: ["scope-ignored .clinerules/a.md:2 error ~ a list of quoted patterns"]}
+- {case: so does a name that is a number, agents: [cline], files: {.clinerules/a.md: "---\nname: 2024\n---\nRem."}, expect: ["scope-ignored .clinerules/a.md:2 error ~ Correct `name`"]}
+- {case: two of Cline's rules with one name, agents: [cline], files: {.clinerules/a.md: Rem., .cline/rules/A.md: Other.}, expect: [hidden .clinerules/a.md error ~ another name]}
+- {case: rules too deep for Cline, agents: [cline], files: {.cline/rules/team/a.md: Rem., .cline/rules/team/b.md: Other.}, expect: ["misnamed .cline/rules/team/a.md error ~ nor 1 more"]}
+- {case: a link doubles AGENTS.md for Cline, agents: [cline], files: {.clinerules: ->AGENTS.md}, expect: [sent-twice AGENTS.md advisory]}

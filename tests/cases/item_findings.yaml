@@ -90,3 +90,9 @@
   expect: ["description-cut .claude/skills/ship/SKILL.md:2 error ~ change .rulesync/skills/ship/SKILL.md"]
 - {case: a severity, options: "[severity]\nundiscovered = 'advisory'", files: {.claude/skills/ship.md: $SKILL}, expect: [undiscovered .claude/skills/ship.md advisory]}
 - {case: an excluded path, options: "exclude = ['.claude/']", files: {.claude/skills/ship.md: $SKILL}, expect: []}
+
+# pi and Cline
+- {case: a flat skill is sound for pi, agents: [pi], files: {.pi/skills/ship.md: $SKILL, .pi/skills/README.md: About., .pi/skills/ops/tag/SKILL.md: "---\ndescription: Tag.\n---\n"}, expect: []}
+- {case: but not in the folder that agents share, agents: [pi], files: {.agents/skills/ship.md: $SKILL}, expect: [undiscovered .agents/skills/ship.md error]}
+- {case: Cline lists no description by design, agents: [cline], files: {.clinerules/skills/ship/SKILL.md: $SKILL, .clinerules/skills/ship/notes.md: Some notes here.}, expect: []}
+- {case: a subagent of plain YAML, agents: [cline], files: {.cline/agents/a.yml: "name: a\ndescription: A\n"}, expect: [dropped-item .cline/agents/a.yml error]}

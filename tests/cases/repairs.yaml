@@ -99,8 +99,8 @@
 
 # Links
 - case: others link to the file
-  files: {CLAUDE.md: $GUIDE, .goosehints: ->CLAUDE.md, .github/copilot-instructions.md: ->../CLAUDE.md}
-  says: [.goosehints is a link to CLAUDE.md, Try --symlink]
+  files: {CLAUDE.md: $GUIDE, .aider.md: ->CLAUDE.md, .github/copilot-instructions.md: ->../CLAUDE.md}
+  says: [.aider.md is a link to CLAUDE.md, Try --symlink]
 - {case: from a folder far away, files: {CLAUDE.md: $GUIDE, tools/x/prompt.txt: ->../../CLAUDE.md}, says: [tools/x/prompt.txt is a link]}
 - {case: by an ignored link, files: {CLAUDE.md: $GUIDE, .goosehints: ->CLAUDE.md, .gitignore: .goosehints}, says: [.goosehints is a link]}
 - case: a symlink serves them

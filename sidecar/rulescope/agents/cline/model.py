@@ -31,7 +31,7 @@ class _Rule(NamedTuple):
 
 class Cline(Agent):
     def launch(self, step: Step) -> str:
-        self.settings = read_settings(step)
+        self.settings = read_settings(step, self.target.platform)
         self.window = self.settings.window or self.spec.window
         # The place of each file that Cline reads, and the rule that has each name in the end.
         self.places: dict[str, Place] = {}

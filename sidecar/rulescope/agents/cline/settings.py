@@ -23,7 +23,7 @@ class Settings:
     window: int | None
 
 
-def read_settings(step: Step) -> Settings:
+def read_settings(step: Step, platform: str) -> Settings:
     workspace = step.workspace
 
     def named(variable: str, *usual: str) -> str:
@@ -35,7 +35,9 @@ def read_settings(step: Step) -> Settings:
     providers = step.settings(named("CLINE_PROVIDER_SETTINGS_PATH", folder, "providers.json"), parse_json)
     window = dig(providers, "providers", str(dig(providers, "lastUsedProvider")), "settings", "contextWindow")
     # Every system has these under the home. On Windows, OneDrive may have moved the Documents folder.
-    documents = [paths.join(named(name, workspace.home), "Documents", "Cline") for name in ("", *_ONE_DRIVES)]
+    # There, Python gives the name of every variable in capitals.
+    drives = (named(name.upper() if platform == "win32" else name, workspace.home) for name in _ONE_DRIVES)
+    documents = [paths.join(drive, "Documents", "Cline") for drive in (workspace.home, *drives)]
     rules = [paths.join(each, "Rules") for each in (paths.join(workspace.home, "Cline"), *documents)]
     return Settings(
         home=home,

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, cast
 
-from rulescope.agents.helpers import past_limit
+from rulescope.agents.helpers import EMPTY, past_limit
 from rulescope.agents.item_files import SKILL_FILE, ItemFile
 from rulescope.agents.items import ELSEWHERE, USERS, Candidate, ItemModel, ItemStep, bad_header
 from rulescope.agents.pi.model import Pi
@@ -26,6 +26,8 @@ from rulescope.workspace.snapshot import Snapshot
 SKILLS_TOKENS = 49
 ENVIRONMENT_TOKENS = 34
 _KEYS: dict[ItemKind, str] = {"skill": "skills", "command": "prompts"}
+# What an empty list in a package's entry stands for.
+_NONE = ["!*"]
 _SERVER_NAME = re.compile(r"[A-Za-z0-9_-]+")
 
 
@@ -96,7 +98,8 @@ class PiItems(ItemModel):
             for rank, source in self.sources(step, kind):
                 for path in source.files:
                     entry = turned_off_by(path, source.patterns, source.base, step.workspace.home)
-                    text = f"The entry {entry} in {step.workspace.label(source.layer.path)} leaves it out."
+                    what = "An empty list for its package" if source.patterns is _NONE else f"The entry {entry}"
+                    text = f"{what} in {step.workspace.label(source.layer.path)} leaves it out."
                     name = os.path.basename(os.path.dirname(path) if kind == "skill" else path.removesuffix(".md"))
                     off = Reason("setting", text) if entry else None
                     found.setdefault(path, (rank, Candidate(kind, name, path, source.why), off))
@@ -111,8 +114,7 @@ class PiItems(ItemModel):
         for package in self.packages:
             why = Reason("plugin", f"It comes with the package {package.name}.")
             patterns = dig(package.filters, key)
-            # An empty list switches all of them off.
-            patterns = [f"!{package.folder}/**"] if patterns == [] else strings(patterns)
+            patterns = _NONE if patterns == [] else strings(patterns)
             yield 4, _Source(package_files(self.search, package, key), why, patterns, package.folder, package.layer)
         lists = [(layer, layer.skills if kind == "skill" else layer.prompts) for layer in self.settings.layers]
         for layer, entries in lists:
@@ -188,7 +190,8 @@ class PiItems(ItemModel):
             return self.search.passed[found.path]
         if not any(place.name == found.place for place in self.spec.item_places) or snapshot.problem(found.path):
             return super().explain(snapshot, found)
-        if found.owner not in (_up_to_git_root(snapshot) if found.place[1] == "a" else [snapshot.workspace.cwd]):
+        owners = [snapshot.workspace.cwd] if self.spec.claims(found.place) else _up_to_git_root(snapshot)
+        if found.owner not in owners:
             return ELSEWHERE
         if self.settings.distrust:
             return self.settings.distrust
@@ -248,7 +251,7 @@ def _parse_template(found: Candidate, file: File) -> Candidate | Reason:
 
 
 def _parse_prompt(found: Candidate, file: File) -> Candidate | Reason:
-    return found._replace(body=file.without_bom) if file.without_bom else Reason("empty", "It has no text to send.")
+    return found._replace(body=file.without_bom) if file.without_bom else EMPTY
 
 
 def _escaped(text: str) -> str:

@@ -12,7 +12,7 @@ from rulescope.formats import globs
 from rulescope.formats.settings import dig, parse_json, strings
 
 _NPM = re.compile(r"npm:\s*(@?[^@]+)(?:@.*)?")
-_GIT = re.compile(r"(?=git:|https?://|ssh://)(?:git:(?!//))?(?:\w+://)?(?:[^@/]+@)?([^/:]+)(?::\d+)?[/:]([^@#]+).*")
+_GIT = re.compile(r"(?=git:|https?://|ssh://)(?:git:(?!//))?(?:\w+://)?(?:[^/]+@)?([^/:@]+)(?::\d+)?[/:]([^@#?]+).*")
 _KINDS = ("extensions", "skills", "prompts", "themes")
 
 

@@ -18,6 +18,8 @@ _KEYS = Keys(
     free=("modelThinkingLevels", "compaction"),
 )
 _ASKS = "pi takes it once you have said that you trust this folder."
+# Each note searches the file for its line.
+_MOST_ENTRIES_TRIED = 20
 # The window of a model that models.json defines without one.
 _CUSTOM_WINDOW = 128_000
 # From its catalogue, by `provider/model`. The first that fits counts.
@@ -73,8 +75,8 @@ def read_settings(step: Step, platform: str) -> Settings:
     distrust = Reason("setting", f"{workspace.label(decided_by)} says not to trust this folder.")
     own = paths.join(workspace.cwd, ".pi")
     project, projects = (None, {}) if is_trusted is False else _layer(step, own, is_users=False)
-    if project and "defaultProjectTrust" in projects:
-        note_key(step, project.path, ["defaultProjectTrust"], "pi reads defaultProjectTrust only in your own file.")
+    if project:
+        _note_mistakes(step, project, projects)
     merged = users | projects
     return Settings(
         user=user,
@@ -109,6 +111,19 @@ def _layer(step: Step, folder: str, *, is_users: bool) -> tuple[Layer, dict[str,
         is_users=is_users,
     )
     return layer, values
+
+
+def _note_mistakes(step: Step, project: Layer, values: dict[str, Any]) -> None:
+    snapshot, cwd = step.snapshot, step.workspace.cwd
+    if "defaultProjectTrust" in values:
+        note_key(step, project.path, ["defaultProjectTrust"], "pi reads defaultProjectTrust only in your own file.")
+    for key, entries in (("skills", project.skills), ("prompts", project.prompts)):
+        for entry in entries[:_MOST_ENTRIES_TRIED]:
+            meant = paths.join(cwd, entry)
+            is_in_project = paths.inside(meant, cwd) and not snapshot.escapes(meant, project.path)
+            if is_in_project and snapshot.exists(meant) and not snapshot.exists(resolve(step, entry, project.folder)):
+                text = f"pi finds nothing at {entry}, since these paths start from .pi. Write ../{entry}."
+                note_key(step, project.path, [key], text, target=meant)
 
 
 def _trust(step: Step, user: Layer, fallback: object, platform: str) -> tuple[bool | None, str]:
