@@ -144,3 +144,7 @@
   flags: [--pick, misnamed]
   files: {.cursor/rules/r.md: "Rem.\r\n"}
   changes: {.cursor/rules/r.md: null, .cursor/rules/r.mdc: "---\r\nalwaysApply: true\r\n---\r\nRem.\r\n"}
+
+- case: a rule that is dropped for a bare star gets its quotes, though its scope is then in doubt
+  files: {.clinerules/a.md: "---\npaths: *.py\n---\nRem.\n"}
+  changes: {.clinerules/a.md: "---\npaths:\n  - \"*.py\"\n---\nRem.\n"}

@@ -83,6 +83,8 @@ def _refused_header(reach: Reach, file: File, why: Reason, header: intent.Header
         f"{reach.spec.name} never loads it. {why.text}",
         f"Write {form}." if works else by_hand,
         line=why.line or next((entry.lines.start + 1 for entry in header.entries if entry.key == why.key), None),
+        # Once it loads, the agent may still ignore its scope, which is another and a smaller fault.
+        subject="header",
         fixes=_rewriting(file, f"Write {form}", rescoped) if works else (),
         tokens=tokens.count(intent.body(file.text)),
     )
