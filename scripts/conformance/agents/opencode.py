@@ -8,7 +8,7 @@ from scripts.conformance import item_generator
 from scripts.conformance.agents import KEY, PACKAGES, Driver, Launch, prose, texts
 from scripts.conformance.generator import Draft
 from scripts.conformance.mock import URL, Reply
-from scripts.conformance.scenario import SUBTASK, Scenario
+from scripts.conformance.scenario import MANAGED, SUBTASK, Scenario
 
 _AT_LAUNCH = re.compile(
     r"</(?:env|available_references)>\n(Instructions from: .*?)(?:\nSkills provide specialized|\Z)", re.S
@@ -29,7 +29,6 @@ _PROVIDER = {
     "options": {"baseURL": f"{URL}/v1", "apiKey": KEY},
 }
 _CONFIGURATION = {
-    "model": "mock/mock-model",
     "autoupdate": False,
     "share": "disabled",
     "snapshot": False,
@@ -37,11 +36,17 @@ _CONFIGURATION = {
     "provider": {"mock": _PROVIDER},
 }
 _SWITCHES = ("DISABLE_AUTOUPDATE", "DISABLE_MODELS_FETCH", "DISABLE_LSP_DOWNLOAD", "DISABLE_DEFAULT_PLUGINS", "PURE")
+_VARIABLES = {
+    f"OPENCODE_DISABLE_{name}": ("1", "true", "yes", "on", "0")
+    for name in ("CLAUDE_CODE", "CLAUDE_CODE_PROMPT", "CLAUDE_CODE_SKILLS", "EXTERNAL_SKILLS", "PROJECT_CONFIG")
+} | {"OPENCODE_PERMISSION": ('{"skill": {"*e*": "deny"}}',)}
 
 
 def _launch(scenario: Scenario) -> Launch:
+    # The variable overrides the files, so it names a model only if they do not.
+    has_model = any('"model": "mock/' in text for text in scenario.all_files.values())
     env = {
-        "OPENCODE_CONFIG_CONTENT": json.dumps(_CONFIGURATION),
+        "OPENCODE_CONFIG_CONTENT": json.dumps(_CONFIGURATION | ({} if has_model else {"model": "mock/mock-model"})),
         # It installs a package at start-up; the mock refuses at once, which saves a long wait.
         "npm_config_registry": URL,
         "npm_config_fetch_retries": "0",
@@ -92,10 +97,11 @@ def _generate_items(draft: Draft) -> None:
 
 def _generate_settings(draft: Draft) -> None:
     item_generator.skills(draft, draft.join(draft.cwd, "more-skills"))
-    folder = draft.pick((".opencode", "~/.opencode", "~/.config/opencode"))
+    folder = draft.pick((".opencode", "~/.opencode", "~/.config/opencode", f"{MANAGED}/opencode"))
     draft.write(f"{folder}/prompt.txt", "{I} Be brief.\n")
     choices: dict[str, object] = {
-        "skills": {"paths": ["more-skills"]},
+        "skills": draft.pick(({"paths": ["more-skills"]}, ["more-skills"])),
+        "agents": {"newer": {"description": "In the newer format.", "system": "Help.", "disabled": draft.chance(0.3)}},
         "permission": draft.pick(
             ({"skill": {"*": "deny", "d*": "allow"}}, {"task": {"?e*l*": "deny"}}, {"skill": "deny"})
         ),
@@ -140,9 +146,16 @@ def _generate(draft: Draft) -> None:
         "~/rules/*.md": "~/rules/a.md",
         "{env:HOME}/mine.md": "~/mine.md",
         "CLAUDE.md": "CLAUDE.md",
+        "{file:~/which.txt}": "docs/named.md",
     }
     places = ("opencode.json", "opencode.jsonc", ".opencode/opencode.json", "~/.config/opencode/opencode.json")
-    rarer = ("~/.config/opencode/opencode.jsonc", "~/.config/opencode/config.json", "~/.opencode/opencode.json")
+    rarer: tuple[str, ...] = (
+        "~/.config/opencode/opencode.jsonc",
+        "~/.config/opencode/config.json",
+        "~/.opencode/opencode.json",
+    )
+    rarer += (f"{MANAGED}/opencode/opencode.json", f"{MANAGED}/opencode/opencode.jsonc")
+    draft.write("~/which.txt", "docs/named.md\n")
     nested = [draft.join(draft.cwd, name) for name in ("opencode.json", ".opencode/opencode.jsonc")]
     for place in draft.some((*places, *places, *rarer, *nested, "../opencode.json"), 3):
         # Outside git it would search the whole disk for a pattern that starts with `**`.
@@ -151,9 +164,15 @@ def _generate(draft: Draft) -> None:
         for path in (listed[entry] for entry in entries):
             for folder in draft.some((".", draft.cwd), 2, 1):
                 draft.rule(path if path.startswith("~") else draft.join(folder, path), imports=0)
+    draft.env |= draft.draw(_VARIABLES, 0.06)
+    if draft.chance(0.06):
+        draft.env["OPENCODE_CONFIG"] = draft.absolute("~/custom.json")
+        draft.write_json("~/custom.json", {"instructions": ["GUIDE.md", "docs/style.md"]})
     if draft.chance(0.15):
-        switch = draft.pick(("CLAUDE_CODE", "CLAUDE_CODE_PROMPT", "PROJECT_CONFIG"))
-        draft.env[f"OPENCODE_DISABLE_{switch}"] = draft.pick(("1", "true"))
+        model = draft.pick(("claude-sonnet-5", "gemini-3-pro", "gpt-4.1"))
+        draft.add_settings(
+            "~/.opencode/opencode.json", {"model": f"mock/{model}", "provider": {"mock": {"models": {model: {}}}}}
+        )
     if draft.chance(0.12):
         draft.env[draft.pick(("XDG_CONFIG_HOME", "OPENCODE_CONFIG_DIR"))] = draft.absolute("~/other")
         for path in draft.some(("~/other/AGENTS.md", "~/other/opencode/AGENTS.md"), 2, 1):

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rulescope.agents.items import USERS, Candidate, ItemStep
-from rulescope.agents.opencode import CONFIGURATIONS
+from rulescope.agents.opencode import CONFIGURATIONS, configuration
+from rulescope.agents.opencode.configuration import tables
 from rulescope.agents.opencode.item_headers import parse_definition
 from rulescope.agents.opencode.permissions import as_table, merged, of_tools
-from rulescope.agents.opencode.settings import INLINE, Settings
+from rulescope.agents.opencode.settings import Settings
 from rulescope.core import paths
 from rulescope.core.items import ItemKind
 from rulescope.core.limits import LimitError
 from rulescope.core.model import Reason
-from rulescope.formats import javascript
 from rulescope.formats.settings import SettingsError, dig, parse_jsonc, strings
 
 _KEYS = ("mode", "disable", "tools", "permission")
@@ -59,8 +59,7 @@ class Definitions:
             if path in settings.folders:
                 self._read_folder(path)
             else:
-                self._read_settings(path, step.settings(path, parse_jsonc))
-        self._read_settings(step.workspace.cwd, _from_variable(step, INLINE))
+                self._read_settings(path, configuration.with_older_keys(configuration.values_of(step, path)))
         self._permission = merged(self._permission, as_table(_from_variable(step, "OPENCODE_PERMISSION")))
         self.permission = merged(self._tools, self._permission)
 
@@ -79,21 +78,20 @@ class Definitions:
                         )
 
     def _read_settings(self, path: str, values: Any) -> None:
-        label = INLINE if path == self.step.workspace.cwd else self.step.workspace.label(path)
-        why = Reason("configured", f"{label} defines it.")
+        why = Reason("configured", f"{configuration.label_of(self.step, path)} defines it.")
         for key, body_key in (("command", "template"), ("agent", "prompt"), ("mode", "prompt")):
-            for name, table in _tables(dig(values, key)).items():
+            for name, table in tables(dig(values, key)).items():
                 description, body = (self._text(path, table.get(each)) for each in ("description", body_key))
                 keys = {each: value for each, value in table.items() if each in _KEYS}
                 keys |= {"description": description} if description is not None else {}
                 keys |= {"mode": "primary"} if key == "mode" else {}
                 kind: ItemKind = "command" if key == "command" else "subagent"
                 self._define(Candidate(kind, name, path, why, description or "", body, keys))
-        servers = _tables(dig(values, "mcp"))
+        servers = tables(dig(values, "mcp"))
         self.servers += [server for server in self.step.servers(path, servers) if "type" in servers[server.name]]
         self.server_switches |= {name: table["enabled"] for name, table in servers.items() if "enabled" in table}
         if (listed := dig(values, "skills", "paths")) is not None:
-            self.skill_paths = strings(listed), path
+            self.skill_paths = [configuration.filled(self.step, path, each) for each in strings(listed)], path
         if dig(values, "skills", "urls"):
             text = "skills.urls holds a URL. opencode fetches skills from it; Rulescope does not, so they are left out."
             self.step.note("not-read", path, None, text, certain=False)
@@ -104,12 +102,15 @@ class Definitions:
 
     def _read_references(self, path: str) -> None:
         why = Reason("configured", "It is a reference with a description, which the system prompt names.")
-        for name, table in _tables(dig(self.step.settings(path, parse_jsonc), "references")).items():
+        for name, table in configuration.references_in(configuration.values_of(self.step, path)).items():
             description, folder = table.get("description"), table.get("path")
             self.references.pop(name, None)
             if isinstance(description, str) and re.fullmatch(r"[^/\s`,]+", name):
                 found = Candidate("output-style", name, path, why, description)
-                self.references[name] = found, self._beside(path, folder) if isinstance(folder, str) else None
+                self.references[name] = (
+                    found,
+                    configuration.beside(self.step, path, folder) if isinstance(folder, str) else None,
+                )
 
     def _define(self, found: Candidate) -> None:
         values = found.values
@@ -124,24 +125,8 @@ class Definitions:
         known.permission = merged(known.permission, of_tools(values.get("tools")) | as_table(values.get("permission")))
 
     def _text(self, path: str, value: object) -> str | None:
-        """With each `{file:…}` filled in. A variable's value may be a secret, so `{env:…}` stays as it is."""
-
-        def content(found: re.Match[str]) -> str:
-            if not self.step.may_import(path):
-                return ""
-            file = self.step.snapshot.read(self._beside(path, found[1]), via=path)
-            if file.problem:
-                text = f"{found[0]} is left out. {file.problem.text}"
-                self.step.note("settings", path, None, text, target=file.path, certain=file.problem.certain)
-            return javascript.trim(file.text) if self.step.may_repeat(path, file) else ""
-
-        return re.sub(r"\{file:([^{}]+)\}", content, value) if isinstance(value, str) else None
-
-    def _beside(self, path: str, name: str) -> str:
-        workspace = self.step.workspace
-        if name.startswith("~/"):
-            return paths.join(workspace.home, name[2:])
-        return paths.join(path if path == workspace.cwd else os.path.dirname(path), name)
+        """A variable's value may be a secret, so `{env:…}` stays as it is."""
+        return configuration.with_files(self.step, path, value) if isinstance(value, str) else None
 
 
 def why_found(step: ItemStep, folder: str) -> Reason:
@@ -149,10 +134,6 @@ def why_found(step: ItemStep, folder: str) -> Reason:
     owner = os.path.dirname(folder)
     is_projects = os.path.basename(folder).startswith(".") and paths.inside(step.workspace.cwd, owner)
     return step.found_in(owner) if is_projects and owner != step.workspace.home else USERS
-
-
-def _tables(value: object) -> dict[str, dict[str, Any]]:
-    return {name: table for name, table in value.items() if isinstance(table, dict)} if isinstance(value, dict) else {}
 
 
 def _from_variable(step: ItemStep, name: str) -> Any:

@@ -11,6 +11,7 @@ from rulescope.agents.opencode.definitions import Definition, Definitions
 from rulescope.agents.opencode.model import Opencode
 from rulescope.agents.opencode.permissions import Permission, allows, has_tool, in_order
 from rulescope.agents.opencode.skills import find_skills
+from rulescope.agents.opencode.window import chosen_model, prompt_sizes
 from rulescope.core.model import Reason
 from rulescope.workspace.snapshot import Snapshot
 
@@ -62,10 +63,13 @@ class OpencodeItems(ItemModel):
         return "\n".join(filter(None, texts))
 
     def own_prompt(self, step: ItemStep, running: Definition) -> str:
+        step.sizes |= prompt_sizes(chosen_model(step, self.settings)[1])
         if self.agent.subagent:
             sizes = BUILT_IN_SUBAGENTS.get(self.name, BUILT_IN_SUBAGENTS["general"])
-            has_usual_tools = not running.permission and not self.definitions.permission
-            step.sizes |= {"system": sizes.system_tokens, "tools": sizes.tool_tokens if has_usual_tools else None}
+            has_usual_tools = not running.permission and not self.definitions.permission and "tools" not in step.sizes
+            step.sizes["tools"] = sizes.tool_tokens if has_usual_tools else None
+            if self.name == "explore":
+                step.sizes["system"] = sizes.system_tokens
         if not running.prompt or not running.prompt.body:
             return ""
         step.sizes["system"] = ENVIRONMENT_TOKENS

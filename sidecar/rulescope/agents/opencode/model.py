@@ -2,11 +2,14 @@
 
 import os
 import re
+from functools import cached_property
 
 from rulescope.agents.base import Agent, Place, Scope, find_place
 from rulescope.agents.helpers import EMPTY, USER, hidden, nested, on_the_way
 from rulescope.agents.inherited import Inherited
-from rulescope.agents.opencode.settings import INLINE, files_of, read_settings
+from rulescope.agents.opencode.configuration import label_of
+from rulescope.agents.opencode.settings import files_of, read_settings
+from rulescope.agents.opencode.window import window_of
 from rulescope.agents.step import Step
 from rulescope.core import paths
 from rulescope.core.model import Action, Reason
@@ -22,16 +25,20 @@ _BINARY = re.compile(
 class Opencode(Agent):
     def launch(self, step: Step) -> str:
         snapshot, workspace = step.snapshot, step.workspace
-        self.settings = settings = read_settings(step)
+        self.settings = settings = read_settings(step, self)
+        self._snapshot = snapshot
         self.names = [name for name in self.spec.files if settings.reads_claude or name != "CLAUDE.md"]
         self.own = [paths.join(settings.home, "AGENTS.md"), paths.join(workspace.home, ".claude", "CLAUDE.md")]
         # It tells files apart by path, so a file with two names is sent twice.
         self.attached: set[str] = set()
         self.inherited = Inherited(step)
         self.users = [path for path in self.own[: 2 if settings.reads_claude else 1] if _leads_on(snapshot, path)][:1]
+        # Its search for a name fails as a whole at a link that leads round in a loop.
+        self.loops = {name: loop for name in self.names if (loop := _loop(snapshot, settings.chain, name))}
         by_name = (
             [path for folder in settings.chain if _leads_on(snapshot, path := paths.join(folder, name))]
             for name in (self.names if settings.reads_project else ())
+            if name not in self.loops
         )
         self.winners: list[str] = next(filter(None, by_name), [])
         self.at_launch: dict[str, tuple[Reason, str | None]] = dict.fromkeys(self.users, (USER, None))
@@ -39,13 +46,20 @@ class Opencode(Agent):
             self.at_launch.setdefault(path, (on_the_way(step, os.path.dirname(path)), None))
         for entry, source in settings.entries.items():
             found = files_of(step, settings, entry)
-            text = f"{workspace.label(source) if source else INLINE} lists {entry}."
+            text = f"{label_of(step, source)} lists {entry}."
             if re.search(r"[*?{]", entry) and len(found) > 1:
                 text += " The order of what a pattern finds can differ between machines and between runs."
             for path in found:
-                self.at_launch.setdefault(path, (Reason("configured", text), source))
+                self.at_launch.setdefault(
+                    path, (Reason("configured", text), None if source == workspace.cwd else source)
+                )
         step.considered += filter(snapshot.exists, self.own)
         return "\n".join(filter(None, (self.block(step, path, *why) for path, why in self.at_launch.items())))
+
+    @cached_property
+    def window(self) -> int:
+        # Only a report asks, and the catalogue of models is several megabytes.
+        return window_of(Step(self._snapshot, "launch"), self.settings)
 
     def touch(self, step: Step, path: str, action: Action) -> str:
         if step.snapshot.is_folder(path) or _BINARY.search(path):
@@ -94,6 +108,11 @@ class Opencode(Agent):
         if place.owner in self.settings.chain:
             if not self.settings.reads_project:
                 return Reason("setting", "OPENCODE_DISABLE_PROJECT_CONFIG turns the project's launch files off.")
+            if loop := self.loops.get(place.name):
+                why = (
+                    f"{snapshot.workspace.label(loop)} is a loop of links, so opencode reads no {place.name} at launch."
+                )
+                return Reason("blocked", why)
             beside = [path for path in self.winners if os.path.dirname(path) == place.owner]
             if self.winners and not beside:
                 winner = snapshot.workspace.label(self.winners[0])
@@ -112,6 +131,10 @@ class Opencode(Agent):
 def _leads_on(snapshot: Snapshot, path: str) -> bool:
     """Whether the name takes its slot, as even an empty file or a folder does, but not a broken link."""
     return snapshot.kind(path) not in (None, "link")
+
+
+def _loop(snapshot: Snapshot, chain: tuple[str, ...], name: str) -> str | None:
+    return next((path for folder in chain if snapshot.kind(path := paths.join(folder, name)) == "link"), None)
 
 
 def _is_below(folder: str, cwd: str) -> bool:

@@ -5,22 +5,26 @@ import re
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
+from rulescope.agents.base import Agent
+from rulescope.agents.helpers import managed_folder
 from rulescope.agents.opencode import CONFIGURATIONS
+from rulescope.agents.opencode.configuration import filled, parse, values_of
 from rulescope.agents.settings_keys import Keys, note_slips, peek
 from rulescope.agents.step import Step
 from rulescope.core import limits, paths
 from rulescope.core.limits import LimitError
 from rulescope.core.model import NoteCode
 from rulescope.formats.globs import compiled, expand_braces
-from rulescope.formats.settings import SettingsError, dig, parse_jsonc, strings
+from rulescope.formats.settings import dig, strings
 from rulescope.workspace import trust
 from rulescope.workspace.memo import per_files
 from rulescope.workspace.snapshot import Snapshot
 
-INLINE = "OPENCODE_CONFIG_CONTENT"
 KEYS = Keys("opencode", ("instructions",), obsolete={}, free=("agent", "command", "mcp", "mode", "provider"))
+# The spellings that its switches take. With any other, opencode does not start.
+_ON, _OFF = ("true", "yes", "on", "1", "y"), ("false", "no", "off", "0", "n")
+_SWITCHES = ("CLAUDE_CODE", "CLAUDE_CODE_PROMPT", "CLAUDE_CODE_SKILLS", "EXTERNAL_SKILLS")
 
 
 @dataclass(frozen=True)
@@ -30,26 +34,28 @@ class Settings:
     chain: tuple[str, ...]
     reads_claude: bool
     reads_project: bool
-    # Each entry of `instructions` as written, with the file that first lists it (None for the environment).
-    entries: dict[str, str | None]
-    # The folders that hold skills, commands and agents; and those with the files of settings, as they are merged.
+    # Each entry of `instructions` as written, with the source that first lists it.
+    entries: dict[str, str]
+    # The folders that hold skills, commands and agents; and those with the sources of settings, as they are merged.
     folders: tuple[str, ...]
     layers: tuple[str, ...]
+
+    @property
+    def sources(self) -> list[str]:
+        """Each is a file, but for the start folder, which stands for the variable that holds settings."""
+        return [layer for layer in self.layers if layer not in self.folders]
 
 
 class _OutsideError(Exception):
     """A search would list this folder outside an untrusted workspace. Even the names there are not its own."""
 
 
-def read_settings(step: Step) -> Settings:
+def read_settings(step: Step, agent: Agent) -> Settings:
     workspace, env = step.workspace, step.workspace.env
-
-    def listed(path: str) -> Any:
-        return dig(step.settings(path, parse_jsonc), "instructions")
-
     top = _git_root(step.snapshot) or paths.upward(workspace.cwd)[-1]
     chain = paths.between(top, workspace.cwd)[::-1]
-    project = [] if switched(env, "PROJECT_CONFIG") else chain
+    # This one switch has spellings of its own.
+    project = [] if env.get("OPENCODE_DISABLE_PROJECT_CONFIG", "").lower() in ("1", "true") else chain
     usual = paths.join(workspace.user_folder("XDG_CONFIG_HOME", ".config"), "opencode")
     home = workspace.user_folder("OPENCODE_CONFIG_DIR", usual)
     # Among the user's own files the last list replaces the others. Every later list adds to it.
@@ -58,19 +64,24 @@ def read_settings(step: Step) -> Settings:
     files += [path for folder in reversed(project) for path in _configurations(folder)]
     folders = [paths.join(folder, ".opencode") for folder in (*project, workspace.home)]
     folders += [home] if env.get("OPENCODE_CONFIG_DIR") else []
-    layers = [*own, *files, usual, *(path for folder in folders for path in (*_configurations(folder), folder))]
-    files += [path for folder in folders for path in _configurations(folder)]
-    files[:0] = [path for path in own if listed(path) is not None][-1:]
-    entries: dict[str, str | None] = {}
+    windows = os.path.join(env.get("ProgramData") or env.get("PROGRAMDATA") or r"C:\ProgramData", "opencode")
+    managed = managed_folder(
+        agent, workspace, "/etc/opencode", macos="/Library/Application Support/opencode", windows=windows
+    )
+    last = [workspace.cwd, *_configurations(managed)]
+    layers = [*own, *files, usual, *(path for folder in folders for path in (*_configurations(folder), folder)), *last]
+    files += [*(path for folder in folders for path in _configurations(folder)), *last]
+    files[:0] = [path for path in own if dig(values_of(step, path), "instructions") is not None][-1:]
+    entries: dict[str, str] = {}
     for path in files:
-        note_slips(step, path, peek(step.snapshot, path, parse_jsonc), KEYS)
-        for entry in strings(listed(path)):
+        if path != workspace.cwd:
+            note_slips(step, path, peek(step.snapshot, path, parse), KEYS)
+        for entry in strings(dig(values_of(step, path), "instructions")):
             entries.setdefault(entry, path)
-    try:
-        for entry in strings(dig(parse_jsonc(env.get(INLINE, "")), "instructions")):
-            entries.setdefault(entry, None)
-    except (SettingsError, LimitError) as error:
-        step.note("settings", workspace.cwd, None, f"{INLINE} is left out: {error}.")
+    for name in (f"OPENCODE_DISABLE_{name}" for name in _SWITCHES):
+        if env.get(name, "0") not in (*_ON, *_OFF):
+            text = f"opencode does not start while {name} is set to something other than {', '.join(_ON + _OFF)}."
+            step.note("settings", workspace.cwd, None, text)
     reads_claude = not switched(env, "CLAUDE_CODE") and not switched(env, "CLAUDE_CODE_PROMPT")
     return Settings(
         home, tuple(chain), reads_claude, bool(project), entries, (usual, *folders), tuple(dict.fromkeys(layers))
@@ -78,7 +89,7 @@ def read_settings(step: Step) -> Settings:
 
 
 def switched(env: Mapping[str, str], name: str) -> bool:
-    return env.get(f"OPENCODE_DISABLE_{name}", "").lower() in ("1", "true")
+    return env.get(f"OPENCODE_DISABLE_{name}") in _ON
 
 
 def _configurations(folder: str) -> list[str]:
@@ -95,20 +106,19 @@ def _git_root(snapshot: Snapshot) -> str | None:
 
 def files_of(step: Step, settings: Settings, entry: str) -> list[str]:
     """The files that an entry finds. A relative one is tried in each folder of the chain, not beside its own file."""
-    workspace, source = step.workspace, settings.entries[entry] or step.workspace.cwd
-    if not step.may_import(source):
+    workspace, source = step.workspace, settings.entries[entry]
+    if not step.may_import(source) or not (pattern := filled(step, source, entry)):
         return []
-    if entry.startswith(("https://", "http://")):
+    if pattern.startswith(("https://", "http://")):
         text = "instructions holds a URL. opencode fetches and sends its text; Rulescope does not, so it is left out."
         step.note("not-read", source, None, text, certain=False)
         return []
-    pattern = re.sub(r"\{env:([^}]+)\}", lambda variable: workspace.env.get(variable[1], ""), entry)
     pattern = paths.join(workspace.home, pattern[2:]) if pattern.startswith("~/") else pattern
     folders = list(settings.chain if settings.reads_project else [settings.home])
     absolute = os.path.isabs(pattern)
     if absolute:
         folder, pattern = os.path.split(pattern)
-        folders = [os.path.normpath(folder)]
+        folders = [paths.join(folder)]
     elif "**" in pattern and len(paths.upward(folders[-1])) == 1:
         folders = [folder for folder in folders if workspace.root_of(folder)]
         text = f"Outside git, opencode searches the whole disk for {entry}. Rulescope searched only the workspace."
@@ -129,12 +139,14 @@ def files_of(step: Step, settings: Settings, entry: str) -> list[str]:
     except LimitError as error:
         step.note("limit", source, None, f"What {entry} finds is not known: {error}.", certain=False)
         return []
-    if not found and workspace.root_of(source) and settings.entries[entry]:
+    if not found and workspace.root_of(source) and source != workspace.cwd:
         lines = step.snapshot.read(source).text.split("\n")
         line = next((number for number, text in enumerate(lines, 1) if f'"{entry}"' in text), None)
         text = f"The instructions entry {entry} finds no file, so nothing is sent for it."
-        target = paths.join(folders[-1], pattern) if folders else None
-        code: NoteCode = "settings" if _is_pattern(pattern) else "broken-import"
+        # What a file or a variable holds may be a secret.
+        is_filled = "{file:" in entry or "{env:" in entry
+        target = paths.join(folders[-1], pattern) if folders and not is_filled else None
+        code: NoteCode = "settings" if is_filled or _is_pattern(pattern) else "broken-import"
         step.note(code, source, line, text, target=target, written=entry)
     return found
 

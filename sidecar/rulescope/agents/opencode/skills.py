@@ -54,7 +54,7 @@ def _sources(step: ItemStep, settings: Settings, definitions: Definitions) -> It
     listed, path = definitions.skill_paths
     for name in listed[: limits.IMPORTS]:
         folder = paths.join(workspace.home, name[2:]) if name.startswith("~/") else paths.join(workspace.cwd, name)
-        yield _Source(folder, Reason("configured", f"skills.paths lists {name}."), named_by=path)
+        yield _Source(folder, Reason("configured", "skills.paths lists its folder."), named_by=path)
 
 
 def _files(step: ItemStep, source: _Source) -> list[str]:
