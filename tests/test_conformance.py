@@ -5,10 +5,13 @@ from dataclasses import replace
 
 import pytest
 
-from scripts.conformance import cases
+from rulescope.agents import SPECS
+from scripts.conformance import __main__ as command
+from scripts.conformance import cases, replay
 from scripts.conformance.agents import drivers
 from scripts.conformance.generator import generate
 from scripts.conformance.prediction import disagreements
+from scripts.conformance.recorder import Installed
 from scripts.conformance.scenario import Scenario
 from scripts.conformance.shrinking import shrink
 
@@ -32,6 +35,7 @@ def test_a_right_prediction_has_no_disagreement():
         ({"repeated": {"AGENTS.md": 2}}, "repeated"),
         ({"named_only": ["x.md"]}, "named_only"),
         ({"texts": [[TEXT.replace("\n\n\n", "\n\n")]]}, "request 0: sent"),
+        ({"window": 1000}, "window"),
         ({"texts": [[]]}, "predicted but not sent"),
         ({"texts": [["{prose:30}" + TEXT]]}, "prose has 30 tokens"),
     ],
@@ -59,5 +63,32 @@ def test_storing_a_case_again_replaces_it(tmp_path, monkeypatch):
     monkeypatch.setattr(cases, "FOLDER", tmp_path)
     for scenario in (replace(SCENARIO, note="old"), replace(SCENARIO, id="b"), SCENARIO):
         cases.store("codex", "1.0", scenario, SENT)
-    (path,) = cases.stored_files("codex")
+    (path,) = cases.stored_files("codex", "1.0")
     assert [(case["id"], case["note"]) for case in cases.load(path)] == [("a", ""), ("b", "")]
+
+
+def test_the_version_that_is_modelled_has_recordings():
+    recorded = {path.name.partition(".")[0] for path in cases.FOLDER.glob("*.json")}
+    assert [agent for agent in recorded if not cases.stored_files(agent)] == []
+
+
+def test_the_newest_release_is_replayed_and_the_older_recordings_stay(tmp_path, monkeypatch, capsys):
+    def install(driver, version):
+        if driver.id == "claude":
+            raise OSError("No such release.")
+        return Installed(driver, {"latest": "99.0"}[version], tmp_path)
+
+    monkeypatch.setattr(cases, "FOLDER", tmp_path)
+    old = cases.store("codex", SPECS["codex"].version, SCENARIO, SENT)
+    before = old.read_bytes()
+    monkeypatch.setattr(command, "install", install)
+    monkeypatch.setattr(replay, "record", lambda agent, scenario: None)
+    monkeypatch.setattr(replay, "observe", lambda *_: SENT | {"at_launch": ["AGENTS.md"]})
+    monkeypatch.setattr("sys.argv", ["conformance", "--latest", "--store", "--agent=claude", "--agent=codex"])
+    assert command.main() == 2
+    said = capsys.readouterr().out
+    assert "claude: it cannot run. No such release." in said
+    assert f"codex 99.0 (Rulescope models {SPECS['codex'].version})" in said
+    assert 'codex: a: drift in at_launch: was ["AGENTS.md", "p/AGENTS.md"], is ["AGENTS.md"]' in said
+    assert (cases.stored_files("codex"), old.read_bytes()) == ([old], before)
+    assert [cases.load(path)[0]["at_launch"] for path in cases.stored_files("codex", "99.0")] == [["AGENTS.md"]]

@@ -6,6 +6,7 @@ import random
 import sys
 from pathlib import Path
 
+from rulescope.agents import SPECS
 from scripts.conformance import cases, proofs, replay
 from scripts.conformance.agents import drivers
 from scripts.conformance.recorder import Installed, install
@@ -30,9 +31,12 @@ def _arguments() -> argparse.Namespace:
     mode("--proof", action="append", choices=proofs.names(), help="may be repeated (default: all)")
     mode("--record", type=Path, metavar="FILE", help="run this JSON list of scenarios on the one --agent")
     mode("--replay", action="store_true", help="run the stored recordings again, and report drift")
-    add("--only", action="append", metavar="GLOB", help="with --record or --replay: the ids to run")
-    add("--requests", type=Path, metavar="DIR", help="with --record or --replay: write the full requests here")
+    mode("--latest", action="store_true", help="the same on each agent's newest release")
+    add("--only", action="append", metavar="GLOB", help="with --record, --replay or --latest: the ids to run")
+    add("--requests", type=Path, metavar="DIR", help="with the same: write the full requests here")
     arguments = parser.parse_args()
+    if arguments.latest and arguments.version:
+        parser.error("--latest chooses the version itself")
     if (arguments.version or arguments.record) and len(arguments.agent or ()) != 1:
         parser.error("--version and --record need exactly one --agent")
     if arguments.count < 1:
@@ -42,11 +46,13 @@ def _arguments() -> argparse.Namespace:
 
 def _problems(agent_id: str, arguments: argparse.Namespace) -> list[str]:
     def announced(title: str) -> Installed:
-        agent = install(drivers()[agent_id], arguments.version)
-        print(f"{agent_id} {agent.version}: {title}")
+        agent = install(drivers()[agent_id], "latest" if arguments.latest else arguments.version)
+        modelled = SPECS[agent_id].version
+        other = "" if agent.version == modelled else f" (Rulescope models {modelled})"
+        print(f"{agent_id} {agent.version}{other}: {title}", flush=True)
         return agent
 
-    if arguments.record or arguments.replay:
+    if arguments.record or arguments.replay or arguments.latest:
         files = [arguments.record] if arguments.record else cases.stored_files(agent_id)
         selection = replay.Selection(files, arguments.only or ["*"], arguments.store, arguments.requests)
         return replay.run(announced(", ".join(path.name for path in files)), selection)
@@ -60,15 +66,16 @@ def _problems(agent_id: str, arguments: argparse.Namespace) -> list[str]:
 
 def main() -> int:
     arguments = _arguments()
-    try:
-        problems = [
-            f"{agent}: {line}" for agent in arguments.agent or drivers() for line in _problems(agent, arguments)
-        ]
-    except (OSError, json.JSONDecodeError) as error:
-        print(error, file=sys.stderr)
-        return 2
+    problems, status = [], 0
+    for agent in arguments.agent or drivers():
+        try:
+            problems += [f"{agent}: {line}" for line in _problems(agent, arguments)]
+        except (OSError, json.JSONDecodeError) as error:
+            # One release that cannot be installed must not hide the drift of the others.
+            problems.append(f"{agent}: it cannot run. {error}")
+            status = 2
     print(f"\nProblems: {len(problems)}" if problems else "\nNo problems.", *problems, sep="\n  ")
-    return 1 if problems else 0
+    return status or int(bool(problems))
 
 
 if __name__ == "__main__":

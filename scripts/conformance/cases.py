@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from rulescope import agents
 from scripts.conformance.outcome import Outcome
 from scripts.conformance.scenario import Scenario
 
@@ -11,8 +12,15 @@ FOLDER = Path(__file__).parents[2] / "tests" / "recordings"
 SCHEMA = 1
 
 
-def stored_files(agent: str) -> list[Path]:
-    return sorted(path for path in FOLDER.glob("*.json") if path.name.partition(".")[0] == agent)
+def stored_files(agent: str, version: str | None = None) -> list[Path]:
+    """Those of one version: by default the one that Rulescope models. The others are kept as a record."""
+    wanted = version or agents.SPECS[agent].version
+    own = (path for path in FOLDER.glob("*.json") if path.name.partition(".")[0] == agent)
+    return sorted(path for path in own if _version(path) == wanted)
+
+
+def _version(path: Path) -> str:
+    return path.stem.partition(".")[2] or json.loads(path.read_text(encoding="utf-8"))["version"]
 
 
 def load(path: Path) -> list[dict[str, Any]]:

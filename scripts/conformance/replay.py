@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from os.path import commonprefix
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ _LISTS_OF_FILES = ("at_launch", "after_read")
 _OTHER_RESULTS = ("repeated", "parts_sent", "parts_dropped", "named_only", "uploaded")
 # Older cases lack these.
 _LATER_RESULTS = ("texts", "described", "listings", "window")
+_EXCERPT_CHARACTERS = 100
 
 
 @dataclass(frozen=True)
@@ -66,12 +68,14 @@ def _run_one(agent: Installed, case: dict[str, Any], selection: Selection) -> li
     )
     if selection.store:
         cases.store(agent.driver.id, agent.version, scenario, outcome)
-    drift = _drift(case, outcome) if "at_launch" in case else []
+    drift = changes(case, outcome) if "at_launch" in case else []
     # Raw tool calls have no counterpart in the library.
     return drift or ([] if scenario.calls else disagreements(agent.driver.id, scenario, outcome))
 
 
-def _drift(stored: Outcome, outcome: Outcome) -> list[str]:
+def changes(stored: Outcome, outcome: Outcome) -> list[str]:
+    """One line for each result of a stored case that a new run gives otherwise."""
+
     def comparable(result: Outcome, key: str) -> object:
         # A case with no texts may come from a file system with another order of listing.
         loosely = key in _LISTS_OF_FILES and stored.get("rule_order_arbitrary") and "texts" not in stored
@@ -79,7 +83,16 @@ def _drift(stored: Outcome, outcome: Outcome) -> list[str]:
 
     keys = [*_LISTS_OF_FILES, *_OTHER_RESULTS, *(key for key in _LATER_RESULTS if key in stored)]
     return [
-        f"drift in {key}: was {stored.get(key)}, is {outcome.get(key)}"
+        f"drift in {key}: {_difference(stored.get(key), outcome.get(key))}"
         for key in keys
         if comparable(stored, key) != comparable(outcome, key)
     ]
+
+
+def _difference(was: object, now: object) -> str:
+    """The two around the place where they part ways."""
+    texts = [json.dumps(value, ensure_ascii=False) for value in (was, now)]
+    at = len(commonprefix(texts))
+    start = max(0, at - _EXCERPT_CHARACTERS)
+    before, after = (f"{'…' if start else ''}{text[start : at + _EXCERPT_CHARACTERS]}" for text in texts)
+    return f"was {before}, is {after}"
