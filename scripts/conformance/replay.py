@@ -4,7 +4,6 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from os.path import commonprefix
 from pathlib import Path
 from typing import Any
 
@@ -92,7 +91,7 @@ def changes(stored: Outcome, outcome: Outcome) -> list[str]:
 def _difference(was: object, now: object) -> str:
     """The two around the place where they part ways."""
     texts = [json.dumps(value, ensure_ascii=False) for value in (was, now)]
-    at = len(commonprefix(texts))
+    at = next((at for at, (one, other) in enumerate(zip(*texts, strict=False)) if one != other), 0)
     start = max(0, at - _EXCERPT_CHARACTERS)
     before, after = (f"{'…' if start else ''}{text[start : at + _EXCERPT_CHARACTERS]}" for text in texts)
     return f"was {before}, is {after}"
