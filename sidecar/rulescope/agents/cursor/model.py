@@ -30,11 +30,10 @@ class Cursor(Agent):
         self.near_misses: set[str] = set()
         # The names under which each real file has been sent.
         self.sent: dict[str, set[str]] = {}
-        scopes = self.scopes(step, list(self.folders))
+        above = [folder for root in self.folders for folder in paths.upward(root)[1:]]
+        step.considered += [place.path for folder in above for place in places_of(step, folder)]
+        scopes = self.scopes(step, list(dict.fromkeys([*self.folders, *above])))
         texts = [self.send(step, path, each, reason_for(step, each)) for path, each in scopes if each.mode == "always"]
-        above = (folder for root in self.folders for folder in paths.upward(root)[1:])
-        for folder in dict.fromkeys(above):
-            step.considered += [place.path for place in places_of(step, folder)]
         return "\n\n".join(texts)
 
     def touch(self, step: Step, path: str, action: Action) -> str:
@@ -98,8 +97,10 @@ class Cursor(Agent):
             return past_limit(error)
 
     def _scope(self, snapshot: Snapshot, place: Place) -> Scope | Reason:
-        root = snapshot.workspace.root_of(place.path)
-        if not root:
+        # The loader goes up to the root of the disk. The SDK then keeps only what really lies in the workspace.
+        root = snapshot.workspace.root_of(place.path) or snapshot.workspace.root_of(snapshot.real(place.path))
+        at_top = root is not None and paths.inside(root.path, place.owner)
+        if not root or not (at_top or paths.inside(place.path, root.path)):
             return search.ABOVE
         if why := why_not_found(snapshot, root.path, place) or why_not_read(snapshot, root.path, place.path):
             return why
@@ -113,7 +114,6 @@ class Cursor(Agent):
             return why
         if not snapshot.workspace.root_of(file.real):
             return search.LEADS_OUTSIDE
-        at_top = place.owner == root.path
         mode = "folder" if scope.mode == "always" and not at_top else scope.mode
         doubts = [scope.doubt, *self.doubts(snapshot, place, scope, at_top)]
         return replace(scope, mode=mode, base=place.owner, doubt=" ".join(filter(None, doubts)))
@@ -150,9 +150,9 @@ def places_of(step: Step, folder: str) -> list[Place]:
 
 def why_not_found(snapshot: Snapshot, root: str, place: Place) -> Reason | None:
     """Why no search of the loader's comes upon the file."""
-    folder, at_top = os.path.dirname(place.path), place.owner == root
+    folder, at_top = os.path.dirname(place.path), paths.inside(root, place.owner)
     if place.name == LEGACY:
-        if at_top and (snapshot.nearest(root) or root) == root:
+        if place.owner == (snapshot.nearest(root) or root):
             return None
         return Reason("elsewhere", "Cursor reads .cursorrules only at the top of the repository.")
     if place.name == RULES and at_top and os.path.basename(place.path) == SKILL_FILE:
@@ -161,7 +161,7 @@ def why_not_found(snapshot: Snapshot, root: str, place: Place) -> Reason | None:
         return Reason("misnamed", "In .cursor/rules, Cursor reads only .mdc files.")
     if not at_top:
         return search.why_not_searched(snapshot, root, folder)
-    inner = paths.between(paths.join(root, RULES), folder)[1:]
+    inner = paths.between(paths.join(place.owner, RULES), folder)[1:]
     return next(filter(None, (search.why_ignored(snapshot, each) for each in inner)), None)
 
 
@@ -179,7 +179,7 @@ def why_a_repeat(snapshot: Snapshot, root: str, file: File) -> Reason | None:
         if other.problem or not is_same(file, other) or why_not_read(snapshot, root, path):
             continue
         label = snapshot.workspace.label(path)
-        if not snapshot.workspace.root_of(other.real) or not snapshot.workspace.root_of(path):
+        if not snapshot.workspace.root_of(other.real):
             text = f"Cursor drops it as a repeat of {label}, which its SDK then leaves out too."
             return Reason("duplicate", text).doubted("Whether the editor sends that one is unconfirmed.")
         if other.real == file.real:
