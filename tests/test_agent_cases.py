@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 import rulescope
-from rulescope.analysis.run import agent_of
+from rulescope.agents import Target
+from rulescope.analysis.run import Run, agent_of
 from rulescope.analysis.verdicts import scope_of
 from rulescope.workspace.snapshot import open_workspace
 from tests.agent_cases import RECORDED, WRITTEN, check
@@ -83,7 +84,7 @@ def test_copilot_reads_each_header(name):
 )
 def test_copilot_matches_at_any_depth_of_the_absolute_path(pattern, path, matches):
     run = start("copilot", {".github/instructions/a.instructions.md": f"---\napplyTo: '{pattern}'\n---\nA"})
-    assert run.read(path).text == ("A" if matches else "")
+    assert run.touch(path, "mention").text == ("A" if matches else "")
 
 
 def test_copilot_takes_no_window_setting_from_one_of_several_folders():
@@ -91,3 +92,29 @@ def test_copilot_takes_no_window_setting_from_one_of_several_folders():
     options = {"roots": [absolute("a"), absolute("b")], "home": HOME, "reader": memory(files)}
     assert rulescope.start("copilot", **options).launch.text == "A\n\nB"
     assert rulescope.start("copilot", **options, settings={"chat.useAgentsMdFile": False}).launch.text == ""
+
+
+@pytest.mark.parametrize(
+    ("platform", "env", "profile"),
+    [
+        ("linux", {}, "~/.config/Code/User"),
+        ("linux", {"XDG_CONFIG_HOME": "/xdg"}, "/xdg/Code/User"),
+        ("darwin", {"XDG_CONFIG_HOME": "/xdg"}, "~/Library/Application Support/Code/User"),
+        ("win32", {}, "~/AppData/Roaming/Code/User"),
+        ("win32", {"APPDATA": "/roaming"}, "/roaming/Code/User"),
+        ("win32", {"APPDATA": "/roaming", "VSCODE_PORTABLE": "/stick"}, "/stick/user-data/User"),
+    ],
+)
+def test_the_users_folders_on_each_system(platform, env, profile):
+    header = "---\napplyTo: '**'\ndescription: D\n---\n"
+    files = {
+        "AGENTS.md": "A",
+        f"{profile}/settings.json": '{"chat.useAgentsMdFile": false}',
+        f"{profile}/prompts/mine.instructions.md": f"{header}Mine",
+        f"{profile}/prompts/helper.agent.md": header,
+        "~/.cursor/skills/own/SKILL.md": header,
+    }
+    snapshot = open_workspace([ROOT], home=HOME, env=env, reader=memory(files))
+    copilot, cursor = (Run(Target(name, platform), lambda: snapshot).launch for name in ("copilot", "cursor"))
+    assert [rule.sent for rule in copilot.rules] == [("Mine",)]
+    assert [item.name for item in (*copilot.items, *cursor.items) if item.path] == ["helper", "own"]

@@ -149,7 +149,7 @@ CASES = {
     ),
     "one header, several agents": (
         rule(CLAUDE, "globs: src/**", **named("claude", "copilot-cli", "copilot")),
-        [f"scope-ignored {CLAUDE}:2 error ~ It affects Copilot CLI and Copilot in VS Code too."],
+        [f"scope-ignored {CLAUDE}:2 error ~ It affects Copilot CLI and Copilot in VS Code (Local) too."],
     ),
     "a foreign key that means every file": (rule(CLAUDE, 'globs: "**/*"'), []),
     "a foreign key beside alwaysApply": (rule(CLAUDE, "globs: src/**\nalwaysApply: true"), []),
@@ -173,7 +173,11 @@ CASES = {
     "a misspelt key": (rule(CURSOR, "glob: src/**"), [f"scope-ignored {CURSOR}:2 error ~ `glob`"]),
     "alwaysApply where it is not read": (
         rule(COPILOT, "alwaysApply: true"),
-        [f"scope-ignored {COPILOT}:2 advisory ~ never attached"],
+        [f"scope-ignored {COPILOT}:2 error ~ never attached"],
+    ),
+    "a byte-order mark in VS Code": (
+        {COPILOT: "\ufeff---\napplyTo: '**'\n---\nRem.\n", **named("copilot")},
+        [f"scope-ignored {COPILOT}:2 error ~ without a byte-order mark"],
     ),
     "a manual rule": (rule(CURSOR, "description:\nglobs:\nalwaysApply: false"), []),
     "a dialect's dead pattern": (rule(CLAUDE, "paths: ./src/**"), [f"dead-glob {CLAUDE}:2 error ~ Write `src/**`"]),

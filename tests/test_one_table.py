@@ -61,7 +61,9 @@ def test_the_commands_agree(tmp_path, monkeypatch, cli, layout, agent):
         if name in at_launch:
             assert who["tokens"] == at_launch[name]["tokens"] == loads[name]["tokens"]
         else:
-            assert {file for file in WORK if name in with_file[file]} == set(who["files"]) & set(WORK), name
+            # `show` reads its files, and VS Code's Local harness goes only by those that are attached.
+            bringing = set() if agent == "copilot" else set(who["files"]) & set(WORK)
+            assert {file for file in WORK if name in with_file[file]} == bringing, name
             assert (who["when"] == "files") == (loads.get(name, {}).get("when") in ("folder", "paths")), name
         if name in listed:
             assert (listed[name]["always"], who["when"] != "never") == (name in at_launch, True), name

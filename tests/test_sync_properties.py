@@ -40,7 +40,7 @@ def as_people_save_it(chance, files):
 def times_sent(repo, home, agent, source):
     """All that an agent has at launch, and what one read adds."""
     run = rulescope.start(agent, [str(repo)], home=str(home), env={})
-    return run.launch.text, run.read(str(repo / source)).text
+    return run.launch.text, run.touch(str(repo / source), "mention" if agent == "copilot" else "read").text
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -34,7 +34,7 @@ scenarios:
       .claude/rules/README.md: R
       .claude/rules/ts.md: "---\npaths:\n  - 'src/**'\n---\nS"
       ~/.copilot/instructions/u.instructions.md: U
-    steps: [[read, src/a.ts], [write, a.py]]
+    steps: [[read, a.py], [mention, src/a.ts], [write, a.py]]
     all_rows:
       .github/instructions/all.instructions.md: launch start
       .claude/rules/any.md: launch start
@@ -46,7 +46,7 @@ scenarios:
       .github/instructions/open.instructions.md: skipped empty
       .github/instructions/notes.md: skipped misnamed
       .claude/rules/README.md: skipped other-agent
-    ends: ["</instructions>", "T\n\nS", ""]
+    ends: ["</instructions>", "", "T\n\nS", ""]
   - id: switches in the workspace's settings
     files:
       .vscode/settings.json: >
@@ -62,7 +62,7 @@ scenarios:
       api/AGENTS.md: offered awaits-model
       .github/instructions/all.instructions.md: offered awaits-model
   - id: locations are added and turned off
-    settings: {chat.instructionsFilesLocations: {.claude/rules: false, docs/ai: true, "pkg/*/ai": true}, chat.useAgentsMdFile: false}
+    settings: {chat.instructionsFilesLocations: {.claude/rules: false, docs/ai: true, "pkg/*/ai/**": true}, chat.useAgentsMdFile: false}
     files:
       AGENTS.md: A
       .claude/rules/a.md: C
@@ -83,10 +83,10 @@ scenarios:
       b.md: B
       c.md: C
     all_rows: {.github/copilot-instructions.md: launch start, a.md: launch import, c.md: launch import, AGENTS.md: launch start}
-  - id: what only some builds or other products honour is not certain
+  - id: what only some builds honour is not certain
     files:
       .github/instructions/a.instructions.md: "---\napplyTo: '**'\nexcludeAgent: code-review\n---\nA"
       ~/.copilot/copilot-instructions.md: U
     all_rows:
-      .github/instructions/a.instructions.md: launch start?
+      .github/instructions/a.instructions.md: launch start
       ~/.copilot/copilot-instructions.md: skipped other-agent?

@@ -126,7 +126,7 @@
 - {case: a budget for an agent not in use, agents: [claude], options: "budget = {codex = 5}", files: {}, expect: ["over-budget rulescope.toml:2 error ~ Codex is sent"]}
 - {case: data beside rules, files: {.claude/rules/requirements.txt: "# pinned tools\nruff==0.4\nmypy\n"}, expect: []}
 - {case: an import of another kind, files: {CLAUDE.md: "@AGENTS.md\n@a.mdc", a.mdc: $3}, expect: ["not-followed CLAUDE.md:2 error ~ ends in .md"]}
-- {case: an underscore for a hyphen, agents: [copilot], files: {.github/copilot_instructions.md: Use tabs.}, expect: ["misnamed .github/copilot_instructions.md advisory ~ .github/copilot-instructions.md"]}
+- {case: an underscore for a hyphen, agents: [copilot], files: {.github/copilot_instructions.md: Use tabs.}, expect: ["misnamed .github/copilot_instructions.md error ~ .github/copilot-instructions.md"]}
 - {case: a slip in untrusted settings, agents: [codex], files: {.codex/config.toml: project_doc_max_byte = 9}, expect: ["bad-settings .codex/config.toml:1 advisory ~ project_doc_max_bytes"]}
 - {case: a small file after a large one, agents: [codex], ignore: "layout,near-copy", files: {AGENTS.md: $655, a/AGENTS.md: $9}, expect: ["truncated a/AGENTS.md:3 error ~ AGENTS.md is the largest"]}
 - {case: markers in a guide, files: {AGENTS.md: "```\n<<<<<<< a\n=======\n>>>>>>> b\n```\n"}, expect: []}

@@ -66,6 +66,8 @@ class Spec(NamedTuple):
     wrapping_known: bool = True
     # A sentence that goes with every answer about it: what exactly the answer is for.
     caveat: str = ""
+    # Which of VS Code's harnesses this answers for, by the name that the editor gives it.
+    harness: str | None = None
     # Whether it has one working directory, rather than reading every workspace folder.
     one_folder: bool = True
     # The editor settings that it honours.

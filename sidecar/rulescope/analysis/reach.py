@@ -14,7 +14,7 @@ from rulescope.analysis import discovery, relations, verdicts
 from rulescope.analysis.run import Run, agent_of, launched, notes_of, stops_of, unsent_of
 from rulescope.core import paths, tokens
 from rulescope.core.limits import LimitError
-from rulescope.core.model import Cut, Delivery, Note, Reason, Rule
+from rulescope.core.model import Action, Cut, Delivery, Note, Reason, Rule
 from rulescope.workspace import search, trust
 from rulescope.workspace.snapshot import Snapshot
 
@@ -65,6 +65,8 @@ class Reach:
 
     def __init__(self, target: Target, snapshot: Snapshot, files: Sequence[str], asked: Collection[str] = ()) -> None:
         self.target, self.spec, self.snapshot, self._asked = target, target.spec, snapshot, asked
+        # How a file brings its rules. One agent goes only by those that a message names.
+        self._work: Action = "mention" if self.spec.triggers == ("mention",) else "read"
         self.start = snapshot.workspace.cwd
         self.at_root = self.start == snapshot.workspace.root.path
         self.run = launched(target, snapshot)
@@ -110,7 +112,7 @@ class Reach:
         if not any(scope.covers(file) for scope in self._waiting.values()):
             return Delivery()
         snapshot = self.snapshot.changed({file: ""})
-        return Run(self.target, lambda: snapshot).read(file)
+        return Run(self.target, lambda: snapshot).touch(file, self._work)
 
     @property
     def tokens_in_every_run(self) -> int:
@@ -238,7 +240,7 @@ class Reach:
             if not brought.isdisjoint(relations.reached(self.agent, snapshot, rule)):
                 runs.append(Run(self.target, lambda: thin))
                 brought = set()
-            deliveries[file] = scope, runs[-1].read(file)
+            deliveries[file] = scope, runs[-1].touch(file, self._work)
             brought.update(each.real_path for each in deliveries[file][1].rules)
         notes = dict.fromkeys(note for run in runs for note in notes_of(run) if note not in at_launch)
         unsent = {path: rule for run in runs for path, rule in unsent_of(run).items() if path not in self._unsent}

@@ -113,6 +113,7 @@ class Run:
             notes=notes_of(self, snapshot, (*others.stops, *notes)),
             items=rows,
             subagent=self._target.subagent,
+            harness=spec.harness,
         )
 
     def _steps(self) -> list[Step]:

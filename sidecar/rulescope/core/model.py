@@ -242,11 +242,13 @@ class Report:
     notes: tuple[Note, ...]
     items: tuple[Item, ...] = ()
     subagent: str | None = None
+    harness: str | None = None
 
     def to_json(self) -> dict[str, Any]:
         return {
             "schema": SCHEMA,
             "agent": self.agent,
+            "harness": self.harness,
             "subagent": self.subagent,
             "version": self.version,
             "evidence": self.evidence,

@@ -41,6 +41,8 @@ class Reception:
     def summary(self) -> str:
         none = "with matching files" if self.reason.code == "limit" else "with no file here"
         files = f"with {counted(len(self.files), 'file')}" if self.files else none
+        # Some agents go by the files that a message names, and by none that the model reads.
+        files += " attached" if self.files and "read" not in self.spec.triggers else ""
         words = {"always": "in every run", "files": files, "mention": "when named", "model": "if the model asks"}
         return words.get(self.when, "not known" if self.is_unknown else "never")
 

@@ -61,8 +61,9 @@ class Comparison:
         }
 
 
-def identity(spec: Spec) -> dict[str, str]:
-    return {"agent": spec.id, "name": spec.name, "version": spec.version, "evidence": spec.evidence}
+def identity(spec: Spec) -> dict[str, str | None]:
+    known = {"version": spec.version, "evidence": spec.evidence}
+    return {"agent": spec.id, "name": spec.name, "harness": spec.harness, **known}
 
 
 def compare(

@@ -1,4 +1,4 @@
-"""The spec of GitHub Copilot in VS Code, with the settings that it honours."""
+"""The spec of GitHub Copilot in VS Code's Local harness, with the settings that it honours."""
 
 from rulescope.agents.spec import ItemPlace, PlaceSpec, Spec
 from rulescope.formats.dialects import APPLY_TO, PATHS
@@ -27,9 +27,9 @@ SWITCHES = {
 SPEC = Spec(
     id="copilot",
     rank=7,
-    name="Copilot in VS Code",
+    name="Copilot in VS Code (Local)",
     version="1.114",
-    evidence="documented",
+    evidence="recorded",
     window=128_000,
     places=(
         *(PlaceSpec(name, written_for="Copilot" if switch == MAIN else "") for name, switch in SWITCHES.items()),
@@ -43,8 +43,10 @@ SPEC = Spec(
         ItemPlace(".vscode/mcp.json", "mcp-server"),
     ),
     signs=(".github/copilot-instructions.md", ".github/instructions"),
-    # Patterns are tried against the files attached to a request, as the open editor's is.
-    triggers=("read", "mention"),
+    # Patterns are tried only against the files attached to a request. A file that the model reads brings nothing.
+    triggers=("mention",),
+    harness="Local",
+    caveat="This is VS Code's Local harness. For the Copilot harness, which VS Code recommends, see copilot-cli.",
     wrapping_known=False,
     one_folder=False,
     editor_settings=tuple(DEFAULTS),

@@ -1,4 +1,4 @@
-"""The items of Copilot in VS Code, from its documentation and the editor's own code. Nothing here is recorded."""
+"""The items of VS Code's Local harness. The list of skills is recorded; the rest is from the editor's own code."""
 
 import os
 import re
@@ -42,12 +42,12 @@ _ONLY_SELECTED = Reason("awaits-call", "The model is not told of it. It runs onl
 
 class CopilotItems(ItemModel):
     def launch(self, step: ItemStep) -> str:
-        self.on = cast(Copilot, self.agent).on
+        self.on, self.profile = cast(Copilot, self.agent).on, cast(Copilot, self.agent).profile
         texts = [self.list_skills(step) if self.on[SKILLS] else "", self.list_subagents(step)]
         for command in self.markdown(step, "command", ".prompt.md"):
             step.hold(command)
-        for root in step.workspace.roots:
-            path = paths.join(root.path, ".vscode/mcp.json")
+        files = [paths.join(root.path, ".vscode/mcp.json") for root in step.workspace.roots]
+        for path in [*files, paths.join(self.profile, "mcp.json")]:
             for server in step.servers(path, dig(step.settings(path, parse_jsonc), "servers")):
                 step.connect(
                     server, server.why.doubted("Whether it is trusted and on is kept in the editor's own state.")
@@ -64,7 +64,7 @@ class CopilotItems(ItemModel):
         for skill in step.first_of_each(filter(None, (step.load(each, _parse) for each in found))):
             whole = re.sub("<[^<>]+>", "", skill.description)
             kept = javascript.head(whole, MOST_DESCRIPTION_CHARACTERS)
-            entry = _entry("skill", name=skill.name, description=kept, file=skill.path or "")
+            entry = vscode.entry("skill", name=skill.name, description=kept, file=skill.path or "")
             if skill.values.get("disable-model-invocation") == "true":
                 step.hold(skill)
             elif kept != whole:
@@ -83,17 +83,20 @@ class CopilotItems(ItemModel):
             )
             if is_offered and self.on[SUBAGENTS]:
                 hint = values.get("argument-hint", "")
-                entry = _entry("agent", name=found.name, description=found.description, argumentHint=hint)
+                entry = vscode.entry("agent", name=found.name, description=found.description, argumentHint=hint)
                 entries.append(step.tell(found, entry, "full" if found.description else "name"))
             else:
                 step.hold(found, _ONLY_SELECTED)
         return _wrapped(step, "subagent", "agents", entries, SUBAGENTS_PROSE_TOKENS)
 
     def markdown(self, step: ItemStep, kind: ItemKind, ending: str) -> Iterator[Candidate]:
-        for folder, why in self.folders(step, kind):
+        # The profile keeps all kinds in one folder, so there an agent's name must say what it is.
+        profile = paths.join(self.profile, "prompts")
+        for folder, why in [*self.folders(step, kind), (profile, USERS)]:
+            wanted = ".agent.md" if folder == profile and kind == "subagent" else ending
             for path in step.walk(folder):
                 name = os.path.basename(path)
-                if os.path.dirname(path) == folder and name.endswith(ending) and name != "README.md":
+                if os.path.dirname(path) == folder and name.endswith(wanted) and name != "README.md":
                     found = Candidate(kind, name.removesuffix(ending).removesuffix(".agent"), path, why)
                     yield from filter(None, [step.load(found, _parse)])
 
@@ -134,13 +137,9 @@ def _parse(found: Candidate, file: File) -> Candidate:
     if found.kind == "skill" and name != found.name:
         name, doubt = found.name, "Its name is not its folder's. This version takes the folder's; others drop it."
     elif file.text.startswith("\ufeff---"):
-        doubt = "Whether a header after a byte-order mark is read is unconfirmed."
+        found = found._replace(why=Reason("header", "A byte-order mark hides its header from VS Code.", line=1))
     description = values.get("description", "")
     return found._replace(name=name, why=found.why.doubted(doubt), description=description, body=body, values=values)
-
-
-def _entry(tag: str, **fields: str) -> str:
-    return f"<{tag}>\n" + "".join(f"<{key}>{text}</{key}>\n" for key, text in fields.items() if text) + f"</{tag}>\n"
 
 
 def _wrapped(step: ItemStep, kind: ItemKind, tag: str, entries: list[str], prose_tokens: int) -> str:

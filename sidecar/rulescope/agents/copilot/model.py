@@ -1,13 +1,13 @@
-"""GitHub Copilot in VS Code, from its documentation and the editor's own matcher. It cannot be recorded."""
+"""What VS Code attaches to a request in its Local harness. How Copilot Chat then words that is not known."""
 
 import os
 import re
-from dataclasses import replace
-from typing import Any
+from contextlib import suppress
 
 from rulescope.agents.base import AWAITS, Agent, Place, Scope, find_place
-from rulescope.agents.copilot import APPLYING, DEFAULTS, LOCATIONS, NESTED, PARENTS, REFERENCED, SPEC, SWITCHES, vscode
-from rulescope.agents.helpers import EMPTY, USER, editor_setting, names_a_file, past_limit, reason_for
+from rulescope.agents.copilot import AGENTS_MD, APPLYING, LOCATIONS, NESTED, PARENTS, REFERENCED, SPEC, SWITCHES, vscode
+from rulescope.agents.copilot.settings import profile_folder, read_settings
+from rulescope.agents.helpers import EMPTY, USER, names_a_file, past_limit, reason_for
 from rulescope.agents.step import Step
 from rulescope.core import paths
 from rulescope.core.limits import LimitError
@@ -15,20 +15,27 @@ from rulescope.core.model import Action, Reason
 from rulescope.formats import bom, globs
 from rulescope.formats.headers import split_commas
 from rulescope.formats.imports import Import
+from rulescope.workspace import search
 from rulescope.workspace.snapshot import Snapshot
 
 FOLDERS, USER_FOLDERS = SPEC.folders, ("~/.copilot/instructions", "~/.claude/rules")
 # The five sentences that open the list of instruction files.
 LIST_PROSE_TOKENS = 75
-SOME_BUILDS = Reason("other-agent", "Copilot does not document this file, though some builds read it.", False)
+# The description that it gives each AGENTS.md in that list.
+NESTED_PROSE_TOKENS = 13
+DEEPEST_FOLDER = 5
+SOME_BUILDS = Reason("other-agent", "This version's Local harness does not read it, though some builds do.", False)
 
 
 class Copilot(Agent):
     def launch(self, step: Step) -> str:
         snapshot, workspace = step.snapshot, step.workspace
-        self.on = {name: window_setting(step, name, default) for name, default in DEFAULTS.items()}
+        self.profile = profile_folder(workspace, self.target.platform)
+        self.on = read_settings(step, self.profile)
         self.tops = [top for root in workspace.roots for top in self.parents(snapshot, root.path)]
-        self.base = os.path.commonpath([root.path for root in workspace.roots])
+        first, *others = (root.path for root in workspace.roots)
+        # Folders on two drives have none in common.
+        self.base = next((up for up in paths.upward(first) if all(paths.inside(root, up) for root in others)), first)
         self.modular = {place.path: place for place in self.find_modular(step)}
         scopes = self.scopes(step, list(self.modular.values()))
         texts = [text for path, scope in scopes if scope.mode == "always" for text in self.send(step, path, scope)]
@@ -39,12 +46,13 @@ class Copilot(Agent):
         return "\n\n".join([*texts, *self.listing(step, scopes)])
 
     def touch(self, step: Step, path: str, action: Action) -> str:
-        return "\n\n".join(
-            text
+        # Decided first, since a file and a link to it are both attached.
+        due = [
+            (rule, scope)
             for rule, scope in self.scopes(step, list(self.modular.values()))
             if attaches(scope, path) and not step.has(step.snapshot.real(rule), scope.text)
-            for text in self.send(step, rule, scope)
-        )
+        ]
+        return "\n\n".join(text for rule, scope in due for text in self.send(step, rule, scope))
 
     def parents(self, snapshot: Snapshot, root: str) -> list[str]:
         top = snapshot.nearest(root) if self.on[PARENTS] and snapshot.workspace.trusted else None
@@ -60,29 +68,41 @@ class Copilot(Agent):
         ]
 
     def find_modular(self, step: Step) -> list[Place]:
-        snapshot, found = step.snapshot, []
-        named_by = paths.join(step.workspace.roots[0].path, ".vscode", "settings.json")
-        for location, enabled in {**dict.fromkeys((*FOLDERS, *USER_FOLDERS), True), **self.on[LOCATIONS]}.items():
-            owners = [snapshot.workspace.home] if location.startswith("~/") else self.tops
-            folder = re.sub(r"[^/]*[*?{\[].*", "", pattern := location.removeprefix("~/"))
+        """The user's instructions files, and then the workspace's."""
+        locations = {**dict.fromkeys((*FOLDERS, *USER_FOLDERS), True), **self.on[LOCATIONS]}
+        users = [name for name in locations if locations[name] and name.startswith("~/")]
+        others = [name for name in locations if locations[name] and not name.startswith("~/")]
+        return [
+            *(place for name in users for place in self.find_in(step, step.workspace.home, name)),
+            *self.find_in(step, self.profile, "prompts"),
+            *(place for name in others for top in self.tops for place in self.find_in(step, top, name)),
+        ]
+
+    def find_in(self, step: Step, owner: str, location: str) -> list[Place]:
+        """A location is a folder, one file, or a pattern for files. A last `*` stands for the folder."""
+        workspace = step.workspace
+        named_by = paths.join(workspace.roots[0].path, ".vscode", "settings.json")
+        folder = re.sub(r"[^/]*[*?{\[].*", "", whole := location.removeprefix("~/"))
+        start, pattern = paths.join(owner, folder), whole[len(folder) :]
+        # A workspace that is not trusted may not point us outside itself.
+        if not (location in USER_FOLDERS or owner == self.profile or workspace.trusted or workspace.root_of(start)):
+            text = f"{location} lies outside this untrusted workspace, so Rulescope did not read it."
+            step.note("not-read", named_by, None, text, target=start, certain=False)
+            return []
+        if pattern not in ("", "*"):
             try:
-                glob = globs.anchored([rest := pattern[len(folder) :], f"{rest}/**"]) if folder != pattern else None
+                glob = globs.anchored([pattern], ignore_case=True)
             except LimitError as error:
                 step.note("limit", named_by, None, f"A folder of {LOCATIONS} is left out: {error}.", certain=False)
-                continue
-            for owner in owners if enabled is True else ():
-                start = paths.join(owner, folder)
-                # A workspace that is not trusted may not point us outside itself.
-                if location in USER_FOLDERS or snapshot.workspace.trusted or snapshot.workspace.root_of(start):
-                    found += [
-                        Place(path, owner, location)
-                        for path in step.walk(start)
-                        if (not glob or glob.matches(paths.relative(path, start))) and is_instructions(path)
-                    ]
-                else:
-                    text = f"{location} lies outside this untrusted workspace, so Rulescope did not read it."
-                    step.note("not-read", named_by, None, text, target=start, certain=False)
-        return found
+                return []
+            found = [path for path in step.walk(start) if glob.matches(paths.relative(path, start))]
+        elif any(start == root.path for root in workspace.roots):
+            found = [paths.join(start, name) for name in sorted(step.snapshot.names(start))]
+        elif step.snapshot.is_file(start):
+            found = [start]
+        else:
+            found = [path for path in step.walk(start) if not is_too_deep(path, start)]
+        return [Place(path, owner, location) for path in found if is_instructions(path)]
 
     def scopes(self, step: Step, places: list[Place]) -> list[tuple[str, Scope]]:
         scopes = ((place.path, self.scope(step.snapshot, place)) for place in places if step.read(place.path))
@@ -110,25 +130,33 @@ class Copilot(Agent):
         return texts
 
     def listing(self, step: Step, scopes: list[tuple[str, Scope]]) -> list[str]:
-        """The list that tells the model of every instructions file, attached or not."""
-        lines = []
+        """The list that tells the model of every instructions file, attached or not, and even of an empty one."""
         for path, scope in scopes:
-            attached = f"It is attached when a file in the request matches {', '.join(scope.patterns)}."
-            if any(map(vscode.nests_braces, scope.patterns)):
-                attached += " Braces do not nest: the inner ones are lost."
-            unattached = (
-                "It has no applyTo string, so it is never attached." if self.on[APPLYING] else f"{APPLYING} is off."
+            step.offer(path, Reason(AWAITS[scope.mode], self.why_offered(scope)).doubted(scope.doubt))
+        entries = []
+        for path in self.modular:
+            # One that is past a limit has a row that says so.
+            with suppress(LimitError):
+                if not (file := step.snapshot.read(path)).problem:
+                    rule = vscode.read_instructions(file.text)
+                    patterns = written_patterns(path, rule) if rule.has_header else ""
+                    entries.append(
+                        vscode.entry("instruction", description=rule.description, file=path, applyTo=patterns)
+                    )
+        nested = nested_files(step) if self.on[NESTED] and self.on[AGENTS_MD] else []
+        entries += [vscode.entry("instruction", file=path) for path in nested]
+        step.prose_tokens += LIST_PROSE_TOKENS + NESTED_PROSE_TOKENS * len(nested) if entries else 0
+        return ["".join(["<instructions>\n", *entries, "</instructions>"])] if entries else []
+
+    def why_offered(self, scope: Scope) -> str:
+        if scope.mode == "paths":
+            why = f"It comes with a request to which you attach a file that matches {', '.join(scope.patterns)}."
+            why += (
+                " Braces do not nest: the inner ones are lost." if any(map(vscode.nests_braces, scope.patterns)) else ""
             )
-            why = f"{attached if scope.mode == 'paths' else unattached} The model is told of it, and may read it."
-            step.offer(path, Reason(AWAITS[scope.mode], why).doubted(scope.doubt))
-            fields = {"description": scope.description, "file": path, "applyTo": ", ".join(scope.patterns)}
-            lines += [
-                "<instruction>",
-                *(f"<{tag}>{text}</{tag}>" for tag, text in fields.items() if text),
-                "</instruction>",
-            ]
-        step.prose_tokens += LIST_PROSE_TOKENS if lines else 0
-        return ["\n".join(["<instructions>", *lines, "</instructions>"])] if lines else []
+            return f"{why} A read does not bring it, but the model is told of it, and may read it."
+        why = "It has no applyTo string, so it is never attached." if self.on[APPLYING] else f"{APPLYING} is off."
+        return f"{why} The model is told of it, and may read it."
 
     def imports(self, snapshot: Snapshot, path: str) -> list[tuple[Import, str]]:
         found = vscode.references(snapshot.read(path).text) if self.on[REFERENCED] and is_instructions(path) else []
@@ -141,14 +169,10 @@ class Copilot(Agent):
         content = snapshot.read(place.path).text
         try:
             if place.name in SWITCHES:
-                scope = self.main_scope(snapshot, place, content)
-            else:
-                scope = self.modular_scope(place, content)
+                return self.main_scope(snapshot, place, content)
+            return self.modular_scope(place, content)
         except LimitError as error:
             return past_limit(error)
-        if self.subagent and isinstance(scope, Scope):
-            return replace(scope, doubt=f"{scope.doubt} Whether a subagent gets it is unconfirmed.".strip())
-        return scope
 
     def main_scope(self, snapshot: Snapshot, place: Place, content: str) -> Scope | Reason:
         if not self.on[SWITCHES[place.name]]:
@@ -157,50 +181,56 @@ class Copilot(Agent):
             return EMPTY
         if place.owner in self.tops or (place.owner, place.name) == (snapshot.workspace.home, ".claude/CLAUDE.md"):
             imports = place.name != "AGENTS.md" and names_a_file(snapshot, place.path)
-            doubt = "Whether Copilot follows its @ imports is unconfirmed; they are not counted." if imports else ""
-            return Scope("always", place.owner, text, doubt=doubt)
+            doubt = "VS Code does not attach its @ imports; whether Copilot Chat adds them is unconfirmed."
+            return Scope("always", place.owner, text, doubt=doubt if imports else "")
         if place.name != "AGENTS.md" or not snapshot.workspace.root_of(place.path):
-            return Reason("elsewhere", "Copilot reads this name only at the top of a workspace folder.")
+            return Reason("elsewhere", "The Local harness reads this name only at the top of a workspace folder.")
         if not self.on[NESTED]:
             return Reason("setting", f"A nested AGENTS.md is named to the model only when {NESTED} is on.")
         return Scope("model", place.owner, text)
 
     def modular_scope(self, place: Place, content: str) -> Scope | Reason:
         if not is_instructions(place.path):
-            if os.path.basename(place.path) == "README.md":
-                return Reason("other-agent", "Copilot passes over a README.md.")
+            if place.path.endswith(os.sep + "README.md") or (
+                place.name == ".claude/rules" and place.path.endswith(".md")
+            ):
+                return Reason(
+                    "other-agent", "The Local harness passes over a README, a prompt, an agent or a skill here."
+                )
             ending = ".md" if place.name == ".claude/rules" else ".instructions.md"
-            return Reason("misnamed", f"In {place.name}, Copilot reads only names that end in {ending}.")
+            return Reason("misnamed", f"In {place.name}, the Local harness reads only names that end in {ending}.")
         if place.path not in self.modular and place.owner not in self.tops:
-            return Reason("elsewhere", "Copilot reads this folder only at the top of a workspace folder.")
+            return Reason("elsewhere", "The Local harness reads this folder only at the top of a workspace folder.")
         if place.path not in self.modular and self.on[LOCATIONS].get(place.name) is False:
             return Reason("setting", f"The setting {LOCATIONS} turns this folder off.")
+        if place.path not in self.modular and is_too_deep(place.path, paths.join(place.owner, place.name)):
+            return Reason("elsewhere", f"The Local harness looks only {DEEPEST_FOLDER} folders deep in {place.name}.")
         rule = vscode.read_instructions(content)
-        written = rule.apply_to or ""
-        if "/.claude/rules/" in place.path.replace(os.sep, "/"):
-            written = "**" if rule.paths is None else rule.paths
-        patterns = tuple(split_commas(written, brackets=True))
-        doubt = ""
-        if content.startswith(f"{bom.BOM}---"):
-            doubt = "Whether a header after a byte-order mark is read is unconfirmed."
-        if rule.excludes_agents:
-            doubt = f"{doubt} Whether excludeAgent has an effect in the editor is unconfirmed.".strip()
+        patterns = tuple(split_commas(written_patterns(place.path, rule), brackets=True))
         if not rule.body:
             return EMPTY
         if not patterns or not self.on[APPLYING]:
-            return Scope("model", self.base, rule.body, patterns, None, rule.description, doubt)
+            return Scope("model", self.base, rule.body, patterns, None, rule.description)
         if vscode.EVERYTHING.intersection(patterns):
-            return Scope("always", self.base, rule.body, patterns, None, rule.description, doubt)
+            return Scope("always", self.base, rule.body, patterns, None, rule.description)
         glob = vscode.matcher(patterns, self.base.replace(os.sep, "/"))
-        return Scope("paths", self.base, rule.body, patterns, glob, rule.description, doubt)
+        return Scope("paths", self.base, rule.body, patterns, glob, rule.description)
 
 
-def window_setting(step: Step, name: str, default: object) -> Any:
-    """These settings hold for a whole window. Among several folders, VS Code does not take them from any one."""
-    root = step.workspace.root
-    if len(step.workspace.roots) > 1 and root.settings.get(name) is None:
-        return default
-    return editor_setting(step, root, name, default)
+def written_patterns(path: str, rule: vscode.Instructions) -> str:
+    if "/.claude/rules/" in path.replace(os.sep, "/"):
+        return "**" if rule.paths is None else rule.paths
+    return rule.apply_to or ""
+
+
+def nested_files(step: Step) -> list[str]:
+    """Every AGENTS.md in any letter case, the one at the top too."""
+    glob = globs.anchored(["**/AGENTS.md"], ignore_case=True)
+    return [path for root in step.workspace.roots for path in search.matching(step.snapshot, root.path, glob)]
+
+
+def is_too_deep(path: str, folder: str) -> bool:
+    return paths.relative(path, folder).count("/") > DEEPEST_FOLDER
 
 
 def attaches(scope: Scope, path: str) -> bool:
@@ -212,7 +242,9 @@ def attaches(scope: Scope, path: str) -> bool:
 
 def is_instructions(path: str) -> bool:
     name = os.path.basename(path)
-    in_rules = "/.claude/rules/" in path.replace(os.sep, "/") and name.endswith(".md") and name != "README.md"
+    is_another_kind = name.endswith((".prompt.md", ".agent.md", ".chatmode.md")) or name.lower() == "skill.md"
+    is_markdown = name.endswith(".md") and name != "README.md" and not is_another_kind
+    in_rules = is_markdown and "/.claude/rules/" in path.replace(os.sep, "/")
     return in_rules or name.endswith(".instructions.md") or name == "copilot-instructions.md"
 
 

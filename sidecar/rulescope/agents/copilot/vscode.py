@@ -23,27 +23,30 @@ class Instructions:
     # The comma list of patterns under each key, or None where the key counts as absent.
     apply_to: str | None
     paths: str | None
-    excludes_agents: bool
+    has_header: bool
 
 
 @cached(4096, by="text")
 def read_instructions(content: str) -> Instructions:
-    """VS Code's own YAML parser has no aliases and carries on after an error. May raise `LimitError`."""
-    fields, body = split_header(bom.strip(content), may_stay_open=True)
+    """VS Code's own YAML parser has no aliases and carries on after an error. May raise `LimitError`.
+
+    A byte-order mark hides the header from it.
+    """
+    fields, body = split_header(content, may_stay_open=True)
     description, apply_to, paths = (_value((fields or {}).get(key)) for key in ("description", "applyTo", "paths"))
     return Instructions(
-        body.strip(),
+        bom.strip(body).strip(),
         description if isinstance(description, str) else "",
         apply_to if isinstance(apply_to, str) else None,
         ", ".join(paths) if isinstance(paths, list) else paths,
-        "excludeAgent" in (fields or {}),
+        fields is not None,
     )
 
 
 @cached(8192, by="text")
 def read_texts(content: str) -> tuple[dict[str, str], str]:
     """The values in a header that are not lists or tables, and the body. May raise `LimitError`."""
-    fields, body = split_header(content.removeprefix("\ufeff"), may_stay_open=True)
+    fields, body = split_header(content, may_stay_open=True)
     values = {key: _value(field) for key, field in (fields or {}).items()}
     return {key: value for key, value in values.items() if isinstance(value, str)}, body.strip()
 
@@ -59,6 +62,11 @@ def matcher(patterns: tuple[str, ...], base: str) -> globs.Glob:
     # The base can supply part of a pattern, so only the rest need appear in a relative path.
     needles = tuple(tuple(_beyond(run, base.lower()) for run in group) for group in absolute.needles)
     return globs.Glob(lambda path: absolute.test(f"{base.rstrip('/')}/{path}"), needles)
+
+
+def entry(tag: str, **fields: str) -> str:
+    """One entry of the list of instructions files, skills and agents."""
+    return f"<{tag}>\n" + "".join(f"<{key}>{text}</{key}>\n" for key, text in fields.items() if text) + f"</{tag}>\n"
 
 
 def nests_braces(pattern: str) -> bool:
@@ -90,7 +98,7 @@ def _value(field: Field | None) -> str | list[str] | None:
     if field.items:
         return [_scalar(item) for item in field.items]
     if re.fullmatch(r"[|>][+-]?", field.value):
-        return ("\n" if field.value[0] == "|" else " ").join(field.below)
+        return ("\n" if field.value[0] == "|" else " ").join(field.below) + ("" if "-" in field.value else "\n")
     text = " ".join((field.value, *field.below)).strip()
     if text.startswith("["):
         return [_scalar(item) for item in split_commas(text[1:].rpartition("]")[0] or text[1:])]

@@ -30,6 +30,8 @@ SPEC = Spec(
     signs=(OWN, INSTRUCTIONS),
     triggers=("read",),
     compaction="keeps",
+    harness="Copilot",
+    caveat="By VS Code's documentation, its Copilot harness has this runtime too. Only the CLI was run.",
     system_tokens=4596,
     tool_tokens=5546,
 )

@@ -12,7 +12,7 @@ from rulescope.core import paths, tokens
 from rulescope.core.limits import LimitError
 from rulescope.core.model import Reason
 from rulescope.edits.edit import Edit
-from rulescope.formats import globs, intent, markdown
+from rulescope.formats import bom, globs, intent, markdown
 from rulescope.workspace import search
 from rulescope.workspace.file import File
 from rulescope.workspace.ignored import in_submodule, is_ignored, submodules
@@ -161,6 +161,8 @@ def _ignored(reach: Reach, file: File, scope: Scope, header: intent.Header) -> F
         # An agent that sends everything at launch may have a version that does not, of which its doubt then tells.
         advice = f"Write {form}. {better.doubt}" if better and better.doubt and not scope.doubt else ""
         repair = advice or f"If it need not be in every run of {name}, make it a skill, or a page that AGENTS.md names."
+    elif file.text.startswith(bom.BOM) and _scope_with(reach, file, file.without_bom) != scope:
+        repair = "Save it as UTF-8 without a byte-order mark, which hides its header."
     elif re.search(r"---[ \t]*\r(?!\n)", file.text):
         repair = "Its lines end in CR alone. Save it with LF or CRLF."
     else:
@@ -198,7 +200,7 @@ def _empty_list(reach: Reach, file: File, scope: Scope, header: intent.Header) -
 def _dead(reach: Reach, file: File, scope: Scope, header: intent.Header) -> Finding | None:
     if scope.mode != "paths" or reach.example(scope):
         return None
-    if not header.patterns():
+    if scope.patterns == ("[]",):
         return _empty_list(reach, file, scope, header)
     usual = [_usual(pattern) for pattern in scope.patterns]
     if any(_beyond_the_listing(reach, scope, pattern) for pattern in globs.expand_braces(usual)):

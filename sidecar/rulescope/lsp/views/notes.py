@@ -46,8 +46,8 @@ def notes(editor: Editor, report: Report, items: Sequence[Item], gaps: Mapping[s
     elif len(workspace.roots) > 1:
         why = ", which holds the active file" if editor.active_root else ""
         found.append(note("root-folder", f"{spec.name} works in one folder: {start}{why}.", _CHANGE_START))
-    if spec.evidence == "documented":
-        found.append(note("book", f"{spec.name} is modelled on its documentation alone."))
+    if spec.caveat:
+        found.append(note("book", spec.caveat))
     if not workspace.trusted:
         found.append(note("shield", "Restricted Mode: links and imports that leave the workspace are not read."))
     return found
