@@ -174,7 +174,7 @@ def test_compare_has_a_cell_for_every_file_and_agent(cli, project):
         len(row["cells"]) == len(AGENTS) and all(c["reason"]["text"] for c in row["cells"]) for row in rows.values()
     )
     states = {cell["agent"]: cell["state"] for cell in rows[".claude/rules/ts.md"]["cells"]}
-    assert (states["claude"], states["copilot"], states["codex"]) == ("touch", "touch", "skipped")
+    assert (states["claude"], states["copilot"], states["codex"]) == ("touch", "offered", "skipped")
     tokens = {column["agent"]: column["tokens"] for column in result["agents"]}
     assert tokens["claude"] == cli("show", "--agent", "claude", "src/a.ts", "--json").json()["tokens"]
 
@@ -260,5 +260,5 @@ def test_a_terminal_of_80_columns_breaks_no_name(cli, project, monkeypatch, comm
     assert name in out
     assert max(map(len, out.splitlines())) <= 80
     if command == ["compare"]:
-        [row] = [line for line in out.splitlines() if line.endswith("≠ CLAUDE.md")]
-        assert len(row.split()) == len([*AGENTS, "tokens", "≠", "name"])
+        rows = [line.replace("≠", "").split() for line in out.splitlines() if re.search(r"[ ≠] CLAUDE.md\b", line)]
+        assert sum(len(row) - len(["tokens", "name"]) for row in rows[:2]) == len(AGENTS)

@@ -1,5 +1,6 @@
 """Findings, quick fixes, lenses, hovers, links, completion and the matrix, through the protocol."""
 
+import json
 import threading
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from lsprotocol.converters import get_converter
 from pygls.uris import to_fs_path
 
+from rulescope.agents import IDS, SPECS
 from rulescope.checks import codes
 from rulescope.lsp.language import diagnostics
 from rulescope.lsp.language.text import edits_between
@@ -204,12 +206,23 @@ def test_the_lens_says_what_who_says(editor, cli):
     client = editor({**PAIR, RULE: SCOPED, "web/b.css": "", "rulescope.toml": ""})
     titles = [lens["command"]["title"] for lens in client.ask("codeLens", RULE)]
     assert titles[0].startswith("With 2 files: Claude Code")
-    assert titles[-1].startswith("Never: Codex, ")
+    assert titles[1].startswith("Never: Codex")
     listed = client.request("rulescope/audience", {"uri": client.uri(RULE)})["agents"]
     assert {each["label"]: ([file["label"] for file in each["files"]], each["detail"]) for each in listed} == {
         each["name"]: (each["files"], each["reason"]["text"]) for each in cli("who", RULE, "--json").json()["agents"]
     }
     assert client.ask("codeLens", "rulescope.toml") == []
+
+
+@pytest.mark.parametrize("used", [["cursor"], ["gemini", "copilot"], IDS])
+def test_the_lenses_fit_a_line_and_start_with_an_agent_in_use(editor, used):
+    client = editor({**PAIR, RULE: SCOPED, "rulescope.toml": f"agents = {json.dumps(used)}"})
+    titles = [lens["command"]["title"] for lens in client.ask("codeLens", RULE)]
+    assert len(" | ".join(titles)) <= 100
+    first = client.request("rulescope/audience", {"uri": client.uri(RULE)})["agents"][0]["label"]
+    assert first in [SPECS[name].name for name in used]
+    # With every agent in use, there is room only to count them.
+    assert first in titles[0] or used == IDS
 
 
 def test_the_lens_keeps_the_doubt_of_an_agent_that_it_does_not_name(editor):

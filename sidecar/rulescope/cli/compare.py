@@ -1,13 +1,16 @@
 """`rulescope compare`: every agent side by side."""
 
 import argparse
+import sys
 from collections.abc import Sequence
 
 from rulescope.api.item_queries import as_subagent
+from rulescope.api.options import in_use_here
 from rulescope.api.queries import Column, compare
 from rulescope.api.runs import Target
 from rulescope.api.showing import folded, has_items
 from rulescope.cli import options
+from rulescope.cli.caveats import print_caveats
 from rulescope.cli.compare_lines import Line, item_line, rule_line
 from rulescope.cli.items import UNFOLD
 from rulescope.cli.terminal import Cell, columns, plain, print_json, print_line, print_rows, print_wrapped, width
@@ -17,6 +20,8 @@ from rulescope.core.tokens import joined, or_more, short
 Totals = dict[str, list[str]]
 # How far a name is set in when there is no room for it beside its letters.
 _SET_IN = 4
+# A pipe has no width, but whoever reads it has.
+_PIPED_COLUMNS = 100
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,6 +38,8 @@ def run(arguments: argparse.Namespace) -> int:
     lacking: list[Target] = []
     if arguments.subagent is not None:
         targets, lacking = as_subagent(snapshot, targets, arguments.subagent)
+    used = () if arguments.json or arguments.agent else in_use_here(snapshot)
+    targets.sort(key=lambda target: target.agent not in used)
     # Loading every agent's model of items would slow the answer by half, so a workspace with none is spared it.
     comparison = compare(snapshot, targets, files, items=arguments.json or arguments.all or has_items(snapshot))
     options.warn_of_stops(snapshot, comparison.stops)
@@ -47,7 +54,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not lines:
         print_line("No instruction file was found.")
         return 0
-    _print_matrix(comparison.columns, _totals(comparison.columns, items=bool(groups)), lines)
+    _print_matrices(comparison.columns, lines, sum(target.agent in used for target in targets), items=bool(groups))
     if groups:
         print_wrapped(
             (
@@ -60,6 +67,7 @@ def run(arguments: argparse.Namespace) -> int:
     if len(snapshot.workspace.roots) > 1 and any(target.spec.one_folder for target in targets):
         start = snapshot.workspace.label(snapshot.workspace.cwd)
         print_wrapped((f"Agents with one working directory start in {start}; --cwd changes that.", "dim"))
+    print_caveats(target.spec for target in targets)
     for line in lines:
         _print_reasons(line)
     return 0
@@ -92,7 +100,30 @@ def _totals(agents: Sequence[Column], *, items: bool) -> Totals:
     return totals
 
 
-def _print_matrix(agents: Sequence[Column], totals: Totals, lines: Sequence[Line]) -> None:
+def _print_matrices(agents: Sequence[Column], lines: Sequence[Line], in_use: int, *, items: bool) -> None:
+    """The first `in_use` agents get a table of their own, unless all fit in one."""
+    parts = {"": slice(None)}
+    if 0 < in_use < len(agents) and not _fits(_table(agents, _totals(agents, items=items), lines)):
+        parts = {"Agents in use": slice(in_use), "Other agents": slice(in_use, None)}
+    has_letters = False
+    for title, part in parts.items():
+        its_lines, totals = [line.among(part) if title else line for line in lines], _totals(agents[part], items=items)
+        if title:
+            print_line((title, "bold"))
+        if _fits(table := _table(agents[part], totals, its_lines)):
+            print_rows(table, right=[1], indent=0)
+        else:
+            _print_narrow(agents[part], totals, its_lines)
+            has_letters = True
+        print()
+    if has_letters:
+        print_wrapped(("L at launch   T on touch   O offered   W waiting   · not loaded", "dim"))
+        print_wrapped(("≠ the agents differ   ! cut   2 sent twice   ? not certain   figures are tokens", "dim"))
+    else:
+        print_wrapped(("≠ the agents differ   · not loaded   ×2 sent twice   ? not certain", "dim"))
+
+
+def _table(agents: Sequence[Column], totals: Totals, lines: Sequence[Line]) -> list[list[Cell]]:
     table: list[list[Cell]] = [
         ["", ("tokens", "bold"), *((column.spec.id, "bold") for column in agents)],
         ["", "", *((column.spec.evidence, "dim") for column in agents)],
@@ -101,13 +132,13 @@ def _print_matrix(agents: Sequence[Column], totals: Totals, lines: Sequence[Line
         table.append([(f"  {name}", "dim"), "", *figures])
     for line in lines:
         table.append([_name(line), line.tokens, *((mark.word, mark.style) for mark in line.marks)])
+    return table
+
+
+def _fits(table: list[list[Cell]]) -> bool:
     texts = ([plain(cell if isinstance(cell, str) else cell[0]) for cell in row] for row in table)
-    if sum(max(map(width, column)) + 2 for column in zip(*texts, strict=True)) - 2 > columns():
-        _print_narrow(agents, totals, lines)
-        return
-    print_rows(table, right=[1], indent=0)
-    print()
-    print_wrapped(("≠ the agents differ   · not loaded   ×2 sent twice   ? not certain", "dim"))
+    room = columns() if sys.stdout.isatty() else _PIPED_COLUMNS
+    return sum(max(map(width, column)) + 2 for column in zip(*texts, strict=True)) - 2 <= room
 
 
 def _print_narrow(agents: Sequence[Column], totals: Totals, lines: Sequence[Line]) -> None:
@@ -123,9 +154,6 @@ def _print_narrow(agents: Sequence[Column], totals: Totals, lines: Sequence[Line
     for line in lines:
         letters = ((mark.letter.ljust(each), mark.style) for mark, each in zip(line.marks, widths, strict=True))
         print_wrapped(*letters, f"{line.tokens.rjust(room)} ", _name(line), hanging=_SET_IN)
-    print()
-    print_wrapped(("L at launch   T on touch   O offered   W waiting   · not loaded", "dim"))
-    print_wrapped(("≠ the agents differ   ! cut   2 sent twice   ? not certain   figures are tokens", "dim"))
 
 
 def _name(line: Line) -> Cell:

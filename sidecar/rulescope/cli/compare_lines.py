@@ -35,6 +35,11 @@ class Line(NamedTuple):
     marks: list[Mark]
     names: str = ""
 
+    def among(self, agents: slice) -> "Line":
+        """The row for some of the agents, who may agree where the others do not."""
+        marks = self.marks[agents]
+        return self._replace(marks=marks, differs=self.differs and len({mark.word.rstrip("?") for mark in marks}) > 1)
+
 
 def rule_line(snapshot: Snapshot, targets: Sequence[Target], row: Row) -> Line:
     cells = list(zip(targets, row.cells, strict=True))

@@ -2,6 +2,7 @@
 
 import argparse
 
+from rulescope.api.runs import target_of
 from rulescope.cli import options
 from rulescope.cli.terminal import print_json
 
@@ -24,4 +25,9 @@ def run(arguments: argparse.Namespace) -> int:
         from rulescope.cli.show_text import print_report
 
         print_report(report, conversation, snapshot, read_files=bool(files), unfold=arguments.all)
+        # Only the editor's own harness reads the whole workspace. Whoever asks about a command has chosen already.
+        if report.harness and not report.subagent and not target_of(report.agent).spec.one_folder:
+            from rulescope.cli.caveats import print_other_harness
+
+            print_other_harness(snapshot, report, files)
     return 0

@@ -1,7 +1,7 @@
 """`rulescope who`: who receives a rule or an item, for which files, and who never does."""
 
 import argparse
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from rulescope.api.item_queries import (
     Deprived,
@@ -11,14 +11,16 @@ from rulescope.api.item_queries import (
     skill_holding,
     subagents_without,
 )
+from rulescope.api.options import in_use_here
 from rulescope.api.queries import Reception, audience, find_rule
 from rulescope.api.runs import Spec, Target, everywhere, gaps_of, known_place, launched
 from rulescope.api.showing import NOUNS, folded, items_everywhere
 from rulescope.api.workspace import Snapshot, Workspace
 from rulescope.cli import options
+from rulescope.cli.caveats import print_caveats
 from rulescope.cli.items import some_of
 from rulescope.cli.terminal import Cell, print_json, print_line, print_rows, print_wrapped, said
-from rulescope.core.model import SCHEMA, Reason
+from rulescope.core.model import NOT_READ, SCHEMA, Note, Reason
 from rulescope.core.tokens import joined, tokens_of
 
 # Enough to recognise a set of files. The JSON has them all.
@@ -36,6 +38,8 @@ def run(arguments: argparse.Namespace) -> int:
     path = find_rule(snapshot, named, arguments.rule, lambda: files_of_items(snapshot, named, arguments.rule))
     # An agent with one working directory starts in the root that holds the rule, however the rule was named.
     snapshot = snapshot if path == named else options.open_from(arguments, [path])[0]
+    used = () if arguments.json or arguments.agent else in_use_here(snapshot)
+    targets.sort(key=lambda target: target.agent not in used)
     receptions, label = audience(snapshot, targets, path), snapshot.workspace.label(path)
     gaps = _warn_of_gaps(snapshot, targets, path)
     deprived = {
@@ -44,12 +48,14 @@ def run(arguments: argparse.Namespace) -> int:
     }
     items = item_audience(snapshot, targets, path)
     skill = None if items else skill_holding(snapshot, path)
+    faults = {target.spec: _faults(snapshot, target, path) for target in targets}
     if arguments.json:
         agents = [
             {
                 **reception.to_json(snapshot),
                 "subagents_without": [each.to_json() for each in deprived[reception.spec.id]],
                 "items": [each.to_json() for each in items if each.spec == reception.spec],
+                "notes": [note.to_json() for note in faults[reception.spec]],
             }
             for reception in receptions
         ]
@@ -58,16 +64,23 @@ def run(arguments: argparse.Namespace) -> int:
     print_line((label, "bold"))
     is_rule = known_place(path, fold=True) or not all(each.reason.is_foreign for each in receptions)
     receivers = [each for each in receptions if each.when != "never"]
+    if causes := [(spec, note) for spec, notes in faults.items() for note in notes]:
+        _print_title("Left out by")
+        print_rows([spec.name, (_cause(note), "yellow")] for spec, note in causes)
     if items:
-        _print_items(items)
+        _print_items(items, used)
         _print_receivers("Also received as a rule by", receivers, snapshot.workspace)
-    elif is_rule or (gaps and not skill):
-        _print_receivers("Received by", receivers, snapshot.workspace)
-        _print_deprived(receivers, deprived)
+    elif is_rule or (gaps and not skill and not causes):
+        unused = [each for each in receivers if used and each.spec.id not in used]
+        _print_receivers("Received by", [each for each in receivers if each not in unused], snapshot.workspace)
+        _print_deprived([each for each in receivers if each not in unused], deprived)
         others = [each for each in receptions if each.when == "never"]
         _print_others("Not known for", [(each.spec, each.reason) for each in others if each.is_unknown])
-        _print_others("Never received by", [(each.spec, each.reason) for each in others if not each.is_unknown])
-    elif not skill:
+        _print_others("Never received by", [(each.spec, each.reason) for each in others if not each.is_unknown], used)
+        _print_receivers("Agents not in use here that would receive it", unused, snapshot.workspace)
+    elif not causes and _is_for_servers(targets, label):
+        print_wrapped("None of these agents finds an MCP server in it, from this start folder.")
+    elif not skill and not causes:
         print_wrapped("It is not an instruction file: none of these agents loads it, by its name or through an import.")
     if skill:
         if is_rule:
@@ -76,6 +89,8 @@ def run(arguments: argparse.Namespace) -> int:
             f"It is one of the files of the skill {skill.name}. As such it is read only when that skill is used, "
             f"and costs nothing until then. `rulescope who {skill.label}` says who lists the skill."
         )
+    if items or is_rule:
+        print_caveats(target.spec for target in targets if not used or target.agent in used)
     return 0
 
 
@@ -88,6 +103,26 @@ def _warn_of_gaps(snapshot: Snapshot, targets: Sequence[Target], path: str) -> b
     gaps.pop(path, None)
     options.warn_of_gaps(snapshot, gaps)
     return bool(gaps)
+
+
+def _faults(snapshot: Snapshot, target: Target, path: str) -> list[Note]:
+    """Why an agent cannot use a settings file, such as one of MCP servers that does not parse."""
+    if known_place(path):
+        return []
+    notes = dict.fromkeys(
+        [*launched(target, snapshot).report(items=False).notes, *items_everywhere(snapshot, target).notes]
+    )
+    about_it = (note for note in notes if snapshot.real(note.path) == snapshot.real(path))
+    return [note for note in about_it if note.code in ("settings", *NOT_READ)]
+
+
+def _cause(note: Note) -> str:
+    return (f"Line {note.line}: " if note.line else "") + note.text + ("" if note.certain else " (not certain)")
+
+
+def _is_for_servers(targets: Sequence[Target], label: str) -> bool:
+    places = (place for target in targets for place in target.spec.item_places if place.kind == "mcp-server")
+    return any(f"/{label}".endswith(f"/{place.name}") for place in places)
 
 
 def _print_title(title: str) -> None:
@@ -122,10 +157,18 @@ def _print_deprived(receivers: Sequence[Reception], deprived: Mapping[str, Seque
         print_rows(rows)
 
 
-def _print_others(title: str, others: Sequence[tuple[Spec, Reason]]) -> None:
+def _print_others(title: str, others: Sequence[tuple[Spec, Reason]], used: Collection[str] = ()) -> None:
+    """Where some agents are in use, those of the rest that merely do not look there share a line."""
+    apart = [spec for spec, reason in others if used and spec.id not in used and reason.is_foreign]
     if others:
         _print_title(title)
-        print_rows([spec.name, (_why(reason), "dim")] for spec, reason in others)
+        print_rows([spec.name, (_why(reason), "dim")] for spec, reason in others if spec not in apart)
+        _print_apart(apart)
+
+
+def _print_apart(specs: Sequence[Spec]) -> None:
+    if specs:
+        print_wrapped((f"  Not in use here, and not looking there: {', '.join(spec.id for spec in specs)}.", "dim"))
 
 
 def _why(reason: Reason) -> str:
@@ -133,13 +176,15 @@ def _why(reason: Reason) -> str:
     return f"It does not read this {reason.foreign}." if reason.is_foreign else said(reason)
 
 
-def _print_items(receptions: Sequence[ItemReception]) -> None:
+def _print_items(receptions: Sequence[ItemReception], used: Collection[str]) -> None:
     having = [each for each in receptions if each.when not in ("never", "unknown")]
     if groups := folded(having, lambda each: (each.spec.id, each.item and each.item.kind, each.summary, each.reason)):
         _print_title("Known to")
         print_rows(map(_item_row, groups))
     never = [each for each in receptions if each.when == "never"]
-    if groups := folded(never, lambda each: (each.spec.id, each.reason)):
+    apart = [each for each in never if used and each.spec.id not in used and each.reason.is_foreign]
+    groups = folded([each for each in never if each not in apart], lambda each: (each.spec.id, each.reason))
+    if never:
         _print_title("Never listed by")
         # Where a file holds several items, a reason must say which it is about.
         is_shared = len(receptions) > len({each.spec.id for each in receptions})
@@ -147,6 +192,7 @@ def _print_items(receptions: Sequence[ItemReception]) -> None:
             [group[0].spec.name, *([_names(group)] if is_shared else []), (_why(group[0].reason), "dim")]
             for group in groups
         )
+        _print_apart([each.spec for each in apart])
     unknown = [each for each in receptions if each.when == "unknown"]
     _print_others("Not known for", [(each.spec, each.reason) for each in unknown if each.item])
     if unmodelled := [each.spec.name for each in unknown if not each.item]:

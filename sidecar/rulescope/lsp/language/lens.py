@@ -1,6 +1,6 @@
 """The CodeLens at the top of a rule file or an item: who receives it, when and at what cost, and who never does."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from lsprotocol import types
 
@@ -8,7 +8,7 @@ from rulescope.api.items import ItemReception
 from rulescope.api.queries import Reception
 from rulescope.api.runs import known_place
 from rulescope.api.workspace import Snapshot
-from rulescope.core.tokens import short
+from rulescope.core.tokens import counted, short
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.language import recipients
 from rulescope.lsp.language.background import Background, Moment
@@ -17,6 +17,7 @@ from rulescope.lsp.views.words import Json, amount, in_tokens
 
 # A lens does not wrap, and several share a line.
 NAMES_SHOWN = 2
+LINE_COLUMNS = 100
 # A picker with more rows than this is slow to open.
 FILES_LISTED = 2000
 _SHOW = "rulescope.showAudience"
@@ -58,19 +59,32 @@ def _lenses(moment: Moment, uri: str) -> list[types.CodeLens]:
     is_rule = known_place(path, fold=True) or recipients.looking_at(snapshot, path)
     if set(groups) == {"Never"} and not is_rule and not recipients.listings(snapshot, path):
         return []
-    return [
-        types.CodeLens(_TOP, types.Command(_title(when, group, len(groups) == 1), _SHOW, arguments=[uri]))
-        for when, group in groups.items()
-    ]
+    wordings = list(_wordings(groups, recipients.in_use(snapshot)))
+    titles = next((titles for titles in wordings if len(" | ".join(titles)) <= LINE_COLUMNS), wordings[-1])
+    return [types.CodeLens(_TOP, types.Command(title, _SHOW, arguments=[uri])) for title in titles]
 
 
-def _title(when: str, group: Sequence[Verdict], is_everyone: bool) -> str:
-    if is_everyone and when == "Never":
-        return "No agent receives this file" + _query(group)
-    names = [each.spec.name + _query([each]) for each in group]
-    who, rest = ", ".join(names), group[NAMES_SHOWN:]
-    if len(rest) > 1:
-        who = f"{', '.join(names[:NAMES_SHOWN])} +{len(rest)}" + _query(rest)
+def _wordings(groups: Mapping[str, Sequence[Verdict]], used: Collection[str]) -> Iterator[list[str]]:
+    """The titles of the lenses, ever shorter. Agents that are not in use are the first to lose their names."""
+    if set(groups) == {"Never"}:
+        yield ["No agent receives this file" + _query(groups["Never"])]
+        return
+    own = {when: its for when, group in groups.items() if (its := [each for each in group if each.spec.id in used])}
+    in_order = sorted(groups, key=lambda when: when not in own)
+    yield [_title(when, groups[when], max(NAMES_SHOWN, len(own.get(when, ())))) for when in in_order]
+    others = [each for group in groups.values() for each in group if own and each.spec.id not in used]
+    receivers = [each for each in others if each.when not in ("never", "unknown")]
+    summary = [f"Also {len(receivers)} not in use{_query(receivers)}"] if receivers else []
+    for names in range(max(NAMES_SHOWN, len(used)), -1, -1):
+        yield [*(_title(when, group, names) for when, group in (own or groups).items()), *summary]
+    yield [*(f"{when}: {len(group)}{_query(group)}" for when, group in (own or groups).items()), *summary]
+
+
+def _title(when: str, group: Sequence[Verdict], most_names: int) -> str:
+    names, rest = [each.spec.name + _query([each]) for each in group[:most_names]], group[most_names:]
+    who = ", ".join(names) + (f" +{len(rest)}{_query(rest)}" if rest else "")
+    if not names:
+        who = counted(len(group), "agent") + _query(group)
     costs = [each.tokens for each in group if each.tokens is not None]
     if not _has_cost(group[0]) or not costs:
         return f"{when}: {who}"
@@ -105,10 +119,13 @@ def _audience(moment: Moment, params: Json) -> Json:
             "files": [{"value": moment.uri(f), "label": label(f), "description": ""} for f in files[:FILES_LISTED]],
         }
 
+    used = recipients.in_use(snapshot)
     more = "why" if recipients.listings(snapshot, path) else "its files"
     return {
         "question": f"Who receives {label(path)}? Choose an agent to see {more}",
-        "agents": [entry(reception) for reception in _verdicts(snapshot, path)],
+        "agents": [
+            entry(reception) for reception in sorted(_verdicts(snapshot, path), key=lambda it: it.spec.id not in used)
+        ],
     }
 
 

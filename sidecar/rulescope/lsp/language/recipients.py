@@ -3,22 +3,13 @@
 from collections.abc import Sequence
 
 from rulescope.api.items import ItemReception, has_own_file, item_audience, item_file
-from rulescope.api.options import Config, ConfigError, agents_in_use, read_config
+from rulescope.api.options import in_use_here
 from rulescope.api.queries import Reception, audience
 from rulescope.api.runs import Agent, Run, Scope, agent_of, every_agent, launched, scope_of
 from rulescope.api.workspace import Snapshot, per_start
 from rulescope.core.model import Reason
 
-
-@per_start
-def in_use(snapshot: Snapshot) -> tuple[str, ...]:
-    """The ids of the agents that the checks are for."""
-    root = snapshot.workspace.root.path
-    try:
-        config = read_config(snapshot, root)
-    except ConfigError as error:
-        config = Config(error.path)
-    return agents_in_use(snapshot, config.team)
+in_use = in_use_here
 
 
 @per_start
