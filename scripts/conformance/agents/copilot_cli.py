@@ -57,7 +57,7 @@ def _listings(body: dict[str, Any]) -> list[str]:
     blocks = [block for text in texts(body) for block in _OWN_PROMPT.findall(text)]
     lists = (_RELATED_FILES.sub("", block) for text in texts(body) for block in _SKILLS.findall(text))
     blocks += [_SKILLS_PROSE.sub(lambda words: prose(words[0]), block) for block in lists]
-    for tool in (tool["function"] for tool in body["tools"] if tool["function"]["name"] == "task"):
+    for tool in (tool["function"] for tool in body["tools"] if tool.get("function", {}).get("name") == "task"):
         own, heading, custom = tool["description"].partition("User-provided custom agents:")
         custom = custom.partition("\n\n- Each agent is stateless")[0]
         blocks += [*map(prose, re.findall(r"^- \*\*.*", own, re.M)), prose(heading) + custom if heading else ""]
