@@ -53,13 +53,17 @@ async function installWindowsPython() {
   fs.copyFileSync(path.join(ROOT, "scripts/wine/sitecustomize.py"), path.join(PACKAGES, "sitecustomize.py"));
 }
 
-/** The tests' workspaces go on a drive of their own, away from the home on C: and from this repository's files. */
-async function withSecondDrive(work) {
+/** The tests' workspaces go on D:, away from the home on C:. E: and a network share are for tests of such tops. */
+async function withDrives(work) {
   fs.mkdirSync(PREFIX, { recursive: true });
   await once(path.join(PREFIX, ".made"), "1", () => run("wine", ["wineboot", "--init"], { quiet: true, env }));
-  const [folder, drive] = [fs.mkdtempSync(path.join(os.tmpdir(), "rulescope-")), path.join(PREFIX, "dosdevices/d:")];
-  fs.rmSync(drive, { force: true });
-  fs.symlinkSync(folder, drive);
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "rulescope-"));
+  for (const name of ["d:", "e:", "unc/nas/code"]) {
+    const drive = path.join(PREFIX, "dosdevices", name);
+    fs.mkdirSync(path.dirname(drive), { recursive: true });
+    fs.rmSync(drive, { force: true });
+    fs.symlinkSync(fs.mkdtempSync(path.join(folder, "drive-")), drive);
+  }
   try {
     await work();
   } finally {
@@ -85,5 +89,5 @@ await main(async (args) => {
     throw new Failure("This needs Linux on x86-64. On Windows itself, run `npm run test:python`.");
   }
   await Promise.all([installWine(), installWindowsPython()]);
-  await withSecondDrive(() => pytest(args.length ? args : ["--numprocesses=2", "-rfEs"]));
+  await withDrives(() => pytest(args.length ? args : ["--numprocesses=2", "-rfEs"]));
 });

@@ -16,6 +16,7 @@ A written case expects any of these:
 """
 
 import re
+import sys
 from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
@@ -26,10 +27,11 @@ import yaml
 import rulescope
 from rulescope import agents
 from scripts.conformance import cases
-from scripts.conformance.prediction import as_on_linux, disagreements
-from scripts.conformance.scenario import Scenario
+from scripts.conformance.prediction import disagreements
+from scripts.conformance.scenario import Scenario, as_on_linux
 from tests.editable import Editable
-from tests.support import HOME, ROOT
+from tests.support import HOME, ROOT, WINDOWS
+from tests.windows_cases import for_windows, has_linux_folders
 
 # Why a case fails, by its agent and id. One that starts to pass fails the suite until it is taken out.
 KNOWN_FAILURES = {}
@@ -61,9 +63,13 @@ WRITTEN = [
 ]
 
 
-# The cases are of each agent as it is on Linux. On another system they test our handling of its paths.
-@patch.object(agents.agent, "__defaults__", ("linux",))
 def check(agent, case):
+    platform = "linux" if sys.platform == "linux" or has_linux_folders(case) else sys.platform
+    with patch.object(agents.agent, "__defaults__", (platform,)):
+        check_as_it_is(agent, for_windows(agent, case) if WINDOWS else case)
+
+
+def check_as_it_is(agent, case):
     if "at_launch" in case:
         # The conformance suite judges a live agent by the same comparison.
         assert not (found := disagreements(agent, scenario_of(case), case)), found
@@ -123,10 +129,10 @@ def check_texts(case, texts):
         for text, markers in zip(texts[1:], case["sent"][1:], strict=True):
             assert markers or not text
     if "text" in case:
-        assert texts[0] == case["text"]
+        assert texts[0] == as_on_linux(case["text"])
     if "ends" in case:
         for text, ending in zip(texts, case["ends"], strict=True):
-            assert text.endswith(ending) if ending else not text
+            assert text.endswith(as_on_linux(ending)) if ending else not text
 
 
 def check_items(case, run):

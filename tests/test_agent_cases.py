@@ -69,7 +69,7 @@ def test_copilot_reads_each_header(name):
         ("work-space/**", "anything.c", True),
         ("repo/src/*.c", "src/a.c", True),
         ("/src/**", "src/a", False),
-        ("/work-space/repo/src/**", "src/a", True),
+        (f"{Path(ROOT).as_posix()}/src/**", "src/a", True),
         ("./src/**", "src/a", False),
         ("SRC/*.TS", "src/a.ts", True),
         ("!**/*.py", "a.ts", False),

@@ -89,7 +89,7 @@ def test_a_repair_in_a_sparse_checkout_keeps_what_it_cannot_see(clone, repo, cli
     cli("check", "--select", "layout,delivery", "--fix")
     assert git(repo, "status", "--porcelain") == ""
     assert sorted(os.listdir(repo)) == [".git", "AGENTS.md", "CLAUDE.md", "src"]
-    assert cli("index").status == 2
+    assert (cli("index").status, cli("sync").status) == (2, 2)
 
 
 def test_an_agent_in_a_sparse_checkout_gets_only_what_is_there(clone, cli):

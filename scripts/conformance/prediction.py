@@ -14,7 +14,7 @@ from rulescope.core.model import Action
 from rulescope.workspace.readers import Kind
 from scripts.conformance.agents import drivers
 from scripts.conformance.outcome import Outcome, from_markers, new_item_markers
-from scripts.conformance.scenario import HOME, ITEM_MARKER, MARKER, PROMPT, SUBTASK, Scenario
+from scripts.conformance.scenario import HOME, ITEM_MARKER, MARKER, PROMPT, SUBTASK, Scenario, as_on_linux
 
 Listing = Callable[[list[str]], Iterable[str]]
 
@@ -24,17 +24,6 @@ _PROSE = re.compile(r"\{prose:(\d+)\}")
 _PROSE_TOKENS_OF_SLACK = 3
 # Enough of a text to find the place where two part ways.
 _EXCERPT_CHARACTERS = 60
-
-
-def as_on_linux(text: str) -> str:
-    """A scenario's paths are those of Linux. On Windows they gain a drive and backslashes, which this takes away."""
-    if os.sep == "/":
-        return text
-    return re.sub(r"\b[A-Z]:([\\/][^\s\"<>`]*)", lambda found: re.sub(r"\\+", "/", found[1]), text)
-
-
-def _linux_path(path: str) -> str:
-    return os.path.splitdrive(path)[1].replace(os.sep, "/")
 
 
 class _ScenarioReader(rulescope.MemoryReader):
@@ -56,13 +45,13 @@ class _ScenarioReader(rulescope.MemoryReader):
         return self._texts.get(path, "")
 
     def kind(self, path: str) -> Kind | None:
-        if self._scenario.relative(_linux_path(path)) in self._scenario.fifos:
+        if self._scenario.relative(path) in self._scenario.fifos:
             return "special"
-        is_start = _linux_path(path) == self._scenario.absolute(self._scenario.cwd)
+        is_start = as_on_linux(path) == self._scenario.absolute(self._scenario.cwd)
         return super().kind(path) or ("folder" if is_start else None)
 
     def read(self, path: str, most: int) -> bytes:
-        if self._scenario.relative(_linux_path(path)) in self._scenario.unreadable:
+        if self._scenario.relative(path) in self._scenario.unreadable:
             raise PermissionError(errno.EACCES, "Permission denied")
         return super().read(path, most)
 
@@ -131,7 +120,7 @@ def _disagreements(agent: str, scenario: Scenario, recorded: Outcome, listing: L
         found.append(f"window: reported {recorded['window']}, predicted {window}")
     named = recorded.get("named_only", [])
     offered = [
-        (_linux_path(rule.path), _linux_path(rule.real_path))
+        (as_on_linux(rule.path), as_on_linux(rule.real_path))
         for rule in prediction.report.rules
         if rule.state == "offered"
     ]
@@ -166,7 +155,7 @@ def _text_differences(
 ) -> Iterator[str]:
     """The texts must be equal, but for the white space between blocks and around the agent's prose."""
     rest = as_on_linux("\n".join(delivery.text for delivery in deliveries))
-    for piece in [piece.strip() for block in blocks for piece in _PROSE.split(block)[::2]]:
+    for piece in [as_on_linux(piece.strip()) for block in blocks for piece in _PROSE.split(block)[::2]]:
         rest = rest.lstrip()
         if not rest.startswith(piece):
             at = next((at for at, letter in enumerate(rest[: len(piece)]) if letter != piece[at]), len(rest))
@@ -218,7 +207,7 @@ def _row_differences(scenario: Scenario, prediction: Prediction) -> Iterator[str
     files = scenario.absolute_files()
     edited = {scenario.absolute(action[1]) for action in scenario.actions if action[0] == "edit"}
     for rule in rows:
-        real = _linux_path(rule.real_path)
+        real = as_on_linux(rule.real_path)
         if real not in edited and not all(m in files.get(real, "") for m in MARKER.findall(rule.sent[0])):
             yield f"the row of {rule.label} holds the text of another file"
     firsts = [min(map(in_text.index, markers)) for rule in rows if (markers := MARKER.findall(rule.sent[0]))]

@@ -1,5 +1,6 @@
 """A workspace and what happens in it, as data: the input of a recording and of a prediction."""
 
+import os
 import posixpath
 import re
 from collections.abc import Mapping
@@ -74,6 +75,7 @@ class Scenario:
 
     def relative(self, path: str) -> str:
         """The inverse of `absolute`."""
+        path = as_on_linux(path)
         if path.startswith(f"{HOME}/") and not path.startswith(f"{self.workspace}/"):
             return f"~{path.removeprefix(HOME)}"
         is_as_written = not path.startswith("/") or path.startswith(f"{MANAGED}/")
@@ -96,6 +98,11 @@ class Scenario:
             if action == "read" and not any(f"{paths[0]}/".startswith(f"{link}/") for link in self.symlinks):
                 files.setdefault(paths[0], f"DATA{number:03}\n")
         return replace(self, files=files, home=home)
+
+
+def as_on_linux(text: str) -> str:
+    """A scenario's paths are those of Linux. On Windows they gain a drive and backslashes, which this takes away."""
+    return text if os.sep == "/" else re.sub(r"\\+", "/", re.sub(r"\b[A-Za-z]:(?=[\\/])", "", text))
 
 
 def _mark(text: str, number: int) -> str:

@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
 
 from rulescope.core import paths
 from rulescope.edits.changes import Change, status_of, text_of
@@ -36,7 +35,6 @@ def protected(snapshot: Snapshot, changes: Sequence[Change], ours: Collection[st
             yield path, f"the folder of {label} is read-only"
 
 
-@cache
 def _may_make_links() -> bool:
     if sys.platform != "win32":
         return True

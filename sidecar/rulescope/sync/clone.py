@@ -3,13 +3,14 @@
 import os
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from rulescope.analysis import discovery
 from rulescope.analysis.item_rows import item_file
 from rulescope.core import paths
 from rulescope.workspace.ignored import is_ignored
 from rulescope.workspace.readers import FileReader, Kind
-from rulescope.workspace.roots import Root, Workspace
+from rulescope.workspace.roots import Root
 from rulescope.workspace.snapshot import Snapshot
 
 _PERSONAL = re.compile(r"\.local\.(?:md|json)$")
@@ -18,7 +19,8 @@ _LINK_AS_TEXT = re.compile(rb"[\w./-]{1,200}")
 
 def clone_of(snapshot: Snapshot, root: str) -> Snapshot:
     """Without the home, the environment, the editor's settings, the folders above, and what git ignores."""
-    workspace = Workspace((Root(root, os.path.basename(root), opened=root),), root, paths.join(root, ".git", "no-home"))
+    roots, home = (Root(root, os.path.basename(root), opened=root),), paths.join(root, ".git", "no-home")
+    workspace = replace(snapshot.workspace, roots=roots, cwd=root, home=home, env={}, trusted=True, _labels={})
     return Snapshot(workspace, _Cloned(snapshot, root))
 
 

@@ -93,6 +93,8 @@ def plan(
     is_check: bool = False,
 ) -> Plan:
     """May raise `UsageError`. With `is_check` it stops as soon as it is plain that some file would change."""
+    if snapshot.portable().workspace.left_out.blobs:
+        raise UsageError("cannot sync a sparse checkout: a plan needs every file. Run `git sparse-checkout disable`")
     clone = clone_of(snapshot.portable(), root)
     if stop := next(iter(discovery.everywhere(clone).stops), None):
         raise UsageError(f"cannot sync, since not all of {clone.workspace.label(stop.path)} was read. {stop.text}")

@@ -182,7 +182,8 @@ def _never(path: str) -> bool:
 def _spellings(step: Step, pattern: str) -> list[str]:
     """An exclude in our plain dialect. One that starts in a linked folder also covers that folder's real path."""
     pattern = re.sub(r"@?\(([^()|]*\|[^()]*)\)", lambda group: f"{{{group[1].replace('|', ',')}}}", pattern)
-    pattern = re.sub(r"^\*/", "/", pattern.removeprefix("./"))
+    # A first `*` stands for the nothing before the first slash, or on Windows for the drive.
+    pattern = re.sub(r"^\*/", "/" if os.sep == "/" else "*/", pattern.removeprefix("./"))
     spellings = [pattern]
     if fixed := re.match(r"/[^*?\[{\0]*(?=/)", pattern):
         spellings.append(step.snapshot.real(fixed[0]).replace(os.sep, "/") + pattern[fixed.end() :])
