@@ -1,6 +1,6 @@
 // The commands that choose what the panel is about, play the simulated run, and look after the sidecar.
 import { Range, Uri, WorkspaceEdit, commands, workspace } from "vscode";
-import { askForFolder, pick, pickOrBrowse } from "./pickers";
+import { agrees, askForFolder, pick, pickOrBrowse } from "./pickers";
 import type { Move, Place } from "./protocol";
 import type { Feature, Sidecar } from "./sidecar";
 
@@ -10,10 +10,10 @@ export const registerCommands: Feature = (sidecar) =>
     selectSubagent: () => selectSubagent(sidecar),
     selectStartFolder: () => selectStartFolder(sidecar),
     createRuleFile: () => createRuleFile(sidecar),
-    open,
-    play: (move: Move) => sidecar.notify("play", move),
-    compact: () => sidecar.notify("play", { action: "compact" }),
-    newRun: () => sidecar.notify("play", { action: "restart" }),
+    open: (place: Place) => open(sidecar, place),
+    play: (move: Move) => sidecar.command("play", move),
+    compact: () => sidecar.command("play", { action: "compact" }),
+    newRun: () => sidecar.command("play", { action: "restart" }),
     restart: () => sidecar.restart(),
     showLog: () => sidecar.log.show(),
     dismissMessage: () => sidecar.dismissMessage(),
@@ -22,14 +22,14 @@ export const registerCommands: Feature = (sidecar) =>
 async function selectAgent(sidecar: Sidecar, given: unknown): Promise<void> {
   const ask = async () => (await pick(await sidecar.request("agents", {}), "Whose rules should be shown?"))?.value;
   const agent = typeof given === "string" ? given : await ask();
-  if (agent) sidecar.notify("selectAgent", { agent });
+  if (agent) sidecar.command("selectAgent", { agent });
 }
 
 async function selectSubagent(sidecar: Sidecar): Promise<void> {
   const subagents = await sidecar.request("subagents", {});
   if (subagents.length === 0) return askForFolder();
   const choice = await pick(subagents, "Whose context should be shown?");
-  if (choice) sidecar.notify("selectSubagent", { subagent: choice.value });
+  if (choice) sidecar.command("selectSubagent", { subagent: choice.value });
 }
 
 async function selectStartFolder(sidecar: Sidecar): Promise<void> {
@@ -37,7 +37,7 @@ async function selectStartFolder(sidecar: Sidecar): Promise<void> {
   if (folders.length === 0) return askForFolder();
   const defaultUri = workspace.workspaceFolders?.[0]?.uri;
   const uri = await pickOrBrowse(folders, "Where does the agent start?", { defaultUri });
-  if (uri !== undefined) sidecar.notify("selectStartFolder", { uri });
+  if (uri !== undefined) sidecar.command("selectStartFolder", { uri });
 }
 
 async function createRuleFile(sidecar: Sidecar): Promise<void> {
@@ -51,10 +51,13 @@ async function createRuleFile(sidecar: Sidecar): Promise<void> {
     edit.createFile(uri, { ignoreIfExists: true, contents: Buffer.from(file.text) });
     await workspace.applyEdit(edit);
   }
-  await open({ uri: file.value, line: null });
+  await commands.executeCommand("vscode.open", uri);
 }
 
-async function open({ uri, line }: Place): Promise<void> {
-  const options = line === null ? {} : { selection: new Range(line, 0, line, 0) };
-  await commands.executeCommand("vscode.open", Uri.parse(uri), options);
+async function open(sidecar: Sidecar, { uri, line, character, consent }: Place): Promise<void> {
+  if (consent && !(await agrees(consent))) return;
+  const [file, column] = [Uri.parse(uri), character ?? 0];
+  const options = line === null ? {} : { selection: new Range(line, column, line, column) };
+  sidecar.editor.setAside(file);
+  await commands.executeCommand("vscode.open", file, options);
 }

@@ -3,8 +3,17 @@ import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { once } from "node:events";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import type { ExtensionContext, LogOutputChannel } from "vscode";
+import {
+  CancellationTokenSource,
+  CompletionTriggerKind,
+  type ExtensionContext,
+  type LogOutputChannel,
+  type Position,
+  type TextDocument,
+} from "vscode";
 import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn } from "vscode-languageclient/node";
+import { FolderWatchers } from "./folder-watchers";
+import type { FolderWatch } from "./protocol";
 import { userSetting } from "./settings";
 
 // A healthy sidecar exits at once. One that is stuck must not hold up a restart.
@@ -40,6 +49,11 @@ export class Connection extends LanguageClient {
         closed: () => ({ action: CloseAction.DoNotRestart, handled: true }),
       },
     });
+    const folders = new FolderWatchers((changes) => {
+      this.sendNotification("workspace/didChangeWatchedFiles", { changes }).catch(() => undefined);
+    });
+    this.onNotification("rulescope/watchFolder", (wanted: FolderWatch) => folders.set(wanted));
+    child.on("close", () => folders.close());
     let lastWords = "";
     createInterface(child.stderr).on("line", (line) => {
       log.warn(line);
@@ -55,6 +69,20 @@ export class Connection extends LanguageClient {
   /** Logs without a pop-up, because the panel says what happened. */
   override error(message: string, data?: unknown): void {
     super.error(message, data, false);
+  }
+
+  /** The labels of the sidecar's own completions, if the document is one that it has asked to hear of. */
+  async completions(document: TextDocument, position: Position): Promise<string[]> {
+    const provider = this.getFeature("textDocument/completion").getProvider(document);
+    const context = { triggerKind: CompletionTriggerKind.Invoke, triggerCharacter: undefined };
+    const found = await provider?.provideCompletionItems(
+      document,
+      position,
+      new CancellationTokenSource().token,
+      context,
+    );
+    const items = Array.isArray(found) ? found : (found?.items ?? []);
+    return items.map(({ label }) => (typeof label === "string" ? label : label.label));
   }
 
   async close(): Promise<void> {

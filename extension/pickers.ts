@@ -1,7 +1,7 @@
 // Asks the user to make one of the sidecar's choices.
 import { window, type Uri } from "vscode";
 import { withoutIcons, withoutLinks } from "./plain-text";
-import type { Choice } from "./protocol";
+import type { Choice, Consent } from "./protocol";
 
 export async function pick<C extends Choice>(choices: C[], placeHolder: string): Promise<C | undefined> {
   // VS Code shows a description or a detail as it is in the row, but as Markdown in the row's hover.
@@ -26,6 +26,10 @@ export async function pickOrBrowse(
   if (choice !== browse) return choice?.value;
   const folders = await window.showOpenDialog({ canSelectFiles: false, canSelectFolders: true, defaultUri });
   return folders?.[0]?.toString();
+}
+
+export async function agrees({ question, detail, accept }: Consent): Promise<boolean> {
+  return (await window.showInformationMessage(question, { modal: true, detail }, accept)) === accept;
 }
 
 export function askForFolder(): void {

@@ -11,6 +11,10 @@ export interface Requests {
   newRuleFiles: [object, (Choice & { text: string | null })[]];
   prompt: [object, { text: string; summary: string }];
   stepText: [{ index: number }, string];
+  /** The ways to finish a mention, given the message up to the cursor. `text` takes the place of that. */
+  mentions: [{ before: string }, { label: string; text: string }[]];
+  /** Answered in its turn, so it shows whether the sidecar is at work. */
+  ping: [object, null];
   /** Each file is a path or an address. */
   projectRules: [{ files: string[] }, HandedRules];
   task: [{ objective: string }, { text: string; warnings: string[] }];
@@ -19,7 +23,7 @@ export interface Requests {
   /** The result says why nothing was changed. */
   changeGuardrails: [GuardrailsChange, string | null];
   /** Empty when no folder is open. A choice with `consent` needs the user to allow reading transcripts first. */
-  runs: [object, (Choice & { consent?: { question: string; detail: string; accept: string } })[]];
+  runs: [object, (Choice & { consent?: Consent })[]];
   pluginSteps: [{ extension: string }, string];
 }
 
@@ -69,6 +73,27 @@ export interface Choice {
   current?: boolean;
 }
 
+/** A question that the user must accept first. */
+export interface Consent {
+  question: string;
+  detail: string;
+  accept: string;
+}
+
+/** What `rulescope/watchFolder` asks of a client that says `watchesFolders`. It answers with LSP's file events. */
+export interface FolderWatch {
+  uri: string;
+  watch: boolean;
+  /** If given, only these entries matter. */
+  names?: string[] | null;
+}
+
+/** `cost` is `tokens` with its unit. */
+export interface Costed {
+  tokens: string;
+  cost?: string;
+}
+
 /** What `rulescope/panel` announces. A client that does not say `takesPatches` gets the whole `panel` instead. */
 export interface Announcement {
   /** From the last panel, at first null, to the new one, which is null when no folder is open. */
@@ -94,9 +119,8 @@ export interface Panel {
   acrossRuns: { message: string; groups: TreeNode[] } | null;
 }
 
-export interface Guardrails {
+export interface Guardrails extends Costed {
   source: string;
-  tokens: string;
   facts: { title: string; text: string }[];
   warnings: string[];
   footnote: string;
@@ -105,10 +129,9 @@ export interface Guardrails {
 
 export type Level = "normal" | "warning" | "critical";
 
-export interface StripEntry {
+export interface StripEntry extends Costed {
   agent: string;
   title: string;
-  tokens: string;
   tooltip: string;
   selected: boolean;
 }
@@ -146,9 +169,8 @@ export interface Ring {
   footnotes: string[];
 }
 
-export interface Category {
+export interface Category extends Costed {
   title: string;
-  tokens: string;
   share: string;
   /** How much of the ring it fills, from 0 to 100. */
   size: number;
@@ -168,19 +190,20 @@ export interface Timeline {
   comparison: { summary: string; differences: Note[] } | null;
 }
 
-export type Arrival = Place & { label: string; tokens: string };
+export type Arrival = Place & Costed & { label: string };
 
-export interface Step {
+export interface Step extends Costed {
   kind: string;
   icon: string;
   title: string;
-  tokens: string;
   rules: Arrival[];
   /** The skills and the like of which the model is told in this step. */
   items?: Arrival[];
   /** How many there are besides those named, or empty. */
   counted?: string;
   note: string | null;
+  /** Says so if the step belongs to the run of another start folder. */
+  elsewhere?: string | null;
   tooltip?: string;
   /** Changes whenever the delivered text does, and is null when there is none. */
   textVersion: string | null;
@@ -196,12 +219,17 @@ export interface Written {
 export interface Place {
   uri: string;
   line: number | null;
+  character?: number | null;
+  consent?: Consent;
 }
 
 export interface TreeNode {
   id: string;
   label: string;
   description: string;
+  /** A file's row is drawn with these in place of the two above, which are still what is read aloud. */
+  name?: string;
+  detail?: string;
   tooltip: string[];
   icon?: string;
   colour?: string | null;

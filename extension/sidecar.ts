@@ -1,9 +1,11 @@
 // Keeps a sidecar running, and holds the latest thing it said for the features to draw.
 import { EventEmitter, Uri, commands, window, workspace, type Disposable, type ExtensionContext } from "vscode";
 import { Connection } from "./connection";
+import { TranscriptConsent } from "./consent";
 import { EditorWatcher } from "./editor-watcher";
 import { patched } from "./patches";
 import type { Announcement, Notifications, Panel, Requests, Written } from "./protocol";
+import { Watchdog } from "./watchdog";
 import type { Health } from "./webview/messages";
 
 export type Feature = (sidecar: Sidecar, context: ExtensionContext) => Disposable[];
@@ -12,6 +14,7 @@ export type Feature = (sidecar: Sidecar, context: ExtensionContext) => Disposabl
 const CRASH_LIMIT = 4;
 const CRASH_MEMORY_MS = 60_000;
 const REMEMBERED = "remembered";
+const NOT_RUNNING = "Rulescope's sidecar is not running.";
 
 export class Sidecar {
   readonly log = window.createOutputChannel("Rulescope", { log: true });
@@ -24,17 +27,21 @@ export class Sidecar {
   private readonly wrote = new EventEmitter<Written>();
   readonly onDidWrite = this.wrote.event;
 
-  private readonly editor = new EditorWatcher((method, params) => this.notify(method, params));
-  private connection: Connection | undefined;
+  readonly consent: TranscriptConsent;
+  readonly editor: EditorWatcher;
+  private readonly watchdog = new Watchdog(() => this.ask("ping", {}));
+  connection: Connection | undefined;
   private crashTimes: number[] = [];
   private launches = Promise.resolve();
   private launchIsQueued = false;
 
   constructor(private readonly context: ExtensionContext) {
+    this.consent = new TranscriptConsent(context, (error) => this.log.error(error));
+    this.editor = new EditorWatcher(this.consent, (method, params) => this.notify(method, params));
     const settings = workspace.onDidChangeConfiguration((event) => {
       if (event.affectsConfiguration("rulescope.serverPath")) void this.restart();
     });
-    context.subscriptions.push(this.log, this.changed, this.wrote, this.editor, settings);
+    context.subscriptions.push(this.log, this.changed, this.wrote, this.consent, this.editor, settings);
   }
 
   /** Resolves once the sidecar knows the workspace, or has failed. Until then it would answer as if none were open. */
@@ -49,9 +56,24 @@ export class Sidecar {
     });
   }
 
-  async request<M extends keyof Requests>(method: M, params: Requests[M][0]): Promise<Requests[M][1]> {
+  /** A request for whose answer the user is waiting. */
+  request<M extends keyof Requests>(method: M, params: Requests[M][0]): Promise<Requests[M][1]> {
+    const answer = this.ask(method, params);
+    this.watchdog.check();
+    return answer;
+  }
+
+  /** A notification for whose effect the user is waiting. */
+  command<M extends keyof Notifications>(method: M, params: Notifications[M]): void {
+    if (this.health.status === "stopped")
+      return void window.showWarningMessage(`${NOT_RUNNING} [Restart it](command:rulescope.restart)`);
+    this.notify(method, params);
+    this.watchdog.check();
+  }
+
+  async ask<M extends keyof Requests>(method: M, params: Requests[M][0]): Promise<Requests[M][1]> {
     await this.started();
-    if (!this.connection) throw new Error("Rulescope's sidecar is not running.");
+    if (!this.connection) throw new Error(NOT_RUNNING);
     return this.connection.sendRequest(`rulescope/${method}`, params);
   }
 
@@ -92,6 +114,7 @@ export class Sidecar {
       editorState: this.editor.state,
       remembered: this.context.workspaceState.get(REMEMBERED),
       takesPatches: true,
+      watchesFolders: process.platform === "linux",
       checksPage: Uri.joinPath(this.context.extensionUri, "docs", "checks.md").toString(),
     });
     try {

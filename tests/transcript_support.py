@@ -4,6 +4,7 @@ Real agents wrote them against the mock model. Unused records and fields are lef
 replaced by a few words in brackets, and every message reads PRIVATE.
 """
 
+import os
 import re
 from pathlib import Path
 
@@ -70,5 +71,7 @@ def lay_out(name, repo, home, changes=None):
     """The workspace with these files changed or, with None, left out; and the transcript, whose path is returned."""
     for file, text in ({".git/HEAD": ""} | WORKSPACES[name] | (changes or {})).items():
         if text is not None:
-            write(home if file.startswith("~/") else repo, {file.removeprefix("~/").format(slug=slug(repo)): text})
+            top, name_in_it = home if file.startswith("~/") else repo, file.removeprefix("~/").format(slug=slug(repo))
+            # The files were there before the run.
+            os.utime(write(top, {name_in_it: text}) / name_in_it, (0, 0))
     return file_away(name, repo, home)

@@ -19,16 +19,20 @@ export function createApi(sidecar: Sidecar): RulescopeApi {
   });
 }
 
-export const registerTool: Feature = (sidecar) => [
-  lm.registerTool<{ files?: string[] } | undefined>("rulescope_projectRules", {
-    prepareInvocation: () => ({ invocationMessage: "Reading the project rules" }),
-    async invoke({ input }, cancellation) {
-      const { answer, chip, text } = await load(sidecar, input?.files ?? []);
-      if (!cancellation.isCancellationRequested) sidecar.notify("postChip", { source: "#projectRules", chip, text });
-      return new LanguageModelToolResult([new LanguageModelTextPart(answer)]);
-    },
-  }),
-];
+export const registerTool: Feature = (sidecar) => {
+  // Some forks of VS Code have no chat tools.
+  if (typeof (lm as Partial<typeof lm> | undefined)?.registerTool !== "function") return [];
+  return [
+    lm.registerTool<{ files?: string[] } | undefined>("rulescope_projectRules", {
+      prepareInvocation: () => ({ invocationMessage: "Reading the project rules" }),
+      async invoke({ input }, cancellation) {
+        const { answer, chip, text } = await load(sidecar, input?.files ?? []);
+        if (!cancellation.isCancellationRequested) sidecar.notify("postChip", { source: "#projectRules", chip, text });
+        return new LanguageModelToolResult([new LanguageModelTextPart(answer)]);
+      },
+    }),
+  ];
+};
 
 /** Neither a model nor another extension is bound by our types. */
 async function load(sidecar: Sidecar, files: unknown) {

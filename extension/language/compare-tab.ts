@@ -16,7 +16,8 @@ export const registerCompareTab: Feature = (sidecar, context) => {
     const page = Disposable.from(
       ...showPage("compare", tab.webview, sidecar, context),
       tab.onDidChangeViewState(() => {
-        void tab.webview.postMessage({ type: "visibility", visible: tab.visible } satisfies Visibility);
+        const { visible, active } = tab;
+        void tab.webview.postMessage({ type: "visibility", visible, active } satisfies Visibility);
       }),
     );
     tab.onDidDispose(() => {

@@ -5,10 +5,12 @@ import { withoutLinks } from "../plain-text";
 import type { Feature, Sidecar } from "../sidecar";
 import { registerCompareTab } from "./compare-tab";
 import type { FixChoice } from "./protocol";
+import { registerSuggestions } from "./suggest";
 import { registerUndo } from "./undo";
 
 export const registerLanguage: Feature = (sidecar, context) => [
   ...registerCompareTab(sidecar, context),
+  ...registerSuggestions(sidecar, context),
   ...registerUndo(sidecar, context),
   commands.registerCommand("rulescope.showAudience", (uri?: string | Uri) => showAudience(sidecar, uri)),
   commands.registerCommand("rulescope.chooseFix", async (question: string, choices: FixChoice[]) => {

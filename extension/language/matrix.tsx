@@ -1,6 +1,7 @@
 // The matrix of files against agents: a grid that the arrow keys walk, over a pane that explains the chosen cell.
-import { useMemo, useRef, useState } from "preact/hooks";
-import { Icon } from "../webview/controls";
+import { Fragment } from "preact";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { Path } from "../webview/controls";
 import { runCommand } from "../webview/host";
 import type { Cell, Column, Row } from "./protocol";
 
@@ -12,11 +13,23 @@ interface Choice {
 
 const PAGE_ROWS = 10;
 
-export function Grid({ columns, rows }: { columns: Column[]; rows: Row[] }) {
+/** The first group, of rule files, has no title. `active` is whether the tab has the keyboard. */
+export function Grid(props: { columns: Column[]; groups: { title: string; rows: Row[] }[]; active: boolean }) {
+  const { columns, groups, active } = props;
+  const rows = groups.flatMap((group) => group.rows);
   const [choice, choose] = useState<Choice>();
   const body = useRef<HTMLTableSectionElement>(null);
   const found = rows.findIndex((row) => row.label === choice?.label);
   const [top, left] = [Math.max(found, 0), Math.min(choice?.column ?? 0, columns.length)];
+  const focus = (row: number, column: number) =>
+    body.current?.querySelectorAll<HTMLTableRowElement>("[aria-selected]")[row]?.cells[column]?.focus();
+  // VS Code gives the keyboard back to the page, but not always to the cell that had it.
+  useEffect(() => {
+    const resume = () => found >= 0 && document.activeElement === document.body && focus(top, left);
+    if (active) resume();
+    window.addEventListener("focus", resume);
+    return () => window.removeEventListener("focus", resume);
+  }, [active, found, left]);
 
   const onKeyDown = (event: KeyboardEvent) => {
     const far = event.ctrlKey || event.metaKey;
@@ -32,7 +45,7 @@ export function Grid({ columns, rows }: { columns: Column[]; rows: Row[] }) {
     };
     // With a modifier, the other keys belong to the workbench.
     const move = event.altKey || (far && !["Home", "End"].includes(event.key)) ? undefined : moves[event.key];
-    if (move) body.current?.rows[within(move[0], rows.length - 1)]?.cells[within(move[1], columns.length)]?.focus();
+    if (move) focus(within(move[0], rows.length - 1), within(move[1], columns.length));
     else if (event.key === "Enter" && rows[top]) open(rows[top], left);
     else return;
     event.preventDefault();
@@ -41,17 +54,29 @@ export function Grid({ columns, rows }: { columns: Column[]; rows: Row[] }) {
   return (
     <>
       <div class="scroller">
-        <table role="grid" aria-label="Instruction files against agents" aria-readonly="true">
-          <Head columns={columns} />
+        <table role="grid" aria-label="Files against agents" aria-readonly="true">
+          <Head columns={columns} withItems={groups.length > 1} />
           <tbody ref={body} onKeyDown={onKeyDown}>
-            {rows.map((row, index) => (
-              <Line
-                key={row.label}
-                row={row}
-                stop={index === top ? left : -1}
-                chosen={index === found}
-                choose={choose}
-              />
+            {groups.map(({ title, rows: own }) => (
+              <Fragment key={title}>
+                {title && own.length > 0 && (
+                  <tr class="kind">
+                    <th scope="rowgroup" class="section-name">
+                      {title}
+                    </th>
+                    <td role="presentation" colSpan={columns.length} />
+                  </tr>
+                )}
+                {own.map((row) => (
+                  <Line
+                    key={row.label}
+                    row={row}
+                    stop={row === rows[top] ? left : -1}
+                    chosen={row === rows[found]}
+                    choose={choose}
+                  />
+                ))}
+              </Fragment>
             ))}
           </tbody>
         </table>
@@ -61,8 +86,8 @@ export function Grid({ columns, rows }: { columns: Column[]; rows: Row[] }) {
   );
 }
 
-function Head({ columns }: { columns: Column[] }) {
-  const totals = (title: string, key: "launch" | "touch") => (
+function Head({ columns, withItems }: { columns: Column[]; withItems: boolean }) {
+  const totals = (title: string, key: "launch" | "touch" | "items") => (
     <tr class="totals">
       <th scope="row">{title}</th>
       {columns.map((column) => (
@@ -83,6 +108,7 @@ function Head({ columns }: { columns: Column[] }) {
       </tr>
       {totals("Tokens at launch", "launch")}
       {totals("Tokens on touch", "touch")}
+      {withItems && totals("Tokens of listed items", "items")}
     </thead>
   );
 }
@@ -103,7 +129,7 @@ function Line(props: { row: Row; stop: number; chosen: boolean; choose: (choice:
             {row.differs ? "≠" : "="}
           </span>
           <span class={row.opens ? "name opens" : "name"} onClick={() => open(row, 0)}>
-            <bdi>{row.label}</bdi>
+            <Path text={row.label} />
           </span>
         </th>
         {row.cells.map((cell, index) => (
@@ -128,13 +154,9 @@ function Verdict({ cell }: { cell: Cell }) {
       <span>
         {isBlank ? "–" : cell.title}
         {!cell.certain && "?"}
+        {cell.marks && <b> {cell.marks}</b>}
       </span>
-      {cell.figure && (
-        <span class="figure">
-          {cell.warns && <Icon name="warning" />}
-          {cell.figure}
-        </span>
-      )}
+      {cell.figure && <span class="figure">{cell.cost ?? cell.figure}</span>}
     </div>
   );
 }
@@ -168,7 +190,8 @@ function Reasons({ columns, row, column }: { columns: Column[]; row: Row | undef
 }
 
 function open(row: Row, column: number): void {
-  if (row.opens) runCommand("rulescope.open", { ...row.opens, line: row.cells[column - 1]?.line ?? null });
+  const { line = null, character } = row.cells[column - 1] ?? {};
+  if (row.opens) runCommand("rulescope.open", { ...row.opens, line, character });
 }
 
 function within(value: number, most: number): number {

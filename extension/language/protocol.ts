@@ -31,6 +31,8 @@ export interface Matrix {
   summary: string;
   columns: Column[];
   rows: Row[];
+  /** The rows of skills and the like, by kind. */
+  groups?: { title: string; rows: Row[] }[];
 }
 
 export interface Column {
@@ -39,6 +41,7 @@ export interface Column {
   tooltip: string;
   launch: string;
   touch: string;
+  items?: string;
 }
 
 export interface Row {
@@ -52,15 +55,20 @@ export interface Cell {
   state: "launch" | "touch" | "offered" | "waiting" | "skipped";
   title: string;
   figure: string;
+  /** The two parts of `figure`: its count, with the unit, and such marks as `×2`. */
+  cost?: string;
+  marks?: string;
   warns: boolean;
   certain: boolean;
   reason: string;
   /** Where the agent cuts the file, if it does. */
   line: number | null;
+  character?: number | null;
 }
 
 /** Tells the matrix whether its tab is in view, which a page cannot see for itself. */
 export interface Visibility {
   type: "visibility";
   visible: boolean;
+  active: boolean;
 }

@@ -12,7 +12,7 @@ export const registerUndo: Feature = (sidecar) => {
     // Only an undo or a redo has a reason.
     if (!hasWritten || reason === undefined || document.uri.scheme !== "file") return;
     const version = document.version;
-    const followed = await sidecar.request("followUndo", { uri: document.uri.toString(), text: document.getText() });
+    const followed = await sidecar.ask("followUndo", { uri: document.uri.toString(), text: document.getText() });
     // The disk now holds this very text. Without reading it again, the editor would refuse to save over it.
     if (followed && document.version === version && window.activeTextEditor?.document === document)
       await commands.executeCommand(REVERT);

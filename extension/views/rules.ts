@@ -32,9 +32,12 @@ export function showTree(id: string, sidecar: Sidecar, groupsOf: (panel: Panel) 
 
 function treeItem(node: TreeNode): TreeItem {
   const { None, Expanded, Collapsed } = TreeItemCollapsibleState;
-  const item = new TreeItem(node.label, !node.children?.length ? None : node.expanded ? Expanded : Collapsed);
+  const item = new TreeItem(
+    node.name ?? node.label,
+    !node.children?.length ? None : node.expanded ? Expanded : Collapsed,
+  );
   item.id = node.id;
-  item.description = node.description;
+  item.description = node.detail ?? node.description;
   item.tooltip = tooltip(node.tooltip);
   item.accessibilityInformation = { label: [node.label, node.description].filter(Boolean).join(", ") };
   if (node.icon) item.iconPath = new ThemeIcon(node.icon, node.colour ? new ThemeColor(node.colour) : undefined);

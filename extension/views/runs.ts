@@ -1,7 +1,7 @@
 // The run picker, the consent to read transcripts, and the Across Runs tree.
-import { ConfigurationTarget, commands, window, workspace } from "vscode";
-import { askForFolder, pick } from "../pickers";
-import { READ_TRANSCRIPTS, readsTranscripts } from "../settings";
+import { commands, window } from "vscode";
+import { READ_TRANSCRIPTS } from "../consent";
+import { agrees, askForFolder, pick } from "../pickers";
 import type { Feature, Sidecar } from "../sidecar";
 import { showTree } from "./rules";
 
@@ -18,7 +18,7 @@ export const registerRuns: Feature = (sidecar) => {
       if (view.visible && sidecar.panel?.acrossRuns === null) tellVisibility();
     }),
     commands.registerCommand("rulescope.selectRun", () => selectRun(sidecar)),
-    commands.registerCommand("rulescope.stopReadingTranscripts", () => allowReading(false)),
+    commands.registerCommand("rulescope.stopReadingTranscripts", () => allowReading(sidecar, false)),
   ];
 };
 
@@ -30,16 +30,15 @@ async function selectRun(sidecar: Sidecar): Promise<void> {
   const run = await pick(runs, "Which run should the timeline show?");
   if (!run) return;
   if (run.consent) {
-    const { question, detail, accept } = run.consent;
-    if (!(await window.showInformationMessage(question, { modal: true, detail }, accept))) return;
-    await allowReading(true);
+    if (!(await agrees(run.consent))) return;
+    await allowReading(sidecar, true);
   }
-  sidecar.notify("selectRun", { run: run.value });
+  sidecar.command("selectRun", { run: run.value });
 }
 
-async function allowReading(allowed: boolean): Promise<void> {
-  await workspace.getConfiguration().update(READ_TRANSCRIPTS, allowed, ConfigurationTarget.Global);
+async function allowReading({ consent }: Sidecar, allowed: boolean): Promise<void> {
+  await consent.set(allowed);
   // Where a remote machine's settings have the key, VS Code writes there, and there it has no effect.
-  if (readsTranscripts() === allowed) return;
+  if (consent.isGiven === allowed) return;
   void window.showWarningMessage(`${READ_TRANSCRIPTS} was not changed. Remove it from the remote settings first.`);
 }

@@ -18,7 +18,7 @@ export function showPage(page: string, webview: Webview, sidecar: Sidecar, conte
       postState();
     } else if (message.type === "request") {
       // A request fails when the sidecar does, and the page hears of that through the state.
-      const result = await sidecar.request(message.method, message.params).catch(() => undefined);
+      const result = await sidecar.ask(message.method, message.params).catch(() => undefined);
       post({ type: "response", id: message.id, result });
     } else if (message.command.startsWith("rulescope.")) {
       await commands.executeCommand(message.command, ...message.arguments);

@@ -12,9 +12,14 @@ function Comparison({ panel }: { panel: PagePanel }) {
   const [onlyDifferences, setOnlyDifferences] = useState(false);
   // A new panel means that something has changed. A hidden tab asks once, when it is shown again.
   const shown = useRef(panel);
-  if (useVisibility()) shown.current = panel;
+  const { visible, active } = useVisibility();
+  if (visible) shown.current = panel;
   const matrix = useAnswer("compare", { inUse }, shown.current);
   if (!matrix) return <p class="footnote waiting-note">Comparing…</p>;
+  const groups = [{ title: "", rows: matrix.rows }, ...(matrix.groups ?? [])].map(({ title, rows }) => ({
+    title,
+    rows: rows.filter((row) => row.differs || !onlyDifferences),
+  }));
   return (
     <>
       <header>
@@ -24,7 +29,7 @@ function Comparison({ panel }: { panel: PagePanel }) {
         <Toggle title="Only agents in use" on={inUse} set={setInUse} />
         <Toggle title="Only differences" on={onlyDifferences} set={setOnlyDifferences} />
       </header>
-      <Grid columns={matrix.columns} rows={matrix.rows.filter((row) => row.differs || !onlyDifferences)} />
+      <Grid columns={matrix.columns} groups={groups} active={active} />
     </>
   );
 }
@@ -38,14 +43,14 @@ function Toggle({ title, on, set }: { title: string; on: boolean; set: (on: bool
   );
 }
 
-function useVisibility(): boolean {
-  const [visible, setVisible] = useState(true);
+function useVisibility() {
+  const [state, setState] = useState({ visible: true, active: true });
   useEffect(() => {
-    const listen = ({ data }: MessageEvent<Visibility>) => data.type === "visibility" && setVisible(data.visible);
+    const listen = ({ data }: MessageEvent<Visibility>) => data.type === "visibility" && setState(data);
     window.addEventListener("message", listen);
     return () => window.removeEventListener("message", listen);
   }, []);
-  return visible;
+  return state;
 }
 
 mount(({ health, panel }) => (

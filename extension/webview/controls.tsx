@@ -10,6 +10,15 @@ export function Icon({ name }: { name: string }) {
   return <span class={`codicon codicon-${name}`} aria-hidden="true" />;
 }
 
+/** A path that loses its start where there is no room, since its end says the most. */
+export function Path({ text }: { text: string }) {
+  return (
+    <span class="path one-line" title={text}>
+      <bdi>{text}</bdi>
+    </span>
+  );
+}
+
 export function IconButton({ icon, title, onClick }: { icon: string; title: string; onClick: () => void }) {
   return (
     <button type="button" class="icon-button" title={title} aria-label={title} onClick={onClick}>
@@ -31,7 +40,9 @@ export function NoteLine({ icon, text, actions = [] }: Omit<Note, "actions"> & P
     <div class="note">
       <Icon name={icon} />
       <p>
-        {text}
+        <span class="words" title={text}>
+          {text}
+        </span>
         {actions.map((action) => [" ", <ActionButton action={action} look="link" />])}
       </p>
     </div>

@@ -18,7 +18,7 @@ export function GuardrailsSection({ guardrails }: { guardrails: Guardrails }) {
           onClick={() => card.current?.showModal()}
         >
           <span class="section-name">Guardrails</span> <span class="source one-line">{guardrails.source}</span>{" "}
-          <span class="figure">{guardrails.tokens}</span>
+          <span class="figure">{guardrails.cost ?? guardrails.tokens}</span>
           <Icon name="chevron-right" />
         </button>
         <IconButton icon="edit" title="Compose a task" onClick={() => runCommand("rulescope.composeTask")} />

@@ -14,13 +14,13 @@ export function Gauge({ ring, playable }: { ring: Ring; playable: boolean }) {
     <section class={`gauge ${ring.level}`}>
       <button class="ring" title="Show the breakdown" aria-haspopup="dialog" onClick={() => card.current?.showModal()}>
         <Arcs ring={ring} />
-        <span class="summary figure">
-          {ring.summary}
-          <br />
-          {ring.unit}
-        </span>
       </button>
-      <Categories categories={ring.categories} />
+      <div class="legend">
+        <p class="summary">
+          {ring.summary} {ring.unit}
+        </p>
+        <Categories categories={ring.categories} />
+      </div>
       <Card dialog={card} title="Context window">
         <p class="figure">{ring.heading}</p>
         <div class="bar" aria-hidden="true">
@@ -66,7 +66,7 @@ function Arcs({ ring }: { ring: Ring }) {
           />
         );
       })}
-      <text x="36" y="36">
+      <text x="36" y="36" class={ring.label.length > 3 ? "long" : ""}>
         {ring.label}
       </text>
     </svg>
@@ -77,13 +77,13 @@ function Categories({ categories, withShares }: { categories: Category[]; withSh
   return (
     <table class="categories">
       <tbody>
-        {categories.map(({ title, colour, tokens, share }) => (
+        {categories.map(({ title, colour, tokens, cost = tokens, share }) => (
           <tr key={title} class={colour}>
             <th scope="row" class="one-line" title={title}>
               <span class="swatch" />
               {title}
             </th>
-            <td class="figure">{tokens}</td>
+            <td class="figure">{cost}</td>
             {withShares && <td class="figure share">{share}</td>}
           </tr>
         ))}

@@ -1,21 +1,31 @@
 // A run's steps, with the controls that play a simulated one, or a real one's differences from our prediction.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Move, Step, Timeline } from "../protocol";
-import { Icon, IconButton, NoteLine } from "./controls";
+import type { Step, Timeline } from "../protocol";
+import { Composer } from "./composer";
+import { Icon, IconButton, NoteLine, Path } from "./controls";
+import { useFit } from "./fit";
 import { runCommand, useAnswer } from "./host";
 import "./timeline.css";
 
 export const COMPACT = { title: "Compact", command: "rulescope.compact" };
 export const NEW_RUN = { title: "New run", command: "rulescope.newRun" };
 
-const play = (move: Move) => runCommand("rulescope.play", move);
+const FILE_STEPS = ["read", "touch"];
 
 /** Lets a long path wrap after a slash, rather than in the middle of a name. */
 const breakable = (text: string) => text.split(/(?<=\/)/).map((part) => [part, <wbr />]);
 
-export function TimelineSection({ timeline, advice }: { timeline: Timeline; advice: string | null }) {
+export function TimelineSection({ timeline }: { timeline: Timeline }) {
   const list = useRef<HTMLOListElement>(null);
   const [scrolled, setScrolled] = useState(false);
+  // Short of room, each step but the last takes one line. One that the user has opened does not count.
+  useFit(list, (element) => {
+    if (element.querySelector(".open")) return;
+    const top = element.scrollTop;
+    delete element.dataset.tight;
+    if (element.scrollHeight > element.clientHeight) element.dataset.tight = "";
+    element.scrollTop = top;
+  });
   useLayoutEffect(
     () => list.current?.scrollTo({ top: list.current.scrollHeight }),
     [timeline.steps.length, timeline.tooltip],
@@ -34,7 +44,11 @@ export function TimelineSection({ timeline, advice }: { timeline: Timeline; advi
           <Icon name="chevron-down" />
         </button>
         {timeline.readAgain && (
-          <IconButton icon="go-to-file" title={timeline.readAgain} onClick={() => play({ action: "read" })} />
+          <IconButton
+            icon="go-to-file"
+            title={timeline.readAgain}
+            onClick={() => runCommand("rulescope.play", { action: "read" })}
+          />
         )}
         {timeline.playable && (
           <>
@@ -52,11 +66,6 @@ export function TimelineSection({ timeline, advice }: { timeline: Timeline; advi
           <StepRow key={`${index} ${step.kind}`} step={step} index={index} />
         ))}
       </ol>
-      {advice && (
-        <div class="banner warning" role="status">
-          <NoteLine icon="warning" text={advice} actions={timeline.playable ? [NEW_RUN] : []} />
-        </div>
-      )}
       {timeline.comparison && <Comparison {...timeline.comparison} />}
       {timeline.playable && <Composer />}
     </section>
@@ -82,44 +91,47 @@ function Comparison({ summary, differences }: NonNullable<Timeline["comparison"]
 
 function StepRow({ step, index }: { step: Step; index: number }) {
   const [wanted, setWanted] = useState(false);
-  const open = wanted && step.textVersion !== null;
+  const arrivals = [...step.rules, ...(step.items ?? [])];
+  const opens = step.textVersion !== null || arrivals.length > 0;
+  const open = wanted && opens;
+  const tooltip = [step.elsewhere, step.tooltip ?? (step.textVersion && "Show the text delivered")].filter(Boolean);
   const heading = (
     <>
-      <span class="title">{breakable(step.title)}</span>
-      <span class="figure">{step.tokens}</span>
+      <span class="title">{FILE_STEPS.includes(step.kind) ? <Path text={step.title} /> : breakable(step.title)}</span>
+      <span class="figure">{step.cost ?? step.tokens}</span>
     </>
   );
   return (
-    <li class={`step ${step.kind}`}>
+    <li class={`step ${step.kind} ${open ? "open" : ""} ${step.elsewhere ? "elsewhere" : ""}`}>
       <span class="marker">
         <Icon name={step.icon} />
       </span>
       <div class="body">
-        {step.textVersion === null ? (
-          <div class="heading" title={step.tooltip}>
-            {heading}
-          </div>
-        ) : (
-          <button class="heading" title="Show the text delivered" aria-expanded={open} onClick={() => setWanted(!open)}>
+        {opens ? (
+          <button class="heading" title={tooltip.join("\n")} aria-expanded={open} onClick={() => setWanted(!open)}>
             {heading}
             <Icon name={open ? "chevron-down" : "chevron-right"} />
           </button>
+        ) : (
+          <div class="heading" title={tooltip.join("\n")}>
+            {heading}
+          </div>
         )}
-        {[...step.rules, ...(step.items ?? [])].map(({ label, tokens, uri, line }) => (
+        {arrivals.map(({ label, tokens, cost = tokens, ...place }) => (
           <div class="arrival">
-            <button class="link" onClick={() => runCommand("rulescope.open", { uri, line })}>
-              + {breakable(label)}
+            <button class="link" onClick={() => runCommand("rulescope.open", place)}>
+              + <Path text={label} />
             </button>
-            <span class="figure">{tokens}</span>
+            <span class="figure">{cost}</span>
           </div>
         ))}
         {step.counted && (
-          <p class="footnote one-line" title={step.counted}>
+          <p class="footnote counted one-line" title={step.counted}>
             {step.counted}
           </p>
         )}
         {step.note && <p class="footnote">{step.note}</p>}
-        {open && <DeliveredText index={index} version={step.textVersion} />}
+        {open && step.textVersion !== null && <DeliveredText index={index} version={step.textVersion} />}
       </div>
     </li>
   );
@@ -133,25 +145,5 @@ function DeliveredText({ index, version }: { index: number; version: string | nu
     <pre ref={box} tabIndex={0} aria-label="Text delivered">
       {text}
     </pre>
-  );
-}
-
-function Composer() {
-  const [text, setText] = useState("");
-  const send = () => {
-    if (text.trim()) play({ action: "say", text });
-    setText("");
-  };
-  return (
-    <div class="composer">
-      <input
-        aria-label="Message"
-        placeholder="Try a message with @mentions"
-        value={text}
-        onInput={(event) => setText(event.currentTarget.value)}
-        onKeyDown={(event) => event.key === "Enter" && !event.isComposing && send()}
-      />
-      <IconButton icon="send" title="Add to the run" onClick={send} />
-    </div>
   );
 }

@@ -35,6 +35,9 @@ export async function runBrowserTests(args, { frozen = true } = {}) {
 
   const home = path.join(scratch, "home");
   fs.mkdirSync(home);
+  // A window follows the remote machine's settings only if their file was there when it opened.
+  fs.mkdirSync(path.join(scratch, "profile/Machine"), { recursive: true });
+  fs.writeFileSync(path.join(scratch, "profile/Machine/settings.json"), "{}");
   const clean = { PATH: process.env.PATH, HOME: home, LANG: "C.UTF-8", XDG_CACHE_HOME: path.join(scratch, "cache") };
   const server = await startCodeServer({
     vsix,

@@ -6,10 +6,9 @@ import { ROOT } from "./processes.mjs";
 /** Writes the files that `folder` lacks, so that edits survive, and returns the path of the workspace file. */
 export function writeExample(folder) {
   const files = JSON.parse(fs.readFileSync(path.join(ROOT, "examples/shop.json"), "utf8"));
-  const repeated = ({ times, line }) => Array.from({ length: times }, (_, index) => line.replace("{n}", index + 1));
   for (const [name, lines] of Object.entries(files)) {
     const file = path.join(folder, name);
-    const text = lines.flatMap((line) => (typeof line === "string" ? line : repeated(line))).join("\n") + "\n";
+    const text = lines.join("\n") + "\n";
     fs.mkdirSync(path.dirname(file), { recursive: true });
     if (!fs.existsSync(file)) fs.writeFileSync(file, text);
   }

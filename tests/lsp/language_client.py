@@ -29,7 +29,7 @@ def edited(text, edits):
 
 
 class Client:
-    def __init__(self, folder):
+    def __init__(self, folder, capabilities=None, **options):
         self.folder, self.seen, self.texts, self.versions, self.unsaved = folder, [], {}, {}, set()
         self._incoming, self._requests = queue.Queue(), 0
         (server_in, ours_out), (ours_in, server_out) = os.pipe(), os.pipe()
@@ -38,7 +38,8 @@ class Client:
         self._server.start()
         threading.Thread(target=self._read, args=(ours_in,), daemon=True).start()
         state = {"activeFile": None, "unsaved": [], "trusted": True}
-        params = {"capabilities": {}, "rootUri": folder.as_uri(), "initializationOptions": {"editorState": state}}
+        options = {"editorState": state, **options}
+        params = {"capabilities": capabilities or {}, "rootUri": folder.as_uri(), "initializationOptions": options}
         self.request("initialize", {"processId": None, **params})
         self.notify("initialized", {})
         self.next("rulescope/panel")
@@ -69,6 +70,11 @@ class Client:
 
     def next(self, method, wanted=lambda params: True):
         return self._until(lambda message: message.get("method") == method and wanted(message["params"]))["params"]
+
+    def happened(self, path, kind="changed"):
+        """Reports a file event."""
+        change = {"uri": path.as_uri(), "type": {"created": 1, "changed": 2, "deleted": 3}[kind]}
+        self.notify("workspace/didChangeWatchedFiles", {"changes": [change]})
 
     def sent(self, method):
         return [message["params"] for message in self.seen if message.get("method") == method]

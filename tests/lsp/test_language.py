@@ -235,12 +235,19 @@ def test_the_lens_keeps_the_doubt_of_an_agent_that_it_does_not_name(editor):
 
 
 def test_the_matrix_says_what_compare_says(editor, cli):
-    client = editor({**PAIR, RULE: SCOPED})
+    client = editor(
+        {**PAIR, RULE: SCOPED, ".claude/skills/ship/SKILL.md": "---\nname: ship\ndescription: Ships.\n---\n"}
+    )
     client.activate("a.css")
     matrix, expected = client.request("rulescope/compare", {"inUse": False}), cli("compare", "a.css", "--json").json()
     assert [(row["label"], row["differs"], [cell["state"] for cell in row["cells"]]) for row in matrix["rows"]] == [
         (row["label"], row["differs"], [cell["state"] for cell in row["cells"]]) for row in expected["files"]
     ]
     assert "after reading a.css" in matrix["subject"]
+    [skills] = matrix["groups"]
+    states = [
+        [cell["item"]["state"] if cell["item"] else "skipped" for cell in row["cells"]] for row in expected["items"]
+    ]
+    assert (skills["title"], [[cell["state"] for cell in row["cells"]] for row in skills["rows"]]) == ("Skills", states)
     claude, codex = client.request("rulescope/compare", {"inUse": True})["columns"]
     assert (claude["title"], claude["touch"][0], codex["touch"]) == ("Claude Code", "≈", "0")

@@ -1,5 +1,7 @@
 """What the panel says for an editor in a given state, worked out in this process."""
 
+import re
+
 import pytest
 
 from rulescope.agents import agent, every_agent
@@ -50,6 +52,9 @@ def test_an_untrusted_workspace_names_a_link_that_leaves_it(editor, repo, tmp_pa
     write(repo, links={"AGENTS.md": "../private.md"})
     editor.trusted = False
     assert "outside this untrusted workspace" in rows(editor)["AGENTS.md"][1]
+    assert (
+        str(tmp_path / "private.md") in panel(editor)["tree"]["groups"][0]["children"][0]["opens"]["consent"]["detail"]
+    )
     assert not editor.disk.files_read & {str(tmp_path / "private.md")}
 
 
@@ -82,6 +87,24 @@ def test_a_cut_is_placed_to_the_character(name, text, line, character, editor, r
     assert [(cut["line"], cut["character"]) for cut in panel(editor)["cuts"]] == [(line, character)]
 
 
+def test_every_link_to_a_cut_file_opens_at_the_cut(editor, repo):
+    write(repo, {"api/AGENTS.md": "Title\n" + "a " * 9000})
+    editor.activate(str(repo / "api/db.py"))
+    drawn = panel(editor)
+    row, arrival = drawn["tree"]["groups"][0]["children"][0], drawn["timeline"]["steps"][1]["rules"][0]
+    links = [row["opens"], arrival, drawn["notes"][0]["actions"][0]["arguments"][0]]
+    assert [(link["line"], link["character"]) for link in links] == [(1, 15_994)] * 3
+
+
+def test_every_figure_has_its_unit(editor, repo):
+    write(repo, {"AGENTS.md": "a", "api/AGENTS.md": "b"})
+    editor.activate(str(repo / "api/db.py"))
+    drawn = panel(editor)
+    steps = drawn["timeline"]["steps"]
+    parts = [*drawn["strip"], *drawn["ring"]["categories"], *steps, *steps[1]["rules"], drawn["guardrails"]]
+    assert all(re.fullmatch(r"≈?[\d.]+k? tokens?|not known", part["cost"]) for part in parts)
+
+
 def test_all_that_is_cut_is_added_up_under_the_ring(editor, repo):
     write(repo, {".git/HEAD": "", "AGENTS.md": "a " * 17_000, "api/AGENTS.md": "lost"})
     editor.agent, editor.start_folder = agent("codex"), str(repo / "api")
@@ -99,7 +122,9 @@ def test_all_that_is_cut_is_added_up_under_the_ring(editor, repo):
         (800, "80%", "warning", True),
         (914, "91%", "warning", True),
         (920, "92%", "critical", True),
-        (5000, "100%", "critical", True),
+        (1000, "100%", "critical", True),
+        (1001, "101%", "critical", True),
+        (5000, "500%", "critical", True),
     ],
 )
 def test_the_ring_warns_as_the_window_fills(used, label, level, advised):

@@ -3,11 +3,14 @@
 import asyncio
 import json
 import re
+from pathlib import Path
 
 import pytest
 from lsprotocol import types
 
 from rulescope.api import transcripts
+from rulescope.api.workspace import snapshot_of
+from rulescope.transcripts.claude import ClaudeParser
 from tests.lsp.language_client import Client
 from tests.lsp.test_protocol import connect, shown
 from tests.support import write
@@ -27,14 +30,11 @@ class Viewer(Client):
         self.notify("rulescope/selectRun", {"run": str(run)})
         return self.panel(lambda panel: "A real run" in panel["timeline"]["tooltip"])
 
-    def written(self, path):
-        self.notify("workspace/didChangeWatchedFiles", {"changes": [{"uri": path.as_uri(), "type": 2}]})
-
 
 @pytest.fixture
 def view(repo):
     viewers = []
-    yield lambda: viewers.append(Viewer(repo)) or viewers[-1]
+    yield lambda: viewers.append(Viewer(repo, watchesFolders=True)) or viewers[-1]
     for viewer in viewers:
         viewer.close()
         assert "PRIVATE" not in json.dumps(viewer.seen)
@@ -59,7 +59,7 @@ def test_nothing_is_read_before_the_user_allows_it(view, repo, home, monkeypatch
     rows = viewer.panel(lambda panel: panel["acrossRuns"]["groups"])["acrossRuns"]["groups"][0]["children"]
     described = {row["label"]: row["description"] for row in rows}
     assert described[".claude/rules/go.md"] == "never fired"
-    assert re.fullmatch(r"≈\d+ · fired once in 1 of 1 run", described["web/CLAUDE.md"])
+    assert re.fullmatch(r"≈\d+ tokens · fired once in 1 of 1 run", described["web/CLAUDE.md"])
     viewer.allow(False)
     assert viewer.panel(lambda panel: panel["timeline"]["playable"])["acrossRuns"]["groups"] == []
     assert len(made) == 1
@@ -76,7 +76,7 @@ def test_a_run_is_followed_as_it_grows_and_outlives_its_file(view, repo, home, c
 
     with path.open("ab") as file:
         file.writelines(lines[3:])
-    viewer.written(path)
+    viewer.happened(path)
     panel = viewer.panel(lambda panel: "Compacted" in titles(panel))
     run = cli("runs", "--json").json()["runs"][0]
     assert titles(panel)[0] == run["chip"]
@@ -89,12 +89,12 @@ def test_a_run_is_followed_as_it_grows_and_outlives_its_file(view, repo, home, c
     assert panel["timeline"]["comparison"]["differences"] == []
 
     write(repo, {"CLAUDE.md": "New\n@docs/a.md\n"})
-    viewer.written(repo / "CLAUDE.md")
+    viewer.happened(repo / "CLAUDE.md")
     panel = viewer.panel(lambda panel: panel["timeline"]["comparison"]["differences"])
     assert panel["timeline"]["comparison"]["differences"][0]["text"] == "This run has an older CLAUDE.md."
 
     path.unlink()
-    viewer.written(path)
+    viewer.happened(path)
     assert titles(viewer.panel(lambda panel: "is gone" in json.dumps(panel["notes"])))[0] == run["chip"]
     viewer.notify("rulescope/selectAgent", {"agent": "codex"})
     viewer.panel(lambda panel: panel["timeline"]["playable"])
@@ -112,6 +112,37 @@ def test_the_latest_is_followed_from_one_agent_to_another(view, repo, home):
     choices = viewer.request("rulescope/runs", {})
     assert [choice["value"] for choice in choices] == [None, "latest", str(newer), str(older)]
     assert [choice["current"] for choice in choices] == [False, True, False, False]
+
+
+def test_a_codex_run_is_matched_again_when_its_file_changes_back(view, repo, home):
+    lay_out("codex-parent", repo, home, {"AGENTS.md": "Other\n"})
+    viewer = view()
+    assert "matches no file" in titles(viewer.show())[0]
+    write(repo, {"AGENTS.md": "MK001\n"})
+    viewer.happened(repo / "AGENTS.md")
+    assert viewer.panel(lambda panel: titles(panel)[0].endswith("AGENTS.md"))["notes"] == []
+
+
+def test_across_runs_follows_a_subagent_into_its_new_folder_and_spares_a_new_rule(view, repo, home):
+    path = lay_out("claude-agents", repo, home)
+    write(repo, {".claude/rules/new.md": "---\npaths: a\n---\nNew"})
+    viewer = view()
+    viewer.allow()
+    viewer.notify("rulescope/showAcrossRuns", {"visible": True})
+    [before] = viewer.panel(lambda panel: panel["acrossRuns"] and panel["acrossRuns"]["groups"])["acrossRuns"]["groups"]
+    described = {row["label"]: row["description"] for row in before["children"]}
+    assert described[".claude/rules/new.md"] == "newer than every run"
+
+    subagent = file_away("claude-subagent", repo, home, run="claude-agents/subagents/agent-1")
+    folder = path.with_suffix("")
+    [watch] = ClaudeParser.watches(snapshot_of(str(repo)).workspace)
+    heard = {each for pattern in watch.patterns for each in Path(watch.folder).glob(pattern)}
+    assert {subagent, subagent.parent, folder} <= heard
+    viewer.happened(folder, "created")
+    assert viewer.next("rulescope/watchFolder")["uri"] == folder.as_uri()
+    viewer.panel(lambda panel: panel["acrossRuns"]["groups"] != [before])
+    viewer.allow(False)
+    assert viewer.next("rulescope/watchFolder") == {"uri": folder.as_uri(), "watch": False}
 
 
 def test_an_unknown_format_is_never_shown_as_no_rules(view, repo, home):

@@ -42,6 +42,14 @@ test("rules are handed over: by the tool, by the API, and in a task under guardr
     await expect(guardrails.locator("dl")).toContainText("python<b>httpx</b>");
     code.write({ "~/team/packages/python/approved.txt": "rich\n" });
     await expect(guardrails.locator("dl")).toContainText("pythonrich");
+    // An update puts a new folder in the old one's place.
+    fs.cpSync(code.path("~/team"), code.path("~/new"), { recursive: true });
+    code.write({ "~/new/packages/python/approved.txt": "attrs\n" });
+    fs.renameSync(code.path("~/team"), code.path("~/old"));
+    fs.renameSync(code.path("~/new"), code.path("~/team"));
+    await expect(guardrails.locator("dl")).toContainText("pythonattrs");
+    code.write({ "~/team/packages/python/approved.txt": "rich\n" });
+    await expect(guardrails.locator("dl")).toContainText("pythonrich");
     await guardrails.getByRole("button", { name: "Turn off" }).click();
     await expect(guardrails.locator(".source")).toHaveText("off");
     expect(fs.readFileSync(code.path(CONFIG), "utf8")).toMatch(/# Mine.*guardrails_enabled = false/s);
@@ -49,12 +57,12 @@ test("rules are handed over: by the tool, by the API, and in a task under guardr
     await expect(guardrails.locator(".source")).toHaveText("~/team");
   });
 
+  const size = page.locator('[id="rulescope.rulescope.taskSize"]');
   await test.step("a task is composed, and counted as it is edited", async () => {
     await code.command("Rulescope: Compose a Task");
     await page.getByPlaceholder("What is the agent to do?").fill("Add retries");
     await page.keyboard.press("Enter");
     await expect(code.editor("Untitled-1")).toContainText(/Be.careful.*rich.*Use.tabs.*OBJECTIVE.*Add.retries/);
-    const size = page.locator('[id="rulescope.rulescope.taskSize"]');
     await expect(size).toContainText(/Task: \d\d tokens/);
     await code.editor("Untitled-1").click();
     await page.keyboard.press("ControlOrMeta+A");
@@ -75,5 +83,11 @@ test("rules are handed over: by the tool, by the API, and in a task under guardr
     await expect(code.preview.locator("pre").first()).toContainText(
       /marketplace add \S+extensions\/rulescope\.rulescope/,
     );
+  });
+
+  await test.step("the draft is still counted after a reload", async () => {
+    await page.getByRole("tab", { name: /Untitled-1/ }).click();
+    await Promise.all([page.waitForEvent("load"), code.command("Developer: Reload Window")]);
+    await expect(size).toContainText("Task: 3 tokens");
   });
 });

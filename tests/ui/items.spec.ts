@@ -18,9 +18,9 @@ test("a skill loses its description as another is added", async ({ code, page })
     [`api/.claude/skills/${MARKUP}/SKILL.md`]: item("migrate"),
     "api/db.py": "",
   });
-  await code.panel.getByRole("button", { name: /^Claude Code/ }).click();
-  const slice = code.panel.locator(".gauge > .categories").getByRole("row", { name: /^Skills/ });
-  await expect(slice).toContainText(/≈\d/);
+  await code.selectAgent("Claude Code");
+  const slice = code.panel.locator(".legend").getByRole("row", { name: /^Skills/ });
+  await expect(slice).toContainText(/≈\d+ tokens/);
   await expect(code.row("release")).toHaveAccessibleName(/^release, ≈\d\d tokens$/);
 
   code.write({ ".claude/skills/deploy/SKILL.md": item("deploy") });

@@ -29,6 +29,7 @@ test("the matrix, the CodeLens and the hover show who receives a rule, and marku
     [rule]: `---\npaths:\n- "**/*.css"\n- "${MARKUP}"\n---\nUse rem.\n`,
     [always]: "Be brief.\n",
     [sheet]: "a {}\n",
+    ".claude/skills/ship/SKILL.md": "---\nname: ship\ndescription: Ships it.\n---\nTag it.\n",
   });
   await code.openFile(sheet);
   await code.command("Rulescope: Compare Agents");
@@ -40,6 +41,7 @@ test("the matrix, the CodeLens and the hover show who receives a rule, and marku
     await expect(tab.locator("th[scope=col]")).toHaveText([/Claude Code.*recorded/, /Codex.*recorded/]);
     await expect(cells(rule)).toHaveText([/On touch.*≈\d/, "–"]);
     await expect(cells(always)).toHaveText([/At launch/, "–"]);
+    await expect(cells("skills/ship")).toHaveText([/At launch.*≈\d+ tokens/, "–"]);
     await expectPlain(tab.locator("header"));
     code.write({ "AGENTS.override.md": "Mine.\n" });
     await expect(cells("AGENTS.md")).toHaveText([/At launch/, "–"]);
@@ -50,6 +52,11 @@ test("the matrix, the CodeLens and the hover show who receives a rule, and marku
     await expectPlain(tab.getByRole("region", { name: "Reasons" }).locator("dl"));
     await page.keyboard.press("ArrowRight");
     await expect(tab.getByRole("region", { name: "Reasons" })).toContainText("Codex does not read this folder.");
+    await page.keyboard.press("Enter");
+    await expect(code.editor(rule)).toBeVisible();
+    await page.getByRole("tab", { name: /^Compare agents/ }).click();
+    await expect(cells(rule).last()).toBeFocused();
+    await expectPlain(tab.locator("header"), `after reading ${sheet}`);
     await page.keyboard.press("Enter");
     await expect(code.editor(rule)).toBeVisible();
   });
@@ -115,6 +122,27 @@ test("a finding links to its entry, and a quick fix is applied and undone", asyn
     await expect(code.editor(`${misnamed}c`)).toBeVisible();
     await expectPlain(page.locator(".notification-list-item-message").filter({ hasText: "Saved" }), LINKS_BROKEN);
   });
+
+  await test.step("a rule is written into a folder that was made with its parents a while ago", async () => {
+    code.write({ "web/ui/.claude/rules/first.md": "---\nglobs: '*.css'\n---\nUse em.\n" });
+    await expect(problem("first.md")).not.toHaveCount(0);
+    fs.rmSync(code.path("web/ui/.claude/rules/first.md"));
+    await expect(problem("first.md")).toHaveCount(0);
+    code.write({ "web/ui/.claude/rules/second.md": "---\nglobs: '*.css'\n---\nUse em.\n" });
+    await expect(problem("second.md")).not.toHaveCount(0);
+  });
+
+  await test.step("completion opens as a key is typed, and a pattern can follow it", async () => {
+    code.write({ ".claude/rules/new.md": "---\n\n---\nUse types.\n" });
+    await code.openFile(".claude/rules/new.md");
+    await expect(code.editor("new.md").locator(".codelens-decoration")).toBeVisible();
+    await page.keyboard.press("ArrowDown");
+    await page.keyboard.type("pa");
+    await expect(page.locator(".suggest-widget .monaco-list-row.focused")).toContainText(/^paths.*Read by Claude/);
+    await page.keyboard.press("Enter");
+    await page.keyboard.type("**/*.ts");
+    await expect(code.editor("new.md")).toContainText('- "**/*.ts"');
+  });
 });
 
 test("a repair of several files is on the disk whole after a save and after an undo", async ({ code, page }) => {
@@ -167,7 +195,7 @@ test("a repair of several files is on the disk whole after a save and after an u
       fs.rmSync(code.path("AGENTS.md"));
     });
 
-    if (autoSave === "off") await code.command("File: Toggle Auto Save");
+    await code.command("File: Toggle Auto Save");
   }
 
   await test.step("a rename with a new header, undone by its button", async () => {

@@ -20,12 +20,37 @@ const FILES = {
   ".gitignore": "build/\n",
 };
 
-test("every subcommand, and the plugin, work from the installed extension alone", () => {
+// An editor that has anything an extension asks for, but for chat tools.
+const WITHOUT_TOOLS = `
+const Module = require("node:module");
+const given = { lm: eval(process.argv[2]), then: undefined, fsPath: process.cwd(), [Symbol.toPrimitive]: () => "" };
+const anything = new Proxy(function () {}, {
+  get: (target, key) => (key in given ? given[key] : key === "prototype" ? target[key] : anything),
+  apply: () => anything,
+  construct: (target, args, kind) => (kind === anything ? anything : Object.create(kind.prototype)),
+});
+const load = Module._load;
+Module._load = (name, ...rest) => (name === "vscode" ? anything : load(name, ...rest));
+console.log(require(process.argv[1]).activate(anything).version);
+process.exit();`;
+
+function installed(): string {
   const extensions = path.join(RUN.scratch, "profile/extensions");
-  const extension = path.join(
+  return path.join(
     extensions,
     fs.readdirSync(extensions).find((name) => name.startsWith("rulescope."))!,
   );
+}
+
+test("the extension activates in an editor that has no chat tools", () => {
+  for (const lm of ["undefined", "({})"]) {
+    const args = ["-e", WITHOUT_TOOLS, path.join(installed(), "out/extension.js"), lm];
+    expect(execFileSync(process.execPath, args, { cwd: RUN.scratch, encoding: "utf8" })).toBe("1\n");
+  }
+});
+
+test("every subcommand, and the plugin, work from the installed extension alone", () => {
+  const extension = installed();
   const program = path.join(extension, "bin/rulescope");
   const scratch = fs.mkdtempSync(path.join(RUN.scratch, "packaged-"));
   const [cwd, home] = [path.join(scratch, "project"), path.join(scratch, "home")];

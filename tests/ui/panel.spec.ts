@@ -1,8 +1,11 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
-import { MARKUP, expect, expectPlain, test, workspaceFile } from "./workbench";
+import path from "node:path";
+import { ROOT } from "../../scripts/lib/processes.mjs";
+import { MARKUP, expect, expectPlain, test } from "./workbench";
 
 const CHIP = "📋 project rules · ";
+const NOTEBOOK = JSON.stringify({ cells: [], metadata: {}, nbformat: 4, nbformat_minor: 5 });
 
 test("a single root: from empty, through edits, to an alias after a delete", async ({ code, page }) => {
   await code.open({ "src/app.py": "pass\n" });
@@ -38,7 +41,16 @@ test("a single root: from empty, through edits, to an alias after a delete", asy
     code.write({ "src/AGENTS.md": "Annotate everything.\n" });
     await expect(code.row("Waiting")).toContainText("(1)");
     await code.openFile("src/app.py");
-    await expect(code.rows).toHaveText([/At launch/, /\.cursorrules/, /With this file/, /src\/AGENTS\.md/]);
+    await expect(code.rows).toHaveText([/At launch/, /\.cursorrules/, /With this file/, /^AGENTS\.md\d tokens · src$/]);
+  });
+
+  await test.step("a click on a rule leaves the views on the active file", async () => {
+    await code.row(".cursorrules").click();
+    await expect(code.editor(".cursorrules")).toBeVisible();
+    // The answer to a message comes after any change of the active file.
+    await code.say("Hello");
+    await expect(code.steps.last()).toHaveText("Hello");
+    await expect(page.getByText("for src/app.py")).toBeVisible();
   });
 
   await test.step("the prompt is shown read-only, and copied", async () => {
@@ -52,62 +64,15 @@ test("a single root: from empty, through edits, to an alias after a delete", asy
       .poll(() => page.evaluate(() => navigator.clipboard.readText()))
       .toContain("### .cursorrules\nUse tabs.");
   });
-});
 
-test("several roots: labels, settings, a change of agent, its start folder and its user files", async ({
-  code,
-  page,
-}) => {
-  await code.open(
-    {
-      "all.code-workspace": workspaceFile(["api", "web"]),
-      "api/.git/HEAD": "",
-      "api/AGENTS.md": "API rules\n",
-      "api/src/AGENTS.md": "Source rules\n",
-      "web/CLAUDE.md": "Web rules\n",
-      "web/index.txt": "",
-      "web/.vscode/settings.json": "{}",
-      "docs/AGENTS.md": "Docs rules\n",
-    },
-    "all.code-workspace",
-  );
-  const agent = (name: string) => code.panel.getByRole("group", { name: "Agents" }).getByRole("button", { name });
-  await expect(code.chip).toHaveText(`${CHIP}api/AGENTS.md, web/CLAUDE.md`);
-
-  await test.step("folders and their settings change", async () => {
-    code.write({ "all.code-workspace": workspaceFile(["api", "docs", "web"]) });
-    await expect(code.chip).toHaveText(`${CHIP}api/AGENTS.md, docs/AGENTS.md, web/CLAUDE.md`);
-    code.write({ "all.code-workspace": workspaceFile(["api", "web"]) });
-    await expect(code.chip).toHaveText(`${CHIP}api/AGENTS.md, web/CLAUDE.md`);
-    code.write({ "web/.vscode/settings.json": '{ "rulescope.projectRules.enabled": false }' });
-    await expect(code.chip).toHaveText(`${CHIP}api/AGENTS.md`);
-  });
-
-  await test.step("an agent with one working directory is shown for the active file's folder", async () => {
-    await agent("Claude Code").click();
-    await code.openFile("web/index.txt");
-    await expect(code.chip).toHaveText(`${CHIP}web/CLAUDE.md`);
-    await expect(code.panel.getByText("works in one folder: web, which holds the active file")).toBeVisible();
-  });
-
-  await test.step("the start folder is chosen, and a user file appears", async () => {
-    await agent("Codex").click();
-    await expect(code.row("web/CLAUDE.md")).toContainText("Codex does not read this name");
-    await code.choose("Rulescope: Select Start Folder", "Where does the agent start?", "api/src");
-    await expect(code.chip).toHaveText(`${CHIP}api/AGENTS.md, api/src/AGENTS.md`);
-    code.write({ "~/.codex/AGENTS.md": "My rules\n" });
-    await expect(code.chip).toHaveText(`${CHIP}~/.codex/AGENTS.md, api/AGENTS.md, api/src/AGENTS.md`);
-    fs.rmSync(code.path("~/.codex/AGENTS.md"));
-    await expect(code.chip).toHaveText(`${CHIP}api/AGENTS.md, api/src/AGENTS.md`);
-  });
-
-  await test.step("a killed sidecar comes back with the same choices", async () => {
-    process.kill(code.sidecarProcess(), "SIGKILL");
-    await expect(code.panel.getByRole("alert")).toContainText("The sidecar was killed by SIGKILL and was restarted.");
-    await expect(agent("Codex")).toHaveAttribute("aria-pressed", "true");
-    fs.rmSync(code.path("api/AGENTS.md"));
-    await expect(code.chip).toHaveText(`${CHIP}api/src/AGENTS.md`);
-    await expect(page.locator(".notification-toast").filter({ hasText: /rulescope/i })).toHaveCount(0);
+  await test.step("an image and a notebook are active files too", async () => {
+    code.write({ "art/logo.png": fs.readFileSync(path.join(ROOT, "media/icon.png")), "lab/a.ipynb": NOTEBOOK });
+    for (const name of ["art/logo.png", "lab/a.ipynb"]) {
+      await page.locator(".command-center-center").click();
+      await code.pick(path.basename(name), code.path(name));
+      await expect(page.getByText(`for ${name}`)).toBeVisible();
+    }
+    await expect(code.row("With this file")).toHaveCount(0);
   });
 });
 
@@ -131,13 +96,21 @@ test("a cut, and the ring with its breakdown", async ({ code, page }) => {
     await expect(editor.getByText(/Keep.it.short/).last()).toHaveCSS("opacity", "1");
   });
 
+  await test.step("a cut in a long line opens at its character", async () => {
+    code.write({ "AGENTS.md": `Title\n${"Keep it short. ".repeat(2200)}\n` });
+    await expect(code.editor("AGENTS.md")).not.toContainText("LOST");
+    await expect(code.row("AGENTS.md")).toContainText("cut at line 2 ");
+    await code.row("AGENTS.md").click();
+    await expect(page.locator('[id="status.editor.selection"]')).toContainText("Ln 2, Col 32763");
+  });
+
   const ring = code.panel.locator(".ring");
   const card = code.panel.getByRole("dialog", { name: "Context window" });
   await test.step("the breakdown opens by mouse and by keyboard", async () => {
     await ring.click();
     await expect(card.getByRole("row")).toHaveText([
-      /System prompt4\.9k1\.9%/,
-      /Tools4\.9k1\.9%/,
+      /System prompt4\.9k tokens1\.9%/,
+      /Tools4\.9k tokens1\.9%/,
       /Rules/,
       /Skills/,
       /Free space/,
@@ -154,12 +127,14 @@ test("a cut, and the ring with its breakdown", async ({ code, page }) => {
     await expect(code.panel.locator(".gauge.warning")).toBeVisible();
     await expect(code.panel.getByRole("status")).toContainText("% full");
     code.write(window(10_000));
-    await expect(code.panel.locator(".gauge.critical .ring text")).toHaveText("100%");
+    await expect(code.panel.locator(".gauge.critical .ring text")).toHaveText(/^1[6-9]\d%$/);
+    await expect(code.panel.getByRole("status")).toContainText(/overflows by [\d.]+k tokens/);
   });
 });
 
 test("bad input: odd files are rows, names stay text, and a sidecar that keeps dying is left stopped", async ({
   code,
+  page,
 }) => {
   const name = `.claude/rules/${MARKUP}.md`;
   code.write({
@@ -181,6 +156,16 @@ test("bad input: odd files are rows, names stay text, and a sidecar that keeps d
   await code.row(name).hover();
   await expectPlain(code.hover);
 
+  await test.step("a command to a frozen sidecar is not passed over", async () => {
+    const notice = page.locator(".notification-toast").filter({ hasText: "Rulescope is not answering" });
+    process.kill(code.sidecarProcess(), "SIGSTOP");
+    await code.panel.getByRole("button", { name: "Compact" }).click();
+    await expect(notice).toBeVisible();
+    process.kill(code.sidecarProcess(), "SIGCONT");
+    await expect(notice).toHaveCount(0);
+    await expect(code.steps.last()).toContainText("Compacted");
+  });
+
   let killed = 0;
   for (let deaths = 0; deaths < 4; deaths++) {
     await expect.poll(() => code.sidecarProcess()).not.toBe(killed);
@@ -188,7 +173,15 @@ test("bad input: odd files are rows, names stay text, and a sidecar that keeps d
   }
   await expect(code.panel.getByRole("alert")).toContainText("so it was not restarted");
   await expect(code.rows).toHaveCount(0);
+  const objective = page.getByPlaceholder("What is the agent to do?");
+  await code.command("Rulescope: Compose a Task");
+  await objective.fill("Add retries");
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".notification-toast").filter({ hasText: "your objective is kept" })).toBeVisible();
   await code.panel.getByRole("button", { name: "Restart" }).click();
   await expect(code.chip).toContainText(name);
   await expect(code.panel.getByRole("alert")).toHaveCount(0);
+  await code.panel.getByRole("button", { name: "Compose a task" }).click();
+  await expect(objective).toHaveValue("Add retries");
+  await page.keyboard.press("Escape");
 });

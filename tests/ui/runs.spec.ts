@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { layOut } from "./transcripts";
-import { RUN, expect, test } from "./workbench";
+import { RUN, Workbench, expect, test } from "./workbench";
 
 // The remote machine's settings, which a workspace can fill through a dev container.
 const REMOTE_SETTINGS = path.join(RUN.scratch, "profile/Machine/settings.json");
@@ -16,8 +16,6 @@ test("a real run is followed as it is written, once the user has allowed it", as
     await expect(page.getByRole("dialog")).toContainText("Let Rulescope read the transcripts");
     await page.getByRole("button", { name: "Read Transcripts" }).click();
   };
-  fs.mkdirSync(path.dirname(REMOTE_SETTINGS), { recursive: true });
-  fs.writeFileSync(REMOTE_SETTINGS, "{}");
   try {
     await test.step("the workspace cannot allow it, however it spells the setting", async () => {
       const nested = { rulescope: { readTranscripts: true, serverPath: code.path("not-a-sidecar") } };
@@ -26,7 +24,7 @@ test("a real run is followed as it is written, once the user has allowed it", as
       await expect(code.steps).toHaveText(["Waiting for a run in this workspace"]);
     });
 
-    const used = code.panel.locator(".ring .summary");
+    const used = code.panel.locator(".legend .summary");
     await test.step("the chip appears, and the ring moves", async () => {
       fs.writeFileSync(file, lines.slice(0, 8).join(""));
       await expect(code.chip).toContainText("📋 project rules · ~/.claude/CLAUDE.md, CLAUDE.md");
@@ -47,9 +45,32 @@ test("a real run is followed as it is written, once the user has allowed it", as
       await expect(page.getByRole("tree", { name: "Across Runs" })).toContainText("Claude Code1 run · 1 never fired");
     });
 
-    await test.step("it is turned off, and the remote machine cannot turn it on", async () => {
+    await test.step("Across Runs follows transcripts into folders that are new", async () => {
+      const across = page.getByRole("tree", { name: "Across Runs" });
+      const codex = layOut("codex-parent", code.folder, code.path("~/"));
+      fs.writeFileSync(codex.file, codex.lines.join(""));
+      await expect(across).toContainText("Codex1 run");
+      for (const [index, name] of ["first", "second"].entries()) {
+        code.write({ [`~/.codex/sessions/2027/01/01/rollout-${name}.jsonl`]: codex.lines.join("") });
+        await expect(across).toContainText(`Codex${index + 2} runs`);
+      }
+    });
+
+    await test.step("it is turned off in every window", async () => {
+      const other = new Workbench(await page.context().newPage());
+      await other.page.goto(page.url());
+      await other.showViews();
+      await other.choose("Rulescope: Select Run", "Which run", "Follow the latest run");
+      await expect(other.panel.locator(".picker")).toContainText("latest run");
       await code.command("Rulescope: Stop Reading Transcripts");
       await expect(picker).toHaveText("Simulation");
+      await expect(other.panel.locator(".picker")).toHaveText("Simulation");
+      await other.page.goto("about:blank");
+      await other.page.close();
+    });
+
+    await test.step("the remote machine cannot turn it on", async () => {
+      await code.selectAgent("Claude Code");
       const remote = {
         rulescope: { readTranscripts: true },
         ...allowed,
@@ -62,6 +83,6 @@ test("a real run is followed as it is written, once the user has allowed it", as
       await expect(picker).toHaveText("Simulation");
     });
   } finally {
-    fs.rmSync(REMOTE_SETTINGS, { force: true });
+    fs.writeFileSync(REMOTE_SETTINGS, "{}");
   }
 });

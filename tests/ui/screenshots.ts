@@ -2,48 +2,48 @@
 // The picture named `cut` is media/screenshot.png, and `compare` is media/compare.png.
 import fs from "node:fs";
 import path from "node:path";
-import type { Page } from "@playwright/test";
 import { writeExample } from "../../scripts/lib/example.mjs";
 import { layOut } from "./transcripts";
-import { expect, test, workspaceFile } from "./workbench";
+import { expect, test, workspaceFile, type Workbench } from "./workbench";
 
 const THEMES = { "vs-dark": "Dark Modern", vs: "Light Modern", "hc-black": "Default High Contrast" };
 
-test.use({ viewport: { width: 1180, height: 820 } });
+// A laptop's screen, less a browser's or a desktop's own bars.
+test.beforeEach(({ page }) => page.setViewportSize({ width: 1366, height: 680 }));
 
-function camera(page: Page) {
+function camera(code: Workbench) {
+  const { page } = code;
   const shoot = (name: string) => page.screenshot({ path: path.join(process.env.SCREENSHOTS!, `${name}.png`) });
-  const resize = async (width: number) => {
-    const box = (await page.locator(".part.sidebar").boundingBox())!;
-    await page.mouse.move(box.x + box.width, 400);
-    await page.mouse.down();
-    await page.mouse.move(box.x + width, 400, { steps: 2 });
-    await page.mouse.up();
-    await page.mouse.move(900, 10);
-  };
   /** `settings` writes the workspace's settings. */
   const inEachTheme = async (prefix: string, settings: (values: object) => void) => {
     for (const [kind, theme] of Object.entries(THEMES)) {
       settings({ "workbench.colorTheme": theme });
-      await expect(page.locator(`.monaco-workbench.${kind}`)).toBeVisible();
-      for (const width of [200, 300, 400]) {
-        await resize(width);
+      await expect(code.panel.locator(`body[data-vscode-theme-id="${theme}"]`)).toBeVisible();
+      for (const width of [200, 300]) {
+        await code.resizeSidebar(width);
         await shoot(`${prefix}${kind}-${width}`);
       }
     }
   };
-  return { shoot, resize, inEachTheme };
+  return { shoot, inEachTheme };
 }
 
+const OTHER_AGENTS = {
+  "api/GEMINI.md": "Run the tests before you commit.\n",
+  "api/.github/instructions/sql.instructions.md": '---\napplyTo: "**/*.sql"\n---\nName every column.\n',
+  "api/opencode.json": "{}",
+};
+
 test("the simulation", async ({ code, page }) => {
-  const { shoot, resize, inEachTheme } = camera(page);
-  await code.open({}, path.basename(writeExample(code.folder)));
-  await resize(400);
-  await code.panel.getByRole("button", { name: /^Codex/ }).click();
+  const { shoot, inEachTheme } = camera(code);
+  const trust = `[projects."${code.path("web")}"]\ntrust_level = "trusted"\n`;
+  await code.open({ ...OTHER_AGENTS, "~/.codex/config.toml": trust }, path.basename(writeExample(code.folder)));
+  await code.resizeSidebar(400);
+  await code.selectAgent("Codex");
   await code.openFile("web/src/Cart.vue");
   await code.row("web/AGENTS.md").filter({ hasText: "cut at" }).click();
   await expect(code.editor("AGENTS.md").getByText("Payments")).toHaveCSS("opacity", "0.45");
-  await expect(code.steps).toHaveCount(3);
+  await expect(code.steps).toHaveCount(2);
   await expect(page.getByText("Activating Extensions")).toBeHidden();
   await page.mouse.move(900, 10);
   await shoot("cut");
@@ -51,33 +51,41 @@ test("the simulation", async ({ code, page }) => {
   await shoot("breakdown");
   await code.panel.getByRole("dialog").getByText("New run").click();
 
-  await code.panel.getByRole("button", { name: /^Claude/ }).click();
+  await code.selectAgent("Claude Code");
   await code.openFile("api/migrations/001_orders.sql");
+  await code.openFile("api/tests/test_orders.py");
+  await code.say("Why is @api/src/stock.py slow?");
+  await code.panel.getByRole("button", { name: "Compact" }).click();
   await code.openFile("api/src/db.py");
-  await expect(code.steps).toHaveCount(3);
+  await expect(code.steps).toHaveCount(6);
+  await shoot("run");
+  await code.panel.getByLabel("Message").pressSequentially("Fix @or");
+  await expect(code.panel.getByRole("option").first()).toContainText("orders");
+  await shoot("mentions");
+  await code.panel.getByLabel("Message").fill("");
+  await code.panel.getByRole("button", { name: /^Select another agent/ }).click();
+  await expect(page.getByPlaceholder("Whose rules")).toBeVisible();
+  await shoot("agents");
+  await page.keyboard.press("Escape");
   await inEachTheme("", (values) => code.write({ "shop.code-workspace": workspaceFile(["api", "web"], values) }));
 });
 
 test("the comparison", async ({ code, page }) => {
   writeExample(code.folder);
-  await page.setViewportSize({ width: 1280, height: 740 });
-  await code.open(
-    {
-      "api/GEMINI.md": "Run the tests before you commit.\n",
-      "api/.github/instructions/sql.instructions.md": '---\napplyTo: "**/*.sql"\n---\nName every column.\n',
-    },
-    "api",
-  );
+  await code.open(OTHER_AGENTS, "api");
   await code.openFile("api/src/db.py");
   await page.keyboard.press("ControlOrMeta+B");
   await code.command("Rulescope: Compare Agents");
   await code.comparison.getByRole("row").filter({ hasText: "python.md" }).getByRole("gridcell").nth(1).click();
   await expect(page.locator(".part.sidebar")).toBeHidden();
-  await camera(page).shoot("compare");
+  await camera(code).shoot("compare-short");
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await expect(code.comparison.getByRole("row").filter({ hasText: "release" })).toBeInViewport();
+  await camera(code).shoot("compare");
 });
 
 test("items", async ({ code, page }) => {
-  const { shoot, resize, inEachTheme } = camera(page);
+  const { shoot, inEachTheme } = camera(code);
   writeExample(code.folder);
   const skill = (name: string, sentences: number) => ({
     [`api/.claude/skills/${name}/SKILL.md`]: `---\nname: ${name}\ndescription: ${"Use it for stock. ".repeat(sentences)}\n---\n`,
@@ -92,8 +100,8 @@ test("items", async ({ code, page }) => {
     },
     "api",
   );
-  await resize(400);
-  await code.panel.getByRole("button", { name: /^Claude/ }).click();
+  await code.resizeSidebar(400);
+  await code.selectAgent("Claude Code");
   await code.openFile("api/migrations/001_orders.sql");
   await code.openFile("api/.claude/skills/release/SKILL.md");
   await expect(code.editor("SKILL.md").locator(".codelens-decoration")).toContainText("Listed");
@@ -115,7 +123,7 @@ test("items", async ({ code, page }) => {
 });
 
 test("a real run, and guardrails", async ({ code, page }) => {
-  const { shoot, resize, inEachTheme } = camera(page);
+  const { shoot, inEachTheme } = camera(code);
   const { file, lines } = layOut("claude-rules", code.folder, code.path("~/"));
   fs.writeFileSync(
     file,
@@ -132,7 +140,7 @@ test("a real run, and guardrails", async ({ code, page }) => {
     "~/team/packages/go/approved.txt": Buffer.from([0xff]),
     "~/.config/rulescope/config.toml": 'delegation_guardrails_repo = "~/team"\n',
   });
-  await resize(400);
+  await code.resizeSidebar(400);
   await code.panel.locator(".in-force").click();
   await shoot("guardrails");
   await code.panel.getByRole("button", { name: "Close" }).click();

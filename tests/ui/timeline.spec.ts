@@ -1,4 +1,4 @@
-import { expect, test } from "./workbench";
+import { VIEWPORT, expect, test } from "./workbench";
 
 test("a run is played: read, mention, compact, read", async ({ code }) => {
   await code.open({
@@ -11,7 +11,7 @@ test("a run is played: read, mention, compact, read", async ({ code }) => {
   await code.selectAgent("Coddy");
   await expect(code.panel.getByRole("button", { name: /^Coddy/, pressed: true })).toBeVisible();
   await expect(code.panel.getByText("Simulation")).toBeVisible();
-  const used = code.panel.locator(".ring .summary");
+  const used = code.panel.locator(".legend .summary");
   const atLaunch = (await used.textContent())!;
 
   await code.openFile("app.go");
@@ -20,8 +20,12 @@ test("a run is played: read, mention, compact, read", async ({ code }) => {
   await code.openFile("other.go");
   await expect(code.steps.nth(2)).toHaveText("other.go");
 
-  await code.panel.getByLabel("Message").fill("follow @runbook");
-  await code.panel.getByLabel("Message").press("Enter");
+  const message = code.panel.getByLabel("Message");
+  await message.pressSequentially("follow @run");
+  await expect(code.panel.getByRole("option")).toHaveText(["runbook", ".coddy/rules/runbook.mdc"]);
+  await code.panel.getByRole("option", { name: "runbook", exact: true }).click();
+  await expect(message).toHaveValue("follow @runbook ");
+  await message.press("Enter");
   await expect(code.steps.nth(3)).toContainText(/follow @runbook.*\+ \.coddy\/rules\/runbook\.mdc/);
   // The tree stays about the active file.
   await expect(code.rows).toHaveText([/At launch/, /AGENTS\.md/, /With this file/, /go\.mdc/, /Waiting/, /Subagents/]);
@@ -44,4 +48,39 @@ test("a run is played: read, mention, compact, read", async ({ code }) => {
 
   await code.panel.getByRole("button", { name: "New run" }).click();
   await expect(code.steps).toHaveCount(1);
+});
+
+test("on a laptop the ring, the chip, five steps, six rules and the guardrails show at once", async ({
+  code,
+  page,
+}) => {
+  const folders = ["cart", "tax", "stock", "mail", "auth"].map(
+    (name) => `acme-platform-checkout-main/services/${name}`,
+  );
+  const rule = "Be brief.\n";
+  const signs = ["GEMINI.md", ".cursorrules", ".github/copilot-instructions.md", ".coddy/rules/a.md"];
+  await code.open({
+    ...Object.fromEntries([...signs, "AGENTS.md", "CLAUDE.md"].map((name) => [name, rule])),
+    ...Object.fromEntries(folders.map((folder) => [`${folder}/CLAUDE.md`, rule])),
+    ...Object.fromEntries(folders.map((folder) => [`${folder}/a.py`, ""])),
+    "opencode.json": "{}",
+  });
+  await page.setViewportSize({ width: 1366, height: 680 });
+  await code.selectAgent("Claude Code");
+  for (const folder of folders) await code.say(`Fix @${folder}/a.py`);
+  await expect(code.steps).toHaveCount(6);
+  await expect(code.steps.last()).toContainText(/auth\/CLAUDE\.md≈\d+ tokens/);
+  await code.row("Waiting").click();
+  await expect(code.row(`${folders[0]}/CLAUDE.md`)).toContainText("CLAUDE.md…/services/cart");
+
+  for (const width of [200, 300]) {
+    await code.resizeSidebar(width);
+    const parts = code.panel.locator(".strip button:visible, .ring, .step .heading, .composer, .guardrails");
+    for (const part of await parts.all()) await expect(part).toBeInViewport({ ratio: 0.98 });
+    await expect(code.panel.locator(".strip")).toHaveCSS("height", "22px");
+    await expect(code.panel.getByRole("button", { name: /^Select another agent: \d+ more/ })).toBeVisible();
+    await expect(code.rows.filter({ hasText: "CLAUDE.md" }).nth(5)).toBeInViewport({ ratio: 0.98 });
+  }
+  await code.row("Waiting").click();
+  await page.setViewportSize(VIEWPORT);
 });

@@ -1,4 +1,4 @@
-// Drives real VS Code for a test: a fresh workspace in a fresh window of the run's one code-server.
+// Drives real VS Code for a test: an empty folder and a new sidecar, in a window that the tests share.
 import fs from "node:fs";
 import path from "node:path";
 import { test as base, expect, type FrameLocator, type Locator, type Page } from "@playwright/test";
@@ -8,6 +8,14 @@ if (!process.env.RULESCOPE_UI) throw new Error("Run the browser tests with `npm 
 export const RUN = JSON.parse(process.env.RULESCOPE_UI) as { url: string; scratch: string; chromium: string };
 const HOME = path.join(RUN.scratch, "home");
 const USER_SETTINGS = path.join(RUN.scratch, "profile/User/settings.json");
+// A failure starts a new process, which must not be given back the unsaved text of the last.
+const FOLDER = path.join(RUN.scratch, `test-${process.pid}/project`);
+export const VIEWPORT = { width: 1280, height: 860 };
+// This bounds a failure on a busy machine. A passing test never waits for it.
+export const PATIENCE_MS = 45_000;
+
+/** The address of the shared window, if the next test may go on using it. Opening one is the slow part of a test. */
+let reusable: string | undefined;
 
 /** A name that holds every kind of markup that VS Code reads, and what an address must encode. */
 export const MARKUP = "é #1 %41 `c` <img src=x> ![i](x) [a](command:rulescope.showLog) $(zap) $(a_b) **b**";
@@ -22,7 +30,7 @@ export async function expectPlain(place: Locator, text = MARKUP): Promise<void> 
 export type Files = Record<string, string | Buffer>;
 
 export class Workbench {
-  readonly folder = path.join(fs.mkdtempSync(path.join(RUN.scratch, "test-")), "project");
+  readonly folder = FOLDER;
   /** The pages of the Context view, the tab "Compare agents" and the Markdown preview. */
   readonly panel: FrameLocator;
   readonly comparison: FrameLocator;
@@ -33,9 +41,9 @@ export class Workbench {
   readonly status: Locator;
   readonly picker: Locator;
   readonly hover: Locator;
+  private isConfigured = false;
 
   constructor(readonly page: Page) {
-    fs.mkdirSync(this.folder);
     const webview = (selector: string) => page.frameLocator(`iframe.webview${selector}`).frameLocator("#active-frame");
     this.panel = webview('[src*="extensionId=rulescope"][src*="purpose=webviewView"]');
     this.comparison = webview('[src*="extensionId=rulescope"]:not([src*="purpose=webviewView"])');
@@ -63,13 +71,40 @@ export class Workbench {
   configure(settings: object): void {
     const current = JSON.parse(fs.readFileSync(USER_SETTINGS, "utf8")) as object;
     fs.writeFileSync(USER_SETTINGS, JSON.stringify({ ...current, ...settings }));
+    this.isConfigured = true;
   }
 
   /** Writes the files, opens the test's folder or a workspace file in it, and shows the Rulescope views. */
   async open(files: Files, target = "."): Promise<void> {
     this.write(files);
-    await this.page.goto(addressOf(RUN.url, this.path(target)));
+    await this.visit(addressOf(RUN.url, this.path(target)));
     await this.showViews();
+  }
+
+  /** Shows a window with no editor or notification open, no choice made, and a sidecar that has just started. */
+  async visit(address: string): Promise<void> {
+    const stays = address === reusable && !this.isConfigured;
+    if (reusable) {
+      await this.command("Caller: Reset");
+      await expect.poll(() => fs.existsSync(this.path("../reset"))).toBe(true);
+    }
+    if (!stays) await this.page.goto(address);
+    reusable = address === addressOf(RUN.url, FOLDER) && !this.isConfigured ? address : undefined;
+  }
+
+  async resizeSidebar(width: number): Promise<void> {
+    const [{ mouse }, box] = [this.page, (await this.page.locator(".part.sidebar").boundingBox())!];
+    await mouse.move(box.x + box.width, 400);
+    await mouse.down();
+    await mouse.move(box.x + width, 400, { steps: 2 });
+    await mouse.up();
+    await mouse.move(900, 10);
+  }
+
+  /** Adds a message to the simulated run. The space ends its last mention. */
+  async say(message: string): Promise<void> {
+    await this.panel.getByLabel("Message").fill(`${message} `);
+    await this.panel.getByLabel("Message").press("Enter");
   }
 
   async showViews(): Promise<void> {
@@ -116,9 +151,10 @@ export class Workbench {
     return this.page.locator(`.editor-instance .monaco-editor[data-uri$="${address}"]`);
   }
 
-  /** The tree's row with this label. */
+  /** The tree's row with this label, which for a file is its whole path. */
   row(label: string): Locator {
-    return this.rows.filter({ has: this.page.locator(".label-name").getByText(label, { exact: true }) });
+    const name = new RegExp(`^${label.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")}(,|$)`);
+    return this.rows.and(this.page.getByRole("treeitem", { name }));
   }
 
   /** The id of this window's sidecar, from the extension's own log. */
@@ -128,7 +164,7 @@ export class Workbench {
       .readdirSync(logs, { recursive: true, encoding: "utf8" })
       .filter((name) => name.endsWith("Rulescope.log"))
       .map((name) => path.join(logs, name))
-      .sort((one, other) => fs.statSync(other).birthtimeMs - fs.statSync(one).birthtimeMs);
+      .sort((one, other) => fs.statSync(other).mtimeMs - fs.statSync(one).mtimeMs);
     return Number([...fs.readFileSync(latest!, "utf8").matchAll(/is process (\d+)/g)].at(-1)?.[1]);
   }
 }
@@ -138,16 +174,33 @@ export function workspaceFile(folders: string[], settings: object = {}): string 
   return JSON.stringify({ folders: folders.map((folder) => ({ path: folder })), settings });
 }
 
-export const test = base.extend<{ code: Workbench }>({
+function empty(folder: string, kept = ""): void {
+  for (const name of fs.readdirSync(folder))
+    if (name !== kept) fs.rmSync(path.join(folder, name), { recursive: true, force: true });
+}
+
+export const test = base.extend<{ code: Workbench }, { sharedPage: Page }>({
+  sharedPage: [
+    async ({ browser }, use) => {
+      const page = await (await browser.newContext({ viewport: VIEWPORT })).newPage();
+      page.context().setDefaultTimeout(PATIENCE_MS);
+      page.on("dialog", (dialog) => void dialog.accept());
+      await use(page);
+      // Leaving the page ends its extension host and sidecar, which would otherwise wait hours for it to reconnect.
+      await page.goto("about:blank");
+    },
+    { scope: "worker" },
+  ],
+  page: ({ sharedPage }, use) => use(sharedPage),
   code: async ({ page }, use, testInfo) => {
     const userSettings = fs.readFileSync(USER_SETTINGS);
+    fs.mkdirSync(FOLDER, { recursive: true });
     await use(new Workbench(page));
     if (testInfo.status !== "passed") await page.screenshot({ path: testInfo.outputPath("failure.png") });
-    // Leaving the page ends its extension host and sidecar, which would otherwise wait hours for it to reconnect.
-    page.on("dialog", (dialog) => void dialog.accept());
-    await page.goto("about:blank");
     fs.writeFileSync(USER_SETTINGS, userSettings);
-    for (const name of fs.readdirSync(HOME)) fs.rmSync(path.join(HOME, name), { recursive: true, force: true });
+    empty(HOME);
+    empty(FOLDER);
+    empty(path.dirname(FOLDER), path.basename(FOLDER));
   },
 });
 

@@ -123,7 +123,7 @@ def _print_statistics(uses: Sequence[RuleUse]) -> None:
         rows: list[list[Cell]] = []
         for use in mine:
             fired = f"fired {'once' if use.loads == 1 else counted(use.loads, 'time')}" if use.scoped else "at launch"
-            when: Cell = (f"{fired} in {counted(use.runs, 'run')}", "dim") if use.runs else ("never fired", "yellow")
+            when: Cell = (f"{fired} in {counted(use.runs, 'run')}", "dim") if use.runs else (use.why_unused, "yellow")
             rows.append([use.label, f"{_sign(agent)}{use.spent_tokens:,}" if use.runs else "", when])
         _section(title, rows, "tokens, summed over every request", right=[1])
 

@@ -7,9 +7,12 @@ from lsprotocol import types
 from rulescope.api.runs import AGENT_IDS, DEFAULT_AGENT, every_agent, everywhere, known_place, target_of
 from rulescope.core import paths
 from rulescope.lsp.editor import Editor
+from rulescope.lsp.language import recipients
 from rulescope.lsp.server import Server
 from rulescope.lsp.uris import path_of, place
-from rulescope.lsp.views.words import Json, folder_name, provenance
+from rulescope.lsp.views.nodes import remarks
+from rulescope.lsp.views.strip import launch_tokens
+from rulescope.lsp.views.words import Json, folder_name, in_tokens, provenance
 
 REMEMBERED_VERSION = 1
 NEW_RULES = "# Instructions for coding agents\n\n## Build and test\n\n## Conventions\n"
@@ -57,15 +60,21 @@ def _select_agent(editor: Editor, params: Json) -> None:
 
 
 def _agents(editor: Editor, params: object) -> list[Json]:
+    """Those of the strip come first, since it may have room for only one of them."""
+    first = {DEFAULT_AGENT, *recipients.in_use(editor.snapshot)} if editor.roots else set()
     return [
         {
             "value": target.agent,
             "label": target.spec.name,
-            "description": target.agent,
+            "description": remarks(
+                f"{in_tokens(launch_tokens(editor, target))} at launch" if editor.roots else "",
+                "in use" if target.agent in first - {DEFAULT_AGENT} else "",
+                target.agent,
+            ),
             "detail": provenance(target.spec),
             "current": target == editor.agent,
         }
-        for target in every_agent()
+        for target in sorted(every_agent(), key=lambda target: target.agent not in first)
     ]
 
 

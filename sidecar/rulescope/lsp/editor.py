@@ -3,7 +3,7 @@
 import codecs
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -69,6 +69,8 @@ class Editor:
         self.checks_page: str | None = None
         # Whether the client takes each panel as its difference from the one before.
         self.takes_patches = False
+        # Whether it will watch a single folder by itself, where its editor's watchers may not.
+        self.watches_folders = False
         self.active_file: str | None = None
         self.agent = target_of(DEFAULT_AGENT)
         self.subagent: str | None = None
@@ -127,7 +129,7 @@ class Editor:
                 self.play(Move("open", path))
 
     def play(self, move: Move) -> None:
-        self.moves = moves_after(self.moves, move)
+        self.moves = moves_after(self.moves, replace(move, start=self.snapshot.workspace.cwd if self.roots else ""))
         self.changed()
 
     def allow_transcripts(self, allowed: bool) -> None:
@@ -204,7 +206,8 @@ class Editor:
 
         Ask its twin `for_items` about skills and the like, since that one outlives a keystroke in a rule file.
         """
-        simulation = _simulation(self.snapshot.for_items() if for_items else self.snapshot, self.target)
+        by_folder = self.agent.spec.one_folder and not self.chosen_start
+        simulation = _simulation(self.snapshot.for_items() if for_items else self.snapshot, self.target, by_folder)
         simulation.catch_up(self.moves)
         return simulation
 
@@ -220,8 +223,8 @@ def _drawings(files: Snapshot, name: str, target: Target) -> dict[str, Any]:
 
 
 @per_start
-def _simulation(snapshot: Snapshot, target: Target) -> Simulation:
-    return Simulation(target, snapshot)
+def _simulation(snapshot: Snapshot, target: Target, by_folder: bool) -> Simulation:
+    return Simulation(target, snapshot, by_folder=by_folder)
 
 
 def _is_prose(path: str) -> bool:

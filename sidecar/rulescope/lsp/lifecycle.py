@@ -18,6 +18,7 @@ WINDOWS = "rulescope.contextWindow"
 def register(server: Server) -> None:
     server.on(types.INITIALIZE, _initialize)
     server.on("rulescope/editorState", _take_state)
+    server.answer("rulescope/ping", lambda editor, params: None)
 
     @server.feature(types.INITIALIZED)
     async def initialized(params: types.InitializedParams) -> None:
@@ -40,6 +41,7 @@ def _initialize(editor: Editor, params: types.InitializeParams) -> None:
     if state := options.get("editorState"):
         _take_state(editor, state)
     editor.takes_patches = options.get("takesPatches") is True
+    editor.watches_folders = options.get("watchesFolders") is True
     editor.checks_page = path_of(options.get("checksPage"))
     choices.restore(editor, options.get("remembered"))
 

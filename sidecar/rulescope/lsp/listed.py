@@ -56,7 +56,7 @@ def _listed(snapshot: Snapshot, target: Target, active_file: str | None, whole: 
         tokens=sum(item.tokens or 0 for item in near.items),
         notes=near.notes,
         shares=[share for share in context if share.key in told and share.tokens != 0],
-        groups=item_groups(target.spec, snapshot.workspace, every.items, context),
+        groups=item_groups(target.spec, snapshot, every.items, context),
         all_notes=every.notes,
         is_all_built_in=not any(item.path for item in every.items),
     )

@@ -3,6 +3,7 @@
 from rulescope.api.runs import gaps_of
 from rulescope.core.model import whole_text
 from rulescope.lsp.editor import Editor
+from rulescope.lsp.mentions import completions
 from rulescope.lsp.server import Server
 from rulescope.lsp.simulation import Move
 from rulescope.lsp.views import timeline
@@ -12,6 +13,7 @@ from rulescope.lsp.views.words import Json, cost, in_tokens
 def register(server: Server) -> None:
     server.on("rulescope/play", _play)
     server.answer("rulescope/stepText", _step_text)
+    server.answer("rulescope/mentions", _mentions)
     server.answer("rulescope/prompt", _prompt)
 
 
@@ -21,6 +23,10 @@ def _play(editor: Editor, params: Json) -> None:
     if action in ("compact", "restart") or (action in ("read", "say") and subject):
         editor.chosen_run = None
         editor.play(Move(action, subject or ""))
+
+
+def _mentions(editor: Editor, params: Json) -> list[Json]:
+    return completions(editor.snapshot, editor.target, params["before"]) if editor.roots else []
 
 
 def _step_text(editor: Editor, params: Json) -> str:

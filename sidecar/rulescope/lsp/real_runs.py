@@ -14,6 +14,7 @@ from rulescope.api.workspace import Snapshot
 from rulescope.core import paths
 from rulescope.core.model import Reason
 from rulescope.lsp.editor import LATEST, Editor
+from rulescope.lsp.new_folders import NewFolders
 from rulescope.lsp.server import Server
 from rulescope.lsp.uris import uri_of
 from rulescope.lsp.views import run_choices
@@ -62,6 +63,7 @@ class Following:
         self._asked: tuple[Snapshot, str | None, bool] | None = None
         self._watches: list[Watch] = []
         self._stop_watching: Callable[[], object] = lambda: None
+        self._new_folders = NewFolders(server)
         # Whether a reading is under way, and whether anything has happened since it began that calls for another.
         self._busy = self._behind = False
 
@@ -80,6 +82,7 @@ class Following:
 
     def file_changed(self, editor: Editor, path: str) -> None:
         if any(paths.inside(path, watch.folder) for watch in self._watches):
+            self._new_folders.notice(editor, path)
             self._server.change_later(BURST_SECONDS, self._look_again)
 
     async def choices(self) -> list[Json]:
@@ -113,9 +116,11 @@ class Following:
         if watches == self._watches:
             return
         self._stop_watching()
+        self._new_folders.drop()
         self._watches, self._stop_watching = watches, lambda: None
         if watches and server.client_can(can):
-            watchers = [{"globPattern": {"baseUri": uri_of(w.folder), "pattern": w.pattern}} for w in watches]
+            globs = ({"baseUri": uri_of(w.folder), "pattern": "{" + ",".join(w.patterns) + "}"} for w in watches)
+            watchers = [{"globPattern": glob} for glob in globs]
             self._stop_watching = server.ask_for({types.WORKSPACE_DID_CHANGE_WATCHED_FILES: {"watchers": watchers}})
             # It is a task of its own, so that a burst which is waiting does not stand in for it.
             server.change_later(WATCHER_START_SECONDS, lambda editor: self._look_again(editor))

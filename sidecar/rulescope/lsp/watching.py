@@ -5,8 +5,12 @@ from typing import Any
 
 from lsprotocol import types
 
+from rulescope.api.items import ITEM_PLACES
+from rulescope.api.runs import FOLDERS
+from rulescope.core import paths
 from rulescope.lsp.disk import ANY_NAME
 from rulescope.lsp.editor import Editor
+from rulescope.lsp.new_folders import NewFolders
 from rulescope.lsp.server import Server
 from rulescope.lsp.uris import as_pattern, path_of, uri_of
 
@@ -14,11 +18,14 @@ from rulescope.lsp.uris import as_pattern, path_of, uri_of
 RELIST_PAUSE_SECONDS = 1.0
 # A new watcher takes a moment to start, and misses what happens before then. One more look closes the gap.
 WATCHER_START_SECONDS = 1.5
+_NEVER_RULES = {".git", "node_modules", ".venv", "__pycache__"}
+_AGENT_FOLDERS = {name.partition("/")[0] for name in (*FOLDERS, *(place.name for place in ITEM_PLACES))}
 
 
 def register(server: Server) -> None:
     watched: set[tuple[str, str]] = set()
     everything = ("", "**/*")
+    new_folders = NewFolders(server)
 
     def watch(editor: Editor) -> None:
         if not editor.roots or not server.client_can("workspace.did_change_watched_files.dynamic_registration"):
@@ -45,6 +52,14 @@ def register(server: Server) -> None:
             came_or_went = event.type != types.FileChangeType.Changed
             for listener in server.file_listeners:
                 listener(editor, path)
+            if root := workspace.root_of(path):
+                parts = paths.relative(path, root.path).split("/")
+                if came_or_went and _NEVER_RULES.isdisjoint(parts):
+                    new_folders.notice(editor, path, is_needed=not _AGENT_FOLDERS.isdisjoint(parts))
+            elif names := sorted(entry[1] for entry in watched if entry[0] == path):
+                # It may have been replaced, as a guardrails repository is by an update.
+                new_folders.notice(editor, path, is_needed=True, names=None if ANY_NAME in names else names)
+                editor.reread()
             is_read = path in editor.disk.files_read or path in editor.disk.followed
             if is_read or (came_or_went and (path in consulted or folder in listed)):
                 editor.reread()

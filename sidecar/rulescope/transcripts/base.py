@@ -35,6 +35,14 @@ class Watch:
 
     folder: str
     pattern: str
+    # For the transcripts of subagents, where they are filed under their run.
+    subagents: str = ""
+
+    @property
+    def patterns(self) -> list[str]:
+        """The two, and the folders on the way to them, since a new folder may arrive without word of its files."""
+        globs = (pattern.split("/") for pattern in (self.pattern, self.subagents) if pattern)
+        return list(dict.fromkeys("/".join(parts[: end + 1]) for parts in globs for end in range(len(parts))))
 
 
 class Parser(ABC):
@@ -65,6 +73,10 @@ class Parser(ABC):
     @abstractmethod
     def take(self, record: Record, snapshot: Snapshot) -> None:
         """Any JSON object may come here. One that is not understood is passed over."""
+
+    def is_outdated(self, snapshot: Snapshot) -> bool:
+        """Whether the records would be understood better if they were read again, beside these files."""
+        return False
 
     def count_tools(self, tools: Any) -> None:
         """Counts definitions as compact JSON. Those whose loading is deferred are not in the context."""

@@ -60,7 +60,7 @@ class ClaudeParser(Parser):
     @staticmethod
     def watches(workspace: Workspace) -> list[Watch]:
         projects = paths.join(workspace.user_folder("CLAUDE_CONFIG_DIR", ".claude"), "projects")
-        return [Watch(projects, f"{slug}*/*.jsonl") for slug in _slugs(workspace)]
+        return [Watch(projects, f"{slug}*/*.jsonl", f"{slug}*/*/subagents/*.jsonl") for slug in _slugs(workspace)]
 
     @staticmethod
     def head(path: str, file: BinaryIO, workspace: Workspace) -> Head | None:

@@ -8,7 +8,7 @@ from rulescope.core import paths
 from rulescope.core.tokens import count
 from rulescope.formats.settings import dig
 from rulescope.transcripts.base import Head, Parser, UnknownFormatError, Watch, stem
-from rulescope.transcripts.codex_attribution import attribute
+from rulescope.transcripts.codex_attribution import attribute, grounds
 from rulescope.transcripts.ledger import Ledger, digest
 from rulescope.transcripts.lines import Lines
 from rulescope.transcripts.values import Record, number_of, path_of, records_of, text_of, time_of
@@ -30,6 +30,8 @@ class CodexParser(Parser):
         self._instructions: bytes | None = None
         self._logs_requests = False
         self._total = 0
+        # For each start folder whose text was not matched for certain, the files as they then were.
+        self._doubted: dict[str, object] = {}
 
     @staticmethod
     def watches(workspace: Workspace) -> list[Watch]:
@@ -82,6 +84,10 @@ class CodexParser(Parser):
                 self._total = total
                 self._request(dig(body, "info", "last_token_usage"))
 
+    def is_outdated(self, snapshot: Snapshot) -> bool:
+        """A certain match stands whatever becomes of the file. Any other is tried again once the files change."""
+        return any(grounds(snapshot.at(folder)) != before for folder, before in self._doubted.items())
+
     def _request(self, usage: Any) -> None:
         """Here, unlike in Anthropic's usage, the cached tokens are part of `input_tokens`."""
         if usage is not None or self._logs_requests:
@@ -111,7 +117,10 @@ class CodexParser(Parser):
             return
         if digest(text or "") == self._instructions or state.keys() == {"directory"}:
             return
-        copies = attribute(text, snapshot.at(path_of(state.get("directory")) or self.cwd)) if text else []
+        start = snapshot.at(path_of(state.get("directory")) or self.cwd)
+        copies = attribute(text, start) if text else []
+        if any(copy.doubt or not copy.path for copy in copies):
+            self._doubted.setdefault(start.workspace.cwd, grounds(start))
         if self._instructions is None:
             ledger.launched(time, copies)
         else:

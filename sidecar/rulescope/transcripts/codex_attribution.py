@@ -8,7 +8,7 @@ from rulescope.agents.codex.settings import BUDGET
 from rulescope.analysis.run import Run, agent_of, rules_of
 from rulescope.core import paths
 from rulescope.core.model import Rule
-from rulescope.transcripts.ledger import Copy, copy_of
+from rulescope.transcripts.ledger import Copy, copy_of, digest
 from rulescope.workspace.file import File
 from rulescope.workspace.memo import per_start
 from rulescope.workspace.snapshot import Snapshot
@@ -32,6 +32,13 @@ def attribute(text: str, snapshot: Snapshot) -> list[Copy]:
     if separator:
         return [_guess(mine, own, snapshot), *_match(rest, project, snapshot)]
     return copies if any(copy.path for copy in copies) else [_guess(text, own, snapshot)]
+
+
+@per_start
+def grounds(snapshot: Snapshot) -> object:
+    """All that `attribute` goes by, without the text."""
+    own, project = _candidates(snapshot)
+    return [(rule.path, rule.copies, rule.cut, digest(snapshot.read(rule.path).text)) for rule in (*own, *project)]
 
 
 @per_start

@@ -46,10 +46,11 @@ class Follower:
         with open_transcript(self.transcript.path) as file:
             status = os.fstat(file.fileno())
             seen = (status.st_ino, status.st_size, status.st_mtime_ns)
-            if seen == self._seen and not self._problem:
+            is_sound = not self._problem and not self._parser.is_outdated(snapshot)
+            if seen == self._seen and is_sound:
                 return
             # A transcript only ever grows, so any other change means that it was written anew.
-            grew = self._seen and not self._problem and seen[0] == self._seen[0] and seen[1] > self._seen[1]
+            grew = self._seen and is_sound and seen[0] == self._seen[0] and seen[1] > self._seen[1]
             if not grew or not self._lines.continues_in(file):
                 self._restart()
             for record in self._lines.new_records(file):

@@ -186,6 +186,12 @@ class RuleUse:
     of_runs: int
     loads: int
     spent_tokens: int
+    # Whether one that no run loaded was written after the last of them, and so has had no chance.
+    newer_than_runs: bool = False
+
+    @property
+    def why_unused(self) -> str:
+        return "newer than every run" if self.newer_than_runs else "never fired"
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -197,4 +203,5 @@ class RuleUse:
             "of_runs": self.of_runs,
             "loads": self.loads,
             "spent_tokens": self.spent_tokens,
+            "newer_than_runs": self.newer_than_runs,
         }

@@ -1,7 +1,9 @@
 """Across runs: how often each rule was loaded, which scoped ones never were, and what each has cost."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 
 from rulescope import agents
 from rulescope.analysis import discovery
@@ -24,14 +26,14 @@ def statistics(history: History, runs: Sequence[Transcript], snapshot: Snapshot)
 def _of_agent(history: History, runs: Sequence[Transcript], snapshot: Snapshot) -> list[RuleUse]:
     agent, label = runs[0].agent, snapshot.workspace.label
     uses: dict[str, RuleUse] = {}
-    known = 0
+    known, last = 0, 0.0
     for run in runs:
         followers = [history.follow(run, subagent) for subagent in (None, *run.subagents)]
         for follower in followers:
             follower.poll(snapshot)
         if not followers[0].ledger.rules_known:
             continue
-        known += 1
+        known, last = known + 1, max(last, datetime.fromisoformat(run.updated).timestamp())
         counted = set()
         for path, account in (item for follower in followers for item in follower.ledger.accounts.items()):
             if path:
@@ -50,5 +52,13 @@ def _of_agent(history: History, runs: Sequence[Transcript], snapshot: Snapshot) 
         start = snapshot.at(root.path)
         for rule in rules_of(Run(target, start.fresh), start, discovery.everywhere(snapshot)):
             if rule.state == "waiting":
-                uses.setdefault(rule.real_path, RuleUse(agent, rule.label, rule.path, True, 0, 0, 0, 0))
+                is_new = _written_after(rule.real_path, last)
+                uses.setdefault(rule.real_path, RuleUse(agent, rule.label, rule.path, True, 0, 0, 0, 0, is_new))
     return [replace(use, of_runs=known) for use in uses.values()]
+
+
+def _written_after(path: str, time: float) -> bool:
+    try:
+        return os.path.getmtime(path) > time
+    except OSError:
+        return False

@@ -7,7 +7,8 @@ from rulescope.api.workspace import Snapshot, Workspace, per_files
 from rulescope.core.tokens import counted
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.uris import place
-from rulescope.lsp.views.words import Json, cost
+from rulescope.lsp.views.nodes import file_row
+from rulescope.lsp.views.words import Json, amount
 
 if TYPE_CHECKING:
     from rulescope.api.transcripts import RuleUse
@@ -18,7 +19,7 @@ def across_runs(editor: Editor) -> Json | None:
     if not editor.shows_across_runs:
         return None
     if not editor.reads_transcripts:
-        return {"message": "Reading transcripts is off in your user settings.", "groups": []}
+        return {"message": "Reading transcripts is off. Select Run asks to turn it on.", "groups": []}
     uses = editor.real_runs.uses
     if uses is None:
         return {"message": "Reading transcripts…", "groups": []}
@@ -35,7 +36,7 @@ def _groups(snapshot: Snapshot, uses: "tuple[RuleUse, ...]") -> list[Json]:
 
 def _group(workspace: Workspace, uses: "list[RuleUse]") -> Json:
     spec, runs = target_of(uses[0].agent).spec, counted(uses[0].of_runs, "run")
-    unused = sum(not use.runs for use in uses)
+    unused = sum(not use.runs and not use.newer_than_runs for use in uses)
     return {
         "id": spec.id,
         "label": spec.name,
@@ -47,19 +48,21 @@ def _group(workspace: Workspace, uses: "list[RuleUse]") -> Json:
 
 
 def _row(workspace: Workspace, use: "RuleUse") -> Json:
-    row = {"id": f"{use.agent} {use.path}", "label": use.label, "opens": place(workspace, use.path)}
+    row = {"id": f"{use.agent} {use.path}", "opens": place(workspace, use.path)}
     runs = counted(use.of_runs, "run")
     if not use.runs:
-        tooltip = [use.label, f"It waits for a matching file, and never arrived in {runs}."]
-        return {**row, "description": "never fired", "tooltip": tooltip, "icon": "circle-slash"}
-    spent = cost(target_of(use.agent).spec, use.spent_tokens)
+        why, icon = f"It waits for a matching file, and never arrived in {runs}.", "circle-slash"
+        if use.newer_than_runs:
+            why, icon = "It waits for a matching file. No run has been made since it was last written.", "watch"
+        return {**row, **file_row(use.label, "", use.why_unused), "tooltip": [use.label, why], "icon": icon}
+    spent = amount(target_of(use.agent).spec, use.spent_tokens)
     how = f"fired {'once' if use.loads == 1 else counted(use.loads, 'time')}" if use.scoped else "at launch"
     return {
         **row,
-        "description": f"{spent} · {how} in {use.runs:,} of {runs}",
+        **file_row(use.label, spent, f"{how} in {use.runs:,} of {runs}"),
         "tooltip": [
             use.label,
-            f"It has cost {spent} tokens, summed over every request that carried it, cached or not.",
+            f"It has cost {spent}, summed over every request that carried it, cached or not.",
         ],
         "icon": "indent" if use.scoped else "pass",
     }

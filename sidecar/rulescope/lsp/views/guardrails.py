@@ -4,7 +4,7 @@ from rulescope.api.workspace import Snapshot, per_files
 from rulescope.core.tokens import counted, short
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.uris import uri_of
-from rulescope.lsp.views.words import Json, action
+from rulescope.lsp.views.words import Json, action, in_tokens
 
 
 def guardrails(editor: Editor) -> Json:
@@ -31,6 +31,7 @@ def _drawn(files: Snapshot, editor: Editor) -> Json:
     return {
         "source": source,
         "tokens": short(rails.tokens) if is_on else "",
+        "cost": in_tokens(short(rails.tokens)) if is_on else "",
         "facts": [{"title": title, "text": text} for title, text in facts if is_on],
         "warnings": list(rails.warnings),
         "footnote": "They go in front of a task that you compose. They are a prompt, not enforcement."

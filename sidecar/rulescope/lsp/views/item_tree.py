@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rulescope.api.runs import Spec
-from rulescope.api.workspace import Workspace
+from rulescope.api.workspace import Snapshot
 from rulescope.core.items import CATEGORIES, Item, ItemKind
 from rulescope.core.model import ReasonCode, Share
 from rulescope.core.tokens import counted
-from rulescope.lsp.uris import place
+from rulescope.lsp.views.cuts import guarded
 from rulescope.lsp.views.nodes import FAULTS, SENT, UNOPENABLE, WARNING, group, remarks
 from rulescope.lsp.views.words import Json, amount
 
@@ -23,7 +23,7 @@ _TOOLTIPS: dict[ItemKind, str] = {
 }
 
 
-def item_groups(spec: Spec, workspace: Workspace, items: Sequence[Item], shares: Sequence[Share]) -> list[Json]:
+def item_groups(spec: Spec, snapshot: Snapshot, items: Sequence[Item], shares: Sequence[Share]) -> list[Json]:
     totals, groups = {share.key: share.tokens for share in shares}, []
     for kind, (key, title) in CATEGORIES.items():
         if not (of_kind := [item for item in items if item.kind == kind]):
@@ -31,13 +31,11 @@ def item_groups(spec: Spec, workspace: Workspace, items: Sequence[Item], shares:
         built_in = [item for item in of_kind if not item.path]
         foreign = [item for item in of_kind if item.path and _is_for_others(item)]
         own = sorted((item for item in of_kind if item.path and not _is_for_others(item)), key=_is_sound)
-        children = _rows(spec, workspace, own)
+        children = _rows(spec, snapshot, own)
         for name, folded in (("Built in", built_in), ("For other agents", foreign)):
             if folded:
                 summary = remarks(f"({len(folded)})", *_losses(folded), _sum(spec, folded))
-                children.append(
-                    group(f"{key} {name}", name, summary, "", _rows(spec, workspace, folded), is_open=False)
-                )
+                children.append(group(f"{key} {name}", name, summary, "", _rows(spec, snapshot, folded), is_open=False))
         # An agent may count a kind under another category, and leave its own at 0.
         total = amount(spec, totals[key]) if totals.get(key) else _sum(spec, of_kind) or "none listed"
         is_open = bool(own) and (len(own) <= ROWS_SHOWN or not _is_sound(own[0]))
@@ -71,16 +69,16 @@ def _sum(spec: Spec, items: Sequence[Item]) -> str:
     return amount(spec, None if None in costs else sum(filter(None, costs))) if costs else ""
 
 
-def _rows(spec: Spec, workspace: Workspace, items: Sequence[Item]) -> list[Json]:
+def _rows(spec: Spec, snapshot: Snapshot, items: Sequence[Item]) -> list[Json]:
     rows, seen = [], Counter[str]()
     for item in items:
         # An editor refuses a tree in which two rows have one id, and an agent may list one file twice.
         seen[key := f"{item.kind} {item.path} {item.name}"] += 1
-        rows.append({"id": f"{key} {seen[key]}", **_row(spec, workspace, item)})
+        rows.append({"id": f"{key} {seen[key]}", **_row(spec, snapshot, item)})
     return rows
 
 
-def _row(spec: Spec, workspace: Workspace, item: Item) -> Json:
+def _row(spec: Spec, snapshot: Snapshot, item: Item) -> Json:
     reason, is_plain = item.reason, item.is_told and (_is_sound(item) or bool(loss_of(item)))
     description = remarks(
         loss_of(item) or ("name only" if item.listed == "name" else ""),
@@ -106,5 +104,5 @@ def _row(spec: Spec, workspace: Workspace, item: Item) -> Json:
         "tooltip": tooltip,
         "icon": icon,
         "colour": colour,
-        "opens": place(workspace, item.path, line) if item.path and reason.code not in UNOPENABLE else None,
+        "opens": guarded(snapshot, item.path, reason, line) if item.path and reason.code not in UNOPENABLE else None,
     }

@@ -7,6 +7,7 @@ from rulescope.core.items import Item
 from rulescope.core.model import Report
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.uris import place
+from rulescope.lsp.views.cuts import opening
 from rulescope.lsp.views.item_tree import loss_of
 from rulescope.lsp.views.words import Json, action, folder_name, note
 
@@ -22,9 +23,9 @@ def notes(editor: Editor, report: Report, items: Sequence[Item], gaps: Mapping[s
     ]
     # A narrow tree has no room for this after a long name, and it is the last thing that should go unseen.
     if cuts := [(rule, rule.cut) for rule in report.rules if rule.cut]:
-        first, cut = cuts[0]
+        first = cuts[0][0]
         lost = sum(each.lost_bytes for _, each in cuts)
-        show = action("Show", "open", place(workspace, first.path, cut.line))
+        show = action("Show", "open", opening(editor.files, first))
         where = first.label if len(cuts) == 1 else f"{len(cuts)} files"
         found.append(note("warning", f"{lost:,} bytes of {where} are cut off.", show))
     if losers := [(item, item.path) for item in items if item.path and loss_of(item)]:
@@ -37,6 +38,9 @@ def notes(editor: Editor, report: Report, items: Sequence[Item], gaps: Mapping[s
         what = workspace.label(next(iter(gaps))) + (f" and {len(gaps) - 1:,} more" if len(gaps) > 1 else "")
         found.append(note("question", f"The figures leave out what is not known of {what}."))
     start = folder_name(workspace, workspace.cwd)
+    if editor.start_folder and not editor.chosen_start:
+        gone = workspace.label(workspace.locate(editor.start_folder))
+        found.append(note("warning", f"The start folder {gone} is no longer in the workspace.", _CHANGE_START))
     if not spec.one_folder:
         if editor.chosen_start:
             text = f"{spec.name} reads the whole workspace, so starting in {start} changes nothing."

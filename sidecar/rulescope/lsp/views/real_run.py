@@ -3,11 +3,12 @@
 from typing import TYPE_CHECKING
 
 from rulescope.api.runs import Spec, target_of
-from rulescope.api.workspace import Workspace
+from rulescope.api.workspace import Snapshot, Workspace
 from rulescope.core.tokens import counted
 from rulescope.lsp.editor import LATEST, Editor
 from rulescope.lsp.uris import place
-from rulescope.lsp.views.words import Json, action, cost, folder_name, local_time, note
+from rulescope.lsp.views.cuts import logged_opening
+from rulescope.lsp.views.words import Json, action, figures, folder_name, local_time, note
 
 if TYPE_CHECKING:
     from rulescope.api.transcripts import Difference, RealRun, TimelineStep
@@ -32,7 +33,7 @@ def timeline(editor: Editor) -> Json:
         return {**frame, "label": label, "tooltip": "Choose a run.", "steps": [step], "comparison": None}
     transcript = run.transcript
     spec = target_of(transcript.agent).spec
-    steps = [_step(spec, workspace, step) for step in run.steps]
+    steps = [_step(spec, editor.files, run, step) for step in run.steps]
     if not run.chip:
         title = "No rules at launch" if run.rules_known else "The rules at launch are not known"
         steps.insert(0, _placeholder("launch", _ICONS["launch"] if run.rules_known else "question", title))
@@ -51,16 +52,18 @@ def _placeholder(kind: str, icon: str, title: str) -> Json:
     return {"kind": kind, "icon": icon, "title": title, "tokens": "", "rules": [], "note": None, "textVersion": None}
 
 
-def _step(spec: Spec, workspace: Workspace, step: "TimelineStep") -> Json:
+def _step(spec: Spec, files: Snapshot, run: "RealRun", step: "TimelineStep") -> Json:
     # The chip names its files. Any other step has them listed under it.
     titles = {"launch": step.text, "touch": step.trigger or "(file not known)"}
     when = local_time(step.time, seconds=True) if step.time else "The time is not known."
+    cuts = {rule.path: rule.cut for rule in run.rules if rule.cut}
     arrivals = () if step.kind == "launch" else step.rules
     return {
         **_placeholder(step.kind, _ICONS[step.kind], titles.get(step.kind, step.text.partition(":")[0])),
-        "tokens": cost(spec, step.tokens) if step.tokens else "",
+        **figures(spec, step.tokens or None),
         "rules": [
-            {"label": label, "tokens": cost(spec, tokens), **place(workspace, path)} for label, path, tokens in arrivals
+            {"label": label, **figures(spec, tokens), **logged_opening(files, path, cuts.get(path))}
+            for label, path, tokens in arrivals
         ],
         "tooltip": f"{when}\n{_OWN_TEXT}" if step.tokens else when,
     }

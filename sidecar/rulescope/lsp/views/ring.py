@@ -38,7 +38,8 @@ class Usage:
 
     @property
     def percent(self) -> int:
-        return min(100, math.floor(100 * self.used / self.window + 0.5))
+        rounded = math.floor(100 * self.used / self.window + 0.5)
+        return max(rounded, 101) if self.used > self.window else rounded
 
     @property
     def level(self) -> str:
@@ -73,7 +74,9 @@ def ring(usage: Usage) -> Json:
         footnotes.append("What is not known is left out, so less is free than shown.")
     if not usage.spec.exact:
         footnotes.append("≈ marks a count in o200k_base, which this agent's model may not use.")
-    advice = f"The window is {usage.percent}% full. Trim the largest rules, or start afresh."
+    state = f"The window is {usage.percent}% full."
+    if usage.used > usage.window:
+        state = f"The window overflows by {amount(usage.spec, usage.used - usage.window)}."
     return {
         "label": window if not usage.used else f"{usage.percent}%" if usage.percent else "<1%",
         "level": usage.level,
@@ -81,7 +84,7 @@ def ring(usage: Usage) -> Json:
         "unit": "tokens",
         "heading": f"{used} / {window} tokens ({usage.percent}%)",
         "spoken": usage.spoken,
-        "advice": advice if usage.percent >= ADVICE_FROM else None,
+        "advice": f"{state} Trim the largest rules, or start afresh." if usage.percent >= ADVICE_FROM else None,
         "categories": _categories(usage),
         "footnotes": footnotes,
     }
@@ -110,12 +113,15 @@ def _categories(usage: Usage) -> list[Json]:
         share, size = f"{100 * tokens / usage.window:.1f}%", 100 * tokens / max(usage.window, usage.used)
         if tokens and share == "0.0%":
             share = "<0.1%"
-        return {"title": part.label, "tokens": usage.figure(part), "share": share, "size": size, "colour": colour}
+        figure = usage.figure(part)
+        drawn = {"tokens": figure, "cost": in_tokens(figure), "share": share, "size": size, "colour": colour}
+        return {"title": part.label, **drawn}
 
+    unknown = {"tokens": "not known", "cost": "not known", "share": "", "size": 0, "colour": "unknown"}
     rows, colours = [], cycle(OTHER_COLOURS)
     for share in usage.shares:
         if share.tokens is None:
-            rows.append({"title": share.label, "tokens": "not known", "share": "", "size": 0, "colour": "unknown"})
+            rows.append({"title": share.label, **unknown})
         else:
             rows.append(row(share, COLOURS.get(share.key) or next(colours)))
     return [*rows, row(Share("free", "Free space", max(0, usage.window - usage.used)), "free")]

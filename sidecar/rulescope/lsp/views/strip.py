@@ -22,18 +22,23 @@ def _launch_tokens(snapshot: Snapshot, target: Target) -> str:
     return or_more(cost(target.spec, run.launch.tokens), partial=bool(gaps_of(run, snapshot)))
 
 
-def _entry(editor: Editor, target: Target) -> Json:
-    spec = target.spec
+def launch_tokens(editor: Editor, target: Target) -> str:
+    """What an agent's rules cost at launch, without the unit."""
     try:
-        tokens = _launch_tokens(editor.snapshot, target)
+        return _launch_tokens(editor.snapshot, target)
     except Exception:
         # A fault in one agent's model must not hide the others.
-        logging.getLogger("rulescope").exception("The model of %s failed", spec.name)
-        tokens = "?"
+        logging.getLogger("rulescope").exception("The model of %s failed", target.spec.name)
+        return "?"
+
+
+def _entry(editor: Editor, target: Target) -> Json:
+    spec, tokens = target.spec, launch_tokens(editor, target)
     return {
         "agent": spec.id,
         "title": spec.name,
         "tokens": tokens,
+        "cost": in_tokens(tokens),
         "tooltip": f"{spec.name}: {in_tokens(tokens)} of rules at launch.\n{provenance(spec)}",
         "selected": target == editor.agent,
     }

@@ -4,15 +4,18 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rulescope.api.items import NOUNS
-from rulescope.api.runs import DEFAULT_AGENT, Spec, target_of
+from rulescope.api.runs import DEFAULT_AGENT, Spec, everywhere, target_of
 from rulescope.api.workspace import Workspace
+from rulescope.core import paths
 from rulescope.core.items import Item
 from rulescope.core.model import Delivery, whole_text
 from rulescope.core.tokens import counted, or_more
 from rulescope.lsp.editor import Editor
+from rulescope.lsp.mentions import mentions_in, rule_name
 from rulescope.lsp.simulation import Move, Simulation
 from rulescope.lsp.uris import place
-from rulescope.lsp.views.words import Json, cost, in_tokens
+from rulescope.lsp.views.cuts import opening
+from rulescope.lsp.views.words import Json, cost, figures, folder_name, in_tokens
 
 # A step names this many of the items that it brings, and counts the rest.
 ITEMS_NAMED = 6
@@ -23,9 +26,9 @@ _TOOLTIP = "No agent is running. This is what one would be sent if it opened the
 
 def timeline(editor: Editor, simulation: Simulation, twin: Simulation, *, partial: bool) -> Json:
     """`twin` is the same run, to be asked about items."""
-    spec, workspace = simulation.target.spec, simulation.snapshot.workspace
+    workspace = simulation.snapshot.workspace
     active = editor.active_file and workspace.label(workspace.locate(editor.active_file))
-    steps = [_step(spec, workspace, *step, same) for step, (_, same) in zip(simulation.steps, twin.steps, strict=True)]
+    steps = [_step(simulation, *step, same) for step, (_, same) in zip(simulation.steps, twin.steps, strict=True)]
     if partial and not simulation.steps[0][1].chip:
         steps[0]["title"] = "The rules at launch are not known"
     return {
@@ -43,7 +46,8 @@ def text_of(move: Move, delivery: Delivery, twin: Delivery) -> str:
     return delivery.text if move.action in _STARTS else whole_text([delivery, Delivery(twin.listing.text)])
 
 
-def _step(spec: Spec, workspace: Workspace, move: Move, delivery: Delivery, twin: Delivery) -> Json:
+def _step(simulation: Simulation, move: Move, delivery: Delivery, twin: Delivery) -> Json:
+    spec, snapshot, workspace = simulation.target.spec, simulation.snapshot, simulation.snapshot.workspace
     # The chip names the launch files, and a compaction brings the same ones.
     is_start = move.action in _STARTS
     arrivals, text, told = () if is_start else delivery.rules, text_of(move, delivery, twin), twin.items
@@ -59,21 +63,22 @@ def _step(spec: Spec, workspace: Workspace, move: Move, delivery: Delivery, twin
         "kind": move.action,
         "icon": _ICONS[move.action],
         "title": _title(workspace, move, delivery),
-        "tokens": cost(spec, delivery.tokens + (0 if is_start else listing)) if text else "",
-        "rules": [
-            {"label": rule.label, "tokens": cost(spec, rule.tokens), **place(workspace, rule.path)} for rule in arrivals
-        ],
+        **figures(spec, delivery.tokens + (0 if is_start else listing) if text else None),
+        "rules": [{"label": rule.label, **figures(spec, rule.tokens), **opening(snapshot, rule)} for rule in arrivals],
         "items": [
             {
                 "label": f"{NOUNS[item.kind]} {item.name}",
-                "tokens": cost(spec, item.tokens),
+                **figures(spec, item.tokens),
                 **place(workspace, item.path),
             }
             for item in named
             if item.path and item.tokens is not None
         ],
         "counted": rest and f"+ {rest}",
-        "note": _note(spec, move),
+        "note": _mentions_note(simulation, move, delivery) if move.action == "say" else _note(spec, move),
+        "elsewhere": f"Part of the run in {folder_name(workspace, folder)}, so not in this ring."
+        if (folder := simulation.folder_of(move)) != workspace.cwd
+        else None,
         "textVersion": str(hash(text)) if text else None,
     }
 
@@ -97,3 +102,21 @@ def _note(spec: Spec, move: Move) -> str | None:
     if move.action == "compact" and spec.compaction == "unknown":
         return f"What {spec.name} sends after a compaction is not known. This assumes a fresh start."
     return None
+
+
+def _mentions_note(simulation: Simulation, move: Move, delivery: Delivery) -> str | None:
+    """Why a mention brought nothing, where it might be taken for a file that has no rules."""
+    snapshot, spec, folder = simulation.snapshot, simulation.target.spec, simulation.folder_of(move)
+    # An agent may read more into a mention than we do, such as a name with a space in it.
+    triggers = [rule.trigger.removeprefix("@") for rule in delivery.rules if rule.trigger]
+    missing, sentences = [], []
+    for name, path in mentions_in(snapshot, move.subject, move.start or folder):
+        if path:
+            if spec.one_folder and not paths.inside(path, folder) and not delivery.rules:
+                sentences.append(f"{name} is outside {folder_name(snapshot.workspace, folder)}, the start folder.")
+        elif not any(trigger.partition(" ")[0] in (name, rule_name(name)) for trigger in triggers):
+            if name.rpartition(":")[2] in map(rule_name, everywhere(snapshot)):
+                sentences.append(f"The rule {name} is not attached.")
+            else:
+                missing.append(name)
+    return " ".join([*sentences, f"Not found: {', '.join(missing)}"] if missing else sentences) or None

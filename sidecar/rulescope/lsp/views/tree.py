@@ -8,7 +8,8 @@ from rulescope.core.model import Note, Report, Rule, State
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.listed import Listed
 from rulescope.lsp.uris import place
-from rulescope.lsp.views.nodes import FAULTS, SENT, UNOPENABLE, WARNING, group
+from rulescope.lsp.views.cuts import opening
+from rulescope.lsp.views.nodes import FAULTS, SENT, UNOPENABLE, WARNING, file_row, group
 from rulescope.lsp.views.words import Json, amount
 
 # Each group's title, the icon of its rows, and its tooltip.
@@ -54,12 +55,12 @@ def _whole_workspace(snapshot: Snapshot, target: Target, editor: Editor) -> list
 
 
 def _rows(editor: Editor, report: Report) -> list[tuple[Rule, Json]]:
-    draw = partial(_row, editor.agent.spec, editor.files.workspace)
+    draw = partial(_row, editor.agent.spec, editor.files)
     return list(zip(report.rules, editor.drawn("tree", report.rules, draw), strict=True))
 
 
-def _row(spec: Spec, workspace: Workspace, rule: Rule) -> Json:
-    remarks = [amount(spec, rule.tokens) if rule.sent else ""]
+def _row(spec: Spec, files: Snapshot, rule: Rule) -> Json:
+    remarks: list[str] = []
     tooltip = [rule.label, rule.reason.text]
     if rule.cut:
         lost = f"{rule.cut.lost_bytes:,} bytes"
@@ -75,7 +76,7 @@ def _row(spec: Spec, workspace: Workspace, rule: Rule) -> Json:
     if rule.via:
         remarks.append(f"via {rule.via}")
     if not rule.reason.certain:
-        remarks.insert(1, "not certain")
+        remarks.insert(0, "not certain")
         tooltip.append("The evidence does not settle this.")
     if rule.cut or rule.reason.code in FAULTS:
         icon, colour = "warning", WARNING
@@ -85,12 +86,11 @@ def _row(spec: Spec, workspace: Workspace, rule: Rule) -> Json:
     opens = rule.reason.code not in UNOPENABLE
     return {
         "id": f"{rule.state} {rule.path}",
-        "label": rule.label,
-        "description": " · ".join(filter(None, remarks)),
+        **file_row(rule.label, amount(spec, rule.tokens) if rule.sent else "", *remarks),
         "tooltip": tooltip,
         "icon": icon,
         "colour": colour,
-        "opens": place(workspace, rule.path, rule.cut.line if rule.cut else None) if opens else None,
+        "opens": opening(files, rule) if opens else None,
     }
 
 
@@ -98,8 +98,7 @@ def _note(workspace: Workspace, number: int, note: Note) -> Json:
     label = workspace.label(note.path) + (f":{note.line}" if note.line else "")
     return {
         "id": f"note {number}",
-        "label": label,
-        "description": note.text,
+        **file_row(label, "", note.text),
         "tooltip": [label, note.text],
         "icon": "warning",
         "colour": WARNING,

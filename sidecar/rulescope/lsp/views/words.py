@@ -31,6 +31,12 @@ def amount(spec: Spec, tokens: int | None) -> str:
     return "cost not known" if tokens is None else in_tokens(cost(spec, tokens))
 
 
+def figures(spec: Spec, tokens: int | None) -> Json:
+    """A count bare and with its unit, or two blanks for none."""
+    bare = "" if tokens is None else cost(spec, tokens)
+    return {"tokens": bare, "cost": bare and in_tokens(bare)}
+
+
 def provenance(spec: Spec) -> str:
     return f"Version {spec.version}, {_EVIDENCE[spec.evidence]}. {spec.caveat}".rstrip()
 
