@@ -6,12 +6,14 @@ import type { Feature, Sidecar } from "../sidecar";
 import { registerCompareTab } from "./compare-tab";
 import type { FixChoice } from "./protocol";
 import { registerSuggestions } from "./suggest";
+import { registerSync } from "./sync";
 import { registerUndo } from "./undo";
 
 export const registerLanguage: Feature = (sidecar, context) => [
   ...registerCompareTab(sidecar, context),
   ...registerSuggestions(sidecar, context),
   ...registerUndo(sidecar, context),
+  ...registerSync(sidecar, context),
   commands.registerCommand("rulescope.showAudience", (uri?: string | Uri) => showAudience(sidecar, uri)),
   commands.registerCommand("rulescope.chooseFix", async (question: string, choices: FixChoice[]) => {
     const choice = await pick(choices, question);

@@ -11,7 +11,22 @@ declare module "../protocol" {
     undoRepair: [Record<string, never>, null];
     /** The text of a document after an undo or a redo. True if the disk and a repair's other files have followed. */
     followUndo: [{ uri: string; text: string }, boolean];
+    /** For the workspace folder of `uri`, or else of the active file. Null if it was refused, which the sidecar says. */
+    planSync: [{ uri?: string; adopt?: boolean }, SyncPlan | null];
+    /** Null unless the repository is synced, and the save has left something to change. */
+    planSyncAfterSave: [{ uri: string }, SyncPlan | null];
+    applySync: [{ id: number }, null];
   }
+}
+
+export interface SyncPlan {
+  id: number;
+  /** The table, the tokens and the patch. */
+  text: string;
+  files: number;
+  /** Whether there are edits in copies that could go to their sources, and whether this plan takes them there. */
+  canAdopt: boolean;
+  adopts: boolean;
 }
 
 export interface Audience {

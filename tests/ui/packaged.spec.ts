@@ -77,6 +77,7 @@ test("every subcommand, and the plugin, work from the installed extension alone"
     ["who AGENTS.md", /codex/i],
     ["check", /CLAUDE\.md/],
     ["index", /ts\.md/],
+    ["sync --dry-run", /would change/],
     ["diff HEAD", /AGENTS\.md/],
     ["guardrails --enable", /Guardrails are on/],
     ["repos add team .", /team/],

@@ -7,7 +7,7 @@ from rulescope.checks import codes, engine
 from rulescope.checks.config import Config, ignoring, read_config
 from rulescope.checks.finding import Finding, Fix
 from rulescope.checks.layout import index
-from rulescope.checks.repair.plan import Cost, Plan, Refusal, plan
+from rulescope.checks.repair.plan import Plan, Refusal, cost_lines, plan
 from rulescope.checks.repair.trial import Repair, attempt, obstacle
 from rulescope.edits.changes import Change, EditError, changes_of
 from rulescope.edits.leftovers import clear_leftovers
@@ -15,7 +15,7 @@ from rulescope.edits.objection import Objection
 from rulescope.edits.writer import write
 from rulescope.workspace.snapshot import Snapshot
 
-__all__ = ["Cost", "Plan", "Proven", "Refusal", "Repair", "fix", "prove_fix", "prove_ignoring"]
+__all__ = ["Plan", "Proven", "Refusal", "Repair", "cost_lines", "fix", "prove_fix", "prove_ignoring"]
 
 
 class Proven(NamedTuple):

@@ -4,10 +4,9 @@ from rulescope.edits.leftovers import clear_leftovers
 from rulescope.edits.writer import write
 from rulescope.sync import report
 from rulescope.sync.plan import Plan, plan
-from rulescope.sync.table import Line
 from rulescope.workspace.snapshot import Snapshot
 
-__all__ = ["Line", "Plan", "plan", "report", "sync"]
+__all__ = ["Plan", "plan", "report", "sync"]
 
 
 def sync(snapshot: Snapshot, root: str, *, symlink: bool, adopt: bool, take_over: bool) -> Plan:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rulescope.checks import codes
+from rulescope.checks import codes, for_sync
 from rulescope.checks.finding import Finding
 
 # The whole output fits in 80 lines. These are for the groups; the rest are for the lines under them.
@@ -55,6 +55,8 @@ def _by_repair(findings: list[Finding], everything: bool) -> list[Group]:
         by_repair.setdefault(finding.repair, []).append(finding)
     if len(by_repair) > _MOST_REPAIRS and not everything:
         remedy = codes.REMEDIES.get(findings[0].code, f"For the first: {findings[0].repair}")
+        if findings[0].is_for_sync and for_sync.ADVICE not in remedy:
+            remedy += f" {for_sync.ADVICE}"
         by_repair = {f"{remedy} --all gives each one's own repair.": findings}
     return [Group(own, repair, len(own)) for repair, own in by_repair.items()]
 

@@ -8,7 +8,7 @@ from functools import partial
 from rulescope.agents import FILES
 from rulescope.analysis import discovery
 from rulescope.analysis.team import in_use, reaches
-from rulescope.checks import codes, layout, letter_case, overlap
+from rulescope.checks import codes, for_sync, layout, letter_case, overlap
 from rulescope.checks.config import Config, read_config
 from rulescope.checks.finding import Finding
 from rulescope.core import paths
@@ -41,6 +41,7 @@ def check(
     delivered = [finding for finding in delivered if finding not in told and config.wants(finding.code)]
     found = [*delivered, *overlap.unexplained(snapshot, laid_out, delivered)]
     found = [finding for finding in found if not snapshot.workspace.left_out.has(finding.path)]
+    found = [finding for finding in found if not for_sync.is_about_a_copy(snapshot, finding)]
     return [_as_told(snapshot, config.graded(finding)) for finding in found if config.reports(finding)]
 
 

@@ -55,6 +55,8 @@ class Finding:
     # Where a generated file comes from, if that is known.
     source: str | None = None
     is_generated: bool = False
+    # Whether `rulescope sync` sees to it, as its repair then says.
+    is_for_sync: bool = False
 
     @property
     def size(self) -> int:

@@ -12,7 +12,7 @@ from rulescope.core.model import UsageError
 from rulescope.core.tokens import counted
 
 if TYPE_CHECKING:
-    from rulescope.api.repairs import Cost, Plan, Refusal, Repair
+    from rulescope.api.repairs import Plan, Refusal, Repair
 
 
 def repair(
@@ -67,20 +67,11 @@ def print_patch(plan: "Plan") -> None:
 
 
 def _lines(plan: "Plan", verb: str) -> list[str]:
+    from rulescope.api.repairs import cost_lines
+
     lines = [f"{verb} {repair.finding.code} in {_name(plan, repair)}: {repair.fix.title}." for repair in plan.made]
     lines += [_refusal(plan, refusal) for refusal in plan.refused]
     return [*lines, *(cost_lines(plan.costs) if plan.made else [])]
-
-
-def cost_lines(costs: "list[Cost]") -> list[str]:
-    lines = ["Tokens before and after:"] if costs else []
-    width = max((len(cost.spec.name) for cost in costs), default=0)
-    for spec, launch, later in costs:
-        amounts = [f"{_change(launch, spec.exact)} at launch"]
-        if any(later):
-            amounts.append(f"{_change(later, spec.exact)} with files")
-        lines.append(f"  {spec.name:{width}}  {', '.join(amounts)}")
-    return lines
 
 
 def _refusal(plan: "Plan", refusal: "Refusal") -> str:
@@ -95,7 +86,3 @@ def _refusal(plan: "Plan", refusal: "Refusal") -> str:
 
 def _name(plan: "Plan", repair: "Repair") -> str:
     return paths.relative(repair.finding.path, plan.directory)
-
-
-def _change(tokens: tuple[int, int], exact: bool) -> str:
-    return " → ".join(f"{'' if exact or not number else '≈'}{number:,}" for number in tokens)

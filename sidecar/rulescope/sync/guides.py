@@ -27,7 +27,7 @@ PLATFORM = "linux"
 MAIN_FILES = tuple(
     name
     for name in agents.FILES
-    if name not in agents.EVERYDAY_NAMES and ".local." not in name
+    if name not in agents.EVERYDAY_NAMES and ".local." not in name and ".override." not in name
     if (same := [place for spec in agents.SPECS.values() for place in spec.places if place.name == name])
     if len(same) > 1 or same[0].written_for
 )
@@ -53,7 +53,7 @@ class Guide:
 
     @property
     def is_rule(self) -> bool:
-        return self.place.name in agents.FOLDERS
+        return _is_in_a_folder(self.place)
 
     @property
     def is_home(self) -> bool:
@@ -106,10 +106,15 @@ def gather(setting: Setting) -> list[Guide]:
         real, text = snapshot.real(place.path), setting.text(place.path)
         _require_known(setting, place.path, text)
         if real not in found and not sync_marks.first(text, "copy"):
-            read = _rule if place.name in agents.FOLDERS else _main
+            read = _rule if _is_in_a_folder(place) else _main
             if guide := read(setting, place, text):
                 found[real] = guide
     return list(found.values())
+
+
+def _is_in_a_folder(place: Place) -> bool:
+    """One name may be either a file or a folder of rules."""
+    return place.path != paths.join(place.owner, place.name)
 
 
 def _require_known(setting: Setting, path: str, text: str) -> None:
@@ -164,8 +169,9 @@ def _rule(setting: Setting, place: Place, text: str) -> Guide | None:
     snapshot, owners = setting.snapshot, owners_of(place.name, setting.targets)
     read = [verdicts.scope_of(agent_of(launched(target, snapshot)), snapshot, place.path) for target in owners]
     scopes = [scope for scope in read if isinstance(scope, Scope)]
-    is_misnamed = any(isinstance(reason, Reason) and reason.code == "misnamed" for reason in read)
-    if is_misnamed or not intent.body(text).strip():
+    # A header that its agent cannot read still says what was meant. Any other refusal is for `check` to tell of.
+    is_readable = scopes or any(isinstance(reason, Reason) and reason.code == "header" for reason in read)
+    if not is_readable or not intent.body(text).strip():
         return None
     meant = dialects_of(place.name)[0].parse(text) or intent.Intent((), None, None)
     scoped = next((scope for scope in scopes if scope.mode == "paths"), None)
@@ -173,7 +179,7 @@ def _rule(setting: Setting, place: Place, text: str) -> Guide | None:
     modes = {scope.mode for scope in scopes}
     if patterns and not intent.covers_everything(patterns):
         want = Scope("paths", place.owner, "", patterns, scoped.glob if scoped and scoped.base == place.owner else None)
-    elif patterns or meant.always or (modes <= {"always", "folder"} and meant.always is None):
+    elif patterns or meant.always or (modes and modes <= {"always", "folder"} and meant.always is None):
         want = _everywhere_in(setting, place.owner)
     elif meant.description or "model" in modes:
         want = Scope("model", place.owner)

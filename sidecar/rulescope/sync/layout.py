@@ -62,7 +62,7 @@ def lay_out(setting: Setting) -> Layout:
 
 
 def _faults(layout: Layout) -> int:
-    return sum(cell.result == "impossible" for line in layout.lines for cell in line.cells.values())
+    return sum(cell.result == "not possible" for line in layout.lines for cell in line.cells.values())
 
 
 def _proven_layout(survey: Survey, held: dict[Act, str]) -> Layout:

@@ -22,6 +22,7 @@ from rulescope.sync import adoption, generators, guides, layout, references
 from rulescope.sync.clone import clone_of
 from rulescope.sync.draft import HOME, Draft, Notice, Setting
 from rulescope.sync.table import Line
+from rulescope.workspace.generated import managers
 from rulescope.workspace.snapshot import Snapshot
 
 # Moving a rule can change what the best layout is, so a layout is drafted on its own result until it stays.
@@ -45,6 +46,14 @@ class Plan:
     def lines(self) -> list[Line]:
         """The table of the finished layout."""
         return self.last.lines if self.last else []
+
+    @property
+    def has_edited_copies(self) -> bool:
+        return any(notice.code == "edited" for notice in self.notices)
+
+    @property
+    def can_adopt(self) -> bool:
+        return bool(self.last and self.last.draft.adoptions)
 
     @cached_property
     def changes(self) -> list[Change]:
@@ -100,7 +109,7 @@ def plan(
         raise UsageError(f"cannot sync, since not all of {clone.workspace.label(stop.path)} was read. {stop.text}")
     setting = _setting(clone, symlink)
     result = Plan(snapshot, setting, setting)
-    for tool, folder in generators.managers(snapshot, root).items():
+    for tool, folder in managers(snapshot, root).items():
         if not take_over:
             raise generators.refusal(setting, tool, folder)
         generators.take_over(draft := Draft(result.setting, {}), tool, folder)

@@ -160,12 +160,12 @@ def _give(draft: Draft, source: ItemFile, folder: str) -> None:
 
 def _cell(after: Snapshot, target: Target, name: str, why: str) -> Cell:
     if not target.spec.item_places:
-        return Cell("impossible", "Its skills are not modelled.", False)
+        return Cell("not possible", "Its skills are not modelled.", False)
     rows, is_known = _rows(after, target, name), target.spec.evidence != "documented"
     told = [row for row in rows if row.is_told] or [row for row in rows if row.state == "waiting"][:1]
     if sum(row.reason.certain for row in told) > 1:
-        return Cell("impossible", f"It is listed from both {' and '.join(row.label for row in told)}.", is_known)
+        return Cell("not possible", f"It is listed from both {' and '.join(row.label for row in told)}.", is_known)
     if told:
         return Cell("exact", certain=is_known and all(row.reason.certain for row in told))
     refusal = next((row.reason for row in rows if row.reason.code != "other-agent"), None)
-    return Cell("impossible", refusal.text if refusal else f"It is not passed on, since {why}.", is_known)
+    return Cell("not possible", refusal.text if refusal else f"It is not passed on, since {why}.", is_known)

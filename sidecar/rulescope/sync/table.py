@@ -13,7 +13,7 @@ from rulescope.sync import patterns
 from rulescope.sync.draft import Row
 
 # `withheld` is for the agents that a text is not meant for.
-Result = Literal["exact", "indexed", "impossible", "withheld"]
+Result = Literal["exact", "indexed", "not possible", "withheld"]
 _UNASKED = ("always", "folder", "paths")
 
 
@@ -85,26 +85,26 @@ def _cell(row: Row, reach: Reach, unindexed: str) -> Cell:
     found, is_known = _arrivals(row, reach), reach.spec.evidence != "documented"
     if row.only is not None and reach.spec.id not in row.only:
         if found:
-            return Cell("impossible", "It is for another agent, but this one reads that agent's file too.", is_known)
+            return Cell("not possible", "It is for another agent, but this one reads that agent's file too.", is_known)
         return Cell("withheld", "It is for another agent.", is_known)
     if not found:
         if _is_offered(row, reach) or (not row.barred and _is_indexed(row, reach)):
             return Cell("indexed", certain=is_known)
-        return Cell("impossible", _why_never(row, reach, unindexed), is_known)
+        return Cell("not possible", _why_never(row, reach, unindexed), is_known)
     is_known = is_known and all(each.certain for each in found)
     try:
         if fault := _fault(row, reach, found):
-            return Cell("impossible", fault, is_known)
+            return Cell("not possible", fault, is_known)
         missed = (
             row.want.mode != "model" and found[0].scope.mode == "paths" and _missed(reach, row.want, found[0].scope)
         )
     except LimitError as error:
-        return Cell("impossible", f"Which files bring it is not known: {error}.", False)
+        return Cell("not possible", f"Which files bring it is not known: {error}.", False)
     if not missed:
         return Cell("exact", certain=is_known)
     if _is_indexed(row, reach):
         return Cell("indexed", certain=is_known)
-    return Cell("impossible", f"It does not arrive with {reach.label(missed)}.", is_known)
+    return Cell("not possible", f"It does not arrive with {reach.label(missed)}.", is_known)
 
 
 def _is_indexed(row: Row, reach: Reach) -> bool:

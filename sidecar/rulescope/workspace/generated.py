@@ -81,6 +81,16 @@ def is_source(snapshot: Snapshot, path: str) -> bool:
     return not {RULER, RULESYNC}.isdisjoint(snapshot.workspace.label(path).split("/"))
 
 
+def managers(snapshot: Snapshot, root: str) -> dict[str, str]:
+    """The tools that write a repository's rules, each with its folder of them."""
+    folders = (("rulesync", RULESYNC, "rules"), ("Ruler", RULER, ""))
+    return {
+        tool: paths.join(root, top, rules)
+        for tool, top, rules in folders
+        if snapshot.names(paths.join(root, top, rules)) and not _is_taken_over(snapshot, root, top)
+    }
+
+
 def _is_taken_over(snapshot: Snapshot, owner: str, tool: str) -> bool:
     return snapshot.exists(paths.join(owner, tool, sync_marks.TAKEN_OVER))
 

@@ -7,6 +7,7 @@ from rulescope.checks.layout import refs
 from rulescope.checks.layout.document import AGENTS, read
 from rulescope.checks.layout.tiers import foreign_places
 from rulescope.core import paths
+from rulescope.formats import sync_marks
 from rulescope.workspace.snapshot import Snapshot
 
 
@@ -24,9 +25,20 @@ def findings(snapshot: Snapshot, directory: str, named_agents: Collection[str]) 
             )
 
 
+def _is_synced(snapshot: Snapshot, folder: str, directory: str) -> bool:
+    """Whether sync passes a folder's rules on: each is a copy, or its index in AGENTS.md names it."""
+    index = snapshot.read(paths.join(directory, AGENTS)).text
+    index = index if sync_marks.first(index, "index") else ""
+    rules = snapshot.walk(folder)
+    return bool(rules) and all(
+        f"`{paths.relative(path, directory)}`" in index or sync_marks.first(snapshot.read(path).text, "copy")
+        for path in rules
+    )
+
+
 def is_foreign(snapshot: Snapshot, path: str, directory: str) -> bool:
     """Whether something is at the path, other than a pointer at the AGENTS.md in `directory` or a link to it."""
     if not snapshot.is_file(path):
-        return bool(snapshot.names(path))
+        return bool(snapshot.names(path)) and not _is_synced(snapshot, path, directory)
     is_link = snapshot.real(path) == snapshot.real(paths.join(directory, AGENTS))
     return not is_link and not refs.is_pointer_only(read(snapshot, path))

@@ -113,6 +113,21 @@ def make(result: Plan, batch: Sequence[Repair]) -> None:
         make(result, batch[len(batch) // 2 :])
 
 
+def cost_lines(costs: Sequence[Cost]) -> list[str]:
+    lines = ["Tokens before and after:"] if costs else []
+    width = max((len(cost.spec.name) for cost in costs), default=0)
+    for spec, launch, later in costs:
+        amounts = [f"{_change(launch, spec.exact)} at launch"]
+        if any(later):
+            amounts.append(f"{_change(later, spec.exact)} with files")
+        lines.append(f"  {spec.name:{width}}  {', '.join(amounts)}")
+    return lines
+
+
+def _change(tokens: tuple[int, int], exact: bool) -> str:
+    return " → ".join(f"{'' if exact or not number else '≈'}{number:,}" for number in tokens)
+
+
 def _costs(plan: Plan) -> list[Cost]:
     return [
         Cost(old.spec, (old.run.launch.tokens, new.run.launch.tokens), (old.later_tokens, new.later_tokens))

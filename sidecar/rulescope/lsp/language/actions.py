@@ -13,6 +13,7 @@ from rulescope.api.workspace import Snapshot
 from rulescope.core import paths
 from rulescope.core.limits import LimitError
 from rulescope.lsp.editor import Editor
+from rulescope.lsp.language import sync
 from rulescope.lsp.language.diagnostics import Diagnostics, Problem
 from rulescope.lsp.language.repairs import COMMAND
 from rulescope.lsp.language.text import lines_of
@@ -41,8 +42,10 @@ def register(server: Server, diagnostics: Diagnostics) -> None:
         unlisted = (each for group in shown.values() for each in group if each.finding.code == _UNLISTED)
         missing = next((problem for problem in unlisted if _index_file(problem) == path), None)
         by_code = {problem.finding.code: problem for problem in here}
+        for_sync = [problem.diagnostic for problem in here if problem.finding.is_for_sync]
         return [
             *(action for problem in here for action in _fixes(editor.files, problem)),
+            *([sync.quick_fix(params.text_document.uri, for_sync)] if for_sync else []),
             *([_index_here(missing, asked)] if missing else []),
             *(_action(f"Ignore {code} in {NAME}", problem, ignore=True) for code, problem in by_code.items()),
         ]

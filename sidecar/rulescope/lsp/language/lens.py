@@ -10,7 +10,7 @@ from rulescope.api.runs import known_place
 from rulescope.api.workspace import Snapshot
 from rulescope.core.tokens import counted, short
 from rulescope.lsp.editor import Editor
-from rulescope.lsp.language import recipients
+from rulescope.lsp.language import recipients, sync
 from rulescope.lsp.language.background import Background, Moment
 from rulescope.lsp.server import Server
 from rulescope.lsp.views.words import Json, amount, in_tokens
@@ -61,7 +61,8 @@ def _lenses(moment: Moment, uri: str) -> list[types.CodeLens]:
         return []
     wordings = list(_wordings(groups, recipients.in_use(snapshot)))
     titles = next((titles for titles in wordings if len(" | ".join(titles)) <= LINE_COLUMNS), wordings[-1])
-    return [types.CodeLens(_TOP, types.Command(title, _SHOW, arguments=[uri])) for title in titles]
+    own = [types.CodeLens(_TOP, types.Command(title, _SHOW, arguments=[uri])) for title in titles]
+    return [*own, *sync.lenses(moment, snapshot, path)]
 
 
 def _wordings(groups: Mapping[str, Sequence[Verdict]], used: Collection[str]) -> Iterator[list[str]]:

@@ -23,8 +23,7 @@ if TYPE_CHECKING:
 COMMAND = "rulescope.repair"
 
 
-def register(server: Server, background: Background, diagnostics: Diagnostics) -> None:
-    history = History(server)
+def register(server: Server, background: Background, diagnostics: Diagnostics, history: History) -> None:
     # A notification may stay unanswered for ever, so the command does not wait for one.
     waiting: set[asyncio.Task[None]] = set()
 

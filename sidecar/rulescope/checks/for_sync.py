@@ -1,0 +1,62 @@
+"""Tells which findings `rulescope sync` sees to. Only a plan can be sure, and planning costs as much as a check."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rulescope.analysis import discovery
+from rulescope.checks.finding import Finding
+from rulescope.core import paths
+from rulescope.formats import sync_marks
+from rulescope.workspace.generated import managers
+from rulescope.workspace.snapshot import Snapshot
+
+ADVICE = "Or let `rulescope sync` do it for every agent."
+# What is wrong with where a text lies, rather than with the text.
+_CODES = ("no-guidance", "not-received", "shadowed", "no-agents", "foreign-config", "unshared-skills", "sent-twice")
+
+_OF_COPIES = ("restated", "unlisted-rule", "dead-glob", "stale-path", "too-wide", "hidden")
+
+
+def marked(snapshot: Snapshot, root: str, found: Sequence[Finding]) -> list[Finding]:
+    """The findings, with the advice on those that it holds for. Sync leaves versions that disagree to a person."""
+    if not any(finding.code in _CODES for finding in found) or managers(snapshot, root):
+        return list(found)
+    disputed = {path for each in found if each.code == "near-copy" for path in (each.path, *each.related)}
+    disputed |= _namesakes(snapshot)
+    return [
+        replace(finding, repair=f"{finding.repair} {ADVICE}", is_for_sync=True)
+        if _is_for_sync(finding) and disputed.isdisjoint([finding.path, *finding.related])
+        else finding
+        for finding in found
+    ]
+
+
+def is_about_a_copy(snapshot: Snapshot, finding: Finding) -> bool:
+    """Whether it only says that a copy is one, or repeats what is found at its source."""
+    if finding.code not in _OF_COPIES:
+        return False
+    others = (
+        [paths.join(snapshot.workspace.top_of(finding.path), finding.subject)] if finding.code == "restated" else []
+    )
+    return any(sync_marks.first(snapshot.read(path).text, "copy") for path in (finding.path, *others))
+
+
+def _is_for_sync(finding: Finding) -> bool:
+    if finding.code == "sent-twice":
+        # Within one folder of rules, two files are two rules.
+        places = {place.name for path in (finding.path, *finding.related) if (place := discovery.known_place(path))}
+        return len(places) > 1 and not finding.is_generated
+    return finding.code in _CODES and not finding.is_generated
+
+
+def _namesakes(snapshot: Snapshot) -> set[str]:
+    """The rules that have another's name and not its text."""
+    from rulescope.checks.delivery.common import substance
+
+    by_name: dict[tuple[str, str], list[str]] = {}
+    for path in discovery.everywhere(snapshot):
+        if place := discovery.known_place(path):
+            by_name.setdefault((place.owner, os.path.basename(path).partition(".")[0]), []).append(path)
+    groups = (same for same in by_name.values() if same[1:])
+    return {path for same in groups if len({substance(snapshot.read(each).text) for each in same}) > 1 for path in same}
