@@ -16,7 +16,7 @@ WHITESPACE = javascript.WHITESPACE.replace("\ufeff", "\x85")
 
 class Codex(Agent):
     def launch(self, step: Step) -> str:
-        self.settings = read_settings(step)
+        self.settings = read_settings(step, self.target.platform)
         self.blocked_by = self.blocker(step)
         user, project = self.user_text(step), "\n\n".join(self.project_texts(step))
         if not user and not project:

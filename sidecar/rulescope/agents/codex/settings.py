@@ -47,7 +47,7 @@ class Settings(NamedTuple):
     ignored: list[str]
 
 
-def read_settings(step: Step) -> Settings:
+def read_settings(step: Step, platform: str) -> Settings:
     snapshot, cwd = step.snapshot, step.workspace.cwd
     home = step.workspace.user_folder("CODEX_HOME", ".codex")
     user = _layer(step, paths.join(home, "config.toml"))
@@ -58,7 +58,7 @@ def read_settings(step: Step) -> Settings:
     )
     root = _marked(snapshot, cwd, markers) or cwd
     configs = {
-        paths.join(folder, ".codex", "config.toml"): _trust([user], folder, root, repository) == "trusted"
+        paths.join(folder, ".codex", "config.toml"): _trust(platform, [user], folder, root, repository) == "trusted"
         for folder in paths.between(root, cwd)
         if paths.join(folder, ".codex") != home
     }
@@ -74,7 +74,7 @@ def read_settings(step: Step) -> Settings:
         chain=paths.between(snapshot.nearest(cwd, markers) or cwd, cwd),
         names=tuple(dict.fromkeys([*NAMES, *(name for name in fallbacks if name.strip(".") and "/" not in name)])),
         budget=merged.get("project_doc_max_bytes", BUDGET),
-        untrusted=_trust(layers, cwd, repository) == "untrusted",
+        untrusted=_trust(platform, layers, cwd, repository) == "untrusted",
         configs=list(configs),
         files=[paths.join(home, "config.toml"), *trusted],
         ignored=[path for path in configs if not configs[path]],
@@ -135,7 +135,16 @@ def _marked(snapshot: Snapshot, cwd: str, markers: Sequence[str]) -> str | None:
     return next((up for up in paths.upward(cwd) if any(marks(up, marker) for marker in markers)), None)
 
 
-def _trust(layers: Sequence[dict[str, Any]], *folders: str | None) -> object:
+def _trust(platform: str, layers: Sequence[dict[str, Any]], *folders: str | None) -> object:
     """The trust level of the first of these folders that has one."""
-    levels = (dig(layer, "projects", folder, "trust_level") for folder in folders if folder for layer in layers[::-1])
+    tables = [layer["projects"] for layer in layers[::-1] if isinstance(layer.get("projects"), dict)]
+    # On Windows it puts the folder's ASCII letters in lower case, and takes that key before one in another case.
+    fold = (lambda path: os.fsencode(path).lower()) if platform == "win32" else os.fsencode
+    levels = (
+        dig(table, key, "trust_level")
+        for wanted in map(fold, filter(None, folders))
+        for table in tables
+        for key in sorted(table, key=lambda key: (os.fsencode(key) != wanted, key))
+        if fold(key) == wanted
+    )
     return next(filter(None, levels), None)

@@ -1,6 +1,5 @@
 """Where Copilot CLI looks for skills, commands, subagents and MCP servers, each in the order in which they win."""
 
-import os
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -36,11 +35,11 @@ class Sources:
         self.disabled_skills = strings(dig(settings, "disabledSkills"))
         self.disabled_subagents = strings(dig(settings, "subagents", "disabledSubagents"))
         self.disabled_servers = strings(dig(settings, "disabledMcpServers"))
-        self.ignored = [os.path.normpath(path) for path in strings(dig(settings, "ignoredSkillsLocations"))]
+        self.ignored = [paths.join(path) for path in strings(dig(settings, "ignoredSkillsLocations"))]
         self._added = strings(dig(settings, "skillDirectories"))
         state = step.settings(paths.join(home, "config.json"), parse_jsonc)
         self.is_trusted = workspace.env.get("COPILOT_ALLOW_ALL") == "true" or any(
-            paths.inside(workspace.cwd, os.path.normpath(folder)) for folder in strings(dig(state, "trustedFolders"))
+            paths.inside(workspace.cwd, paths.join(folder)) for folder in strings(dig(state, "trustedFolders"))
         )
         self._plugins = self._installed(dig(state, "installedPlugins"), dig(settings, "enabledPlugins"))
         self.git_root = step.snapshot.nearest(workspace.cwd)
