@@ -71,6 +71,18 @@ REPAIRS = {
         {FLAT: None, SHIP: '---\nname: ship\ndescription: "Use it: now"\n---\nSee [a](../../../AGENTS.md#top).\n'},
         "Repaired undiscovered",
     ),
+    "a description gets back what a comment took": (
+        {SHIP: '\xef\xbb\xbf---\r\ndescription: It\'s for "bug #1"\r\nname: ship\r\n---\r\nGo.\r\n', **named("claude")},
+        [],
+        {SHIP: "\xef\xbb\xbf---\r\ndescription: 'It''s for \"bug #1\"'\r\nname: ship\r\n---\r\nGo.\r\n"},
+        "Repaired description-cut",
+    ),
+    "but not if an agent would then drop it": (
+        {SHIP: f"---\nname: ship\ndescription: Closes #1{' and more' * 120}\n---\nGo.\n", **named("copilot-cli")},
+        [],
+        {},
+        "would lose the skill",
+    ),
     "a skill is lifted with its folder": (
         {f"{DEEP}SKILL.md": f"{SKILL}Run [it](bin/go).\n", f"{DEEP}bin/go": "\0\xff", **named("claude")},
         [],

@@ -60,6 +60,19 @@
 
 # Descriptions
 - {case: a cut, files: {.claude/skills/ship/SKILL.md: "---\nname: ship\ndescription: $WORDS\n---\nTag it."}, expect: ["description-cut .claude/skills/ship/SKILL.md:3 error ~ loses 165 characters"]}
+- {case: a number starts a comment, files: {.claude/skills/ship/SKILL.md: "---\nname: ship\ndescription: Use for issue #12 and its like.\n---\nTag it."}, expect: ["description-cut .claude/skills/ship/SKILL.md:3 error ~ loses 17 characters"], fix: Quote its description}
+- {case: on a second line of a subagent's, files: {.claude/agents/a.md: "---\r\nname: a\r\ndescription: Posts\r\n  to #ops.\r\n---\r\nPost."}, expect: ["description-cut .claude/agents/a.md:3 error ~ `#ops.`"]}
+- {case: a lone mark may be a comment, files: {.claude/skills/ship/SKILL.md: "---\nname: ship\ndescription: Counts the # of tags\n---\nTag it."}, expect: [description-cut .claude/skills/ship/SKILL.md:3 advisory]}
+- case: real comments, and marks that start none
+  files:
+    .claude/skills/a/SKILL.md: "---\ndescription: Ships it. # Keep this short\n---\nA"
+    .claude/skills/b/SKILL.md: "---\ndescription: Ships it #TODO say more\n---\nB"
+    .claude/skills/c/SKILL.md: "---\ndescription: Ships it  # the model sees this\n---\nC"
+    .claude/skills/d/SKILL.md: "---\ndescription: 'Closes #12'\n---\nD"
+    .claude/skills/e/SKILL.md: "---\ndescription: >\n  Closes #12\n---\nE"
+    .claude/skills/f/SKILL.md: "---\ndescription: Builds C# code\n---\nFor #12"
+  expect: []
+- {case: an agent that lists no description loses none, agents: [cline], files: {.claude/skills/ship/SKILL.md: "---\nname: ship\ndescription: Use for issue #12.\n---\nTag it."}, expect: []}
 - {case: one finding for a budget, agents: [copilot-cli], crowd: 20, files: {}, expect: ["crowded-out .claude/skills error ~ 20 skills, Copilot CLI lists 7 by name alone: 7,000 characters of description are lost to its budget of 15,000 characters"]}
 - {case: that one person's skills share, agents: [copilot-cli], crowd: 20, files: {~/.copilot/skills/ship/SKILL.md: $SKILL}, expect: ["crowded-out .claude/skills advisory ~ 1 from outside"]}
 - {case: a team's budget counts rules, options: budget = 200, crowd: 2, files: {}, expect: []}

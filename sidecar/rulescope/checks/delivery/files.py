@@ -7,16 +7,17 @@ from contextlib import suppress
 from dataclasses import replace
 
 from rulescope.agents.base import Scope
+from rulescope.agents.spec import Spec
 from rulescope.analysis.reach import Reach
 from rulescope.checks.delivery.common import cost, finding_for, in_rules_folder, owns, substance
 from rulescope.checks.delivery.names import is_text
-from rulescope.checks.finding import READABLE_BY_ALL, WITHIN_THE_LIMIT, Finding, Fix
+from rulescope.checks.finding import READABLE_BY_ALL, WITHIN_THE_LIMIT, Finding, Fix, Severity
 from rulescope.checks.layout import repairs
 from rulescope.checks.layout.document import AGENTS, CLAUDE
 from rulescope.checks.layout.refs import STUB_LINES
 from rulescope.core import paths
 from rulescope.core.limits import LimitError
-from rulescope.core.model import Reason, ReasonCode
+from rulescope.core.model import Note, Reason, ReasonCode
 from rulescope.core.tokens import count, counted
 from rulescope.edits.edit import Edit
 from rulescope.formats import markdown
@@ -181,24 +182,23 @@ def conflicted(reach: Reach) -> Iterator[Finding]:
 
 def noted(reach: Reach) -> Iterator[Finding]:
     for note in reach.notes:
-        if note.code == "settings":
-            message = f"{reach.spec.name} may not load what it is set to. {note.text}"
-            yield finding_for(
-                reach, "bad-settings", note.path, message, "Correct the file.", certain=note.certain, line=note.line
-            )
-        elif note.code == "settings-key":
-            yield finding_for(
-                reach,
-                "bad-settings",
-                note.path,
-                note.text,
-                "Correct the setting.",
-                certain=False,
-                line=note.line,
-                subject=note.text,
-            )
+        if finding := bad_settings(reach.spec, note):
+            yield finding
         elif note.code == "limit":
             yield finding_for(reach, "limit", note.path, note.text, WITHIN_THE_LIMIT, certain=False, line=note.line)
+
+
+def bad_settings(spec: Spec, note: Note, *, is_in_use: bool = True) -> Finding | None:
+    """The finding for a note on a settings file, whether the agent met it on its way to rules or to items."""
+    if note.code == "settings":
+        message, repair, subject = f"{spec.name} may not load what it is set to. {note.text}", "Correct the file.", ""
+    elif note.code == "settings-key":
+        message, repair, subject = note.text, "Correct the setting.", note.text
+    else:
+        return None
+    is_proven = note.code == "settings" and note.certain and is_in_use and spec.evidence != "documented"
+    severity: Severity = "error" if is_proven else "advisory"
+    return Finding("bad-settings", severity, note.path, message, repair, note.line, agents=(spec.id,), subject=subject)
 
 
 def links_as_text(reach: Reach) -> Iterator[Finding]:

@@ -1,18 +1,24 @@
-"""Descriptions that the model is not told in full: `description-cut` by a limit on each, `crowded-out` by a budget."""
+"""Descriptions that the model is not told in full: `description-cut` each by itself, `crowded-out` by a budget."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 
 from rulescope.analysis.item_reach import ItemReach
 from rulescope.checks.delivery.common import CHARACTERS_A_TOKEN
-from rulescope.checks.finding import Finding
+from rulescope.checks.finding import Finding, Fix
 from rulescope.checks.items.common import Survey, line_of_key
+from rulescope.checks.items.headers import comment_in_description
 from rulescope.core import paths
 from rulescope.core.items import Listed
+from rulescope.core.limits import LimitError
 from rulescope.core.tokens import counted, joined
+from rulescope.edits.edit import Edit
+from rulescope.formats.markdown import code_span
 
 _MOST_NAMED = 3
+_WORDS_SHOWN = 4
 
 
 def cut(survey: Survey, reach: ItemReach) -> Iterator[Finding]:
@@ -28,6 +34,37 @@ def cut(survey: Survey, reach: ItemReach) -> Iterator[Finding]:
                 "Shorten the description, and say first when to use it.",
                 certain=row.reason.certain,
                 line=line_of_key(survey.snapshot.read(file.path).text, "description"),
+                tokens=lost // CHARACTERS_A_TOKEN,
+                amount=lost,
+            )
+
+
+def commented_out(survey: Survey, reach: ItemReach) -> Iterator[Finding]:
+    """Not every agent reads a header as YAML, so the row must show that this one stops at the ` #`."""
+    for row in reach.rows:
+        # One that is listed by name alone, or is past a limit already, would gain nothing.
+        is_wanted = row.listed == "full" or row.reason.code in ("awaits-paths", "awaits-folder")
+        if not is_wanted or not (file := survey.file_of(row)):
+            continue
+        content, comment = survey.snapshot.read(file.path), None
+        with suppress(LimitError):
+            comment = comment_in_description(content.text)
+        if not comment or comment.kept != " ".join(row.description.split()):
+            continue
+        if survey.concerns(reach, file) and survey.intent(file):
+            path, lost = survey.source(file.path), len(comment.lost)
+            fix = Fix("Quote its description", (Edit("rewrite", path, comment.mended.encode()),), comment.is_sure)
+            yield survey.finding(
+                reach,
+                file,
+                "description-cut",
+                f"{reach.spec.name} takes ` #` in the description for the start of a YAML comment, so it loses "
+                f"{counted(lost, 'character')}, from {code_span(' '.join(comment.lost.split()[:_WORDS_SHOWN]))} on.",
+                "Put the description in quotes.",
+                certain=comment.is_sure and row.reason.certain,
+                line=line_of_key(content.text, "description"),
+                subject="comment",
+                fixes=() if content.flaw else (fix,),
                 tokens=lost // CHARACTERS_A_TOKEN,
                 amount=lost,
             )

@@ -8,7 +8,8 @@ from rulescope.analysis import discovery
 from rulescope.analysis.item_reach import ItemReach, item_files
 from rulescope.analysis.team import Team, in_use
 from rulescope.checks.delivery.common import for_all_copies, is_really_used, merged
-from rulescope.checks.finding import READABLE_BY_ALL, WITHIN_THE_LIMIT, Finding, Severity
+from rulescope.checks.delivery.files import bad_settings
+from rulescope.checks.finding import READABLE_BY_ALL, WITHIN_THE_LIMIT, Finding
 from rulescope.checks.items import descriptions, dropped, namesakes, unshared
 from rulescope.checks.items.common import Survey, names_in
 from rulescope.workspace.generated import is_source, origin_of
@@ -34,7 +35,8 @@ def _unusual_names(snapshot: Snapshot) -> frozenset[str]:
 def _surveyed(snapshot: Snapshot, team: Team, used: tuple[str, ...], named: frozenset[str]) -> list[Finding]:
     survey = Survey(snapshot, team, used, named)
     found = _with_fixes(survey, faults) if (faults := list(dropped.faults(survey))) else []
-    for detector in (descriptions.cut, descriptions.crowded_out, namesakes.namesakes, _bad_settings):
+    of_descriptions = (descriptions.cut, descriptions.commented_out, descriptions.crowded_out)
+    for detector in (*of_descriptions, namesakes.namesakes, _bad_settings):
         found += [finding for reach in survey.tables for finding in detector(survey, reach)]
     found = _once_for_each_source(snapshot, merged(found))
     found += [*unshared.unshared(survey), *_stops(survey)]
@@ -51,13 +53,9 @@ def _with_fixes(survey: Survey, faults: list[dropped.Fault]) -> list[Finding]:
 
 def _bad_settings(survey: Survey, reach: ItemReach) -> Iterator[Finding]:
     for note in reach.notes:
-        if note.code == "settings" and survey.is_shared(note.path):
-            is_proven = note.certain and reach.spec.evidence != "documented" and reach.spec.id in survey.used
-            message = f"{reach.spec.name} may not load what it is set to. {note.text}"
-            severity: Severity = "error" if is_proven else "advisory"
-            yield Finding(
-                "bad-settings", severity, note.path, message, "Correct the file.", note.line, agents=(reach.spec.id,)
-            )
+        finding = bad_settings(reach.spec, note, is_in_use=reach.spec.id in survey.used)
+        if finding and survey.is_shared(note.path):
+            yield finding
 
 
 def _stops(survey: Survey) -> Iterator[Finding]:
