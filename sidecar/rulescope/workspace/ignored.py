@@ -6,6 +6,7 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from rulescope.core import paths
+from rulescope.core.caches import cached
 from rulescope.core.limits import LimitError
 from rulescope.core.model import Note
 from rulescope.formats import globs
@@ -17,8 +18,10 @@ from rulescope.workspace.walk import stop_at_limit
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-    # Folders with their patterns, the nearest first, since the nearest that speaks of a name decides.
-    _Speakers = tuple[tuple[str, GitIgnoreSpec], ...]
+# The lines of an ignore file, each after a text that any name which it matches must hold.
+_Patterns = list[tuple[str, str]]
+# Folders with their patterns, the nearest first, since the nearest that speaks of a name decides.
+_Speakers = tuple[tuple[str, _Patterns], ...]
 
 
 def is_ignored(snapshot: Snapshot, path: str, *, is_folder: bool = False) -> bool:
@@ -30,22 +33,30 @@ def is_ignored(snapshot: Snapshot, path: str, *, is_folder: bool = False) -> boo
     # From the top down, so that each folder's answer is remembered before the next one asks for it.
     for folder in paths.between(root.path, os.path.dirname(path)):
         speakers = _speakers(snapshot, root.path, folder)
-    return speakers is None or _is_left_out(speakers, path, "/" if is_folder else "")
+    return speakers is None or _is_left_out(speakers, path, is_folder=is_folder)
 
 
 @per_files
-def _speakers(snapshot: Snapshot, root: str, folder: str) -> "_Speakers | None":
+def _speakers(snapshot: Snapshot, root: str, folder: str) -> _Speakers | None:
     """The ignore files that bear on a folder's entries. None if it is ignored: nothing in it can be taken back."""
     above = () if folder == root else _speakers(snapshot, root, os.path.dirname(folder))
-    if above is None or _is_left_out(above, folder, "/"):
+    if above is None or _is_left_out(above, folder, is_folder=True):
         return None
     own = _patterns(snapshot, folder)
     return ((folder, own), *above) if own and not isinstance(own, Note) else above
 
 
-def _is_left_out(speakers: "_Speakers", path: str, ending: str) -> bool:
-    verdicts = (patterns.check_file(paths.relative(path, folder) + ending).include for folder, patterns in speakers)
-    return next((verdict for verdict in verdicts if verdict is not None), False)
+def _is_left_out(speakers: _Speakers, path: str, *, is_folder: bool) -> bool:
+    for folder, patterns in speakers:
+        name = paths.relative(path, folder)
+        # Most names resemble no line, and loading the matcher and compiling every line is a tenth of a small check.
+        lines = tuple(line for text, line in patterns if text in name)
+        if is_folder:
+            # Asked about `name/`, pathspec lets any line that matches what the folder holds overrule a later one.
+            lines = tuple(line.removesuffix("/") for line in lines)
+        if lines and (verdict := _compiled(lines).check_file(name).include) is not None:
+            return verdict
+    return False
 
 
 def left_out_by_git(snapshot: Snapshot, files: Collection[str]) -> set[str]:
@@ -84,7 +95,7 @@ def submodules(snapshot: Snapshot, near: str) -> list[str]:
 
 
 @per_files
-def _patterns(snapshot: Snapshot, folder: str) -> "GitIgnoreSpec | Note | None":
+def _patterns(snapshot: Snapshot, folder: str) -> _Patterns | Note:
     """A folder's patterns, or a stop if they are past a limit."""
     path = paths.join(folder, ".gitignore")
     files = [snapshot.read(paths.join(folder, ".git", "info", "exclude")), snapshot.read(path)]
@@ -93,8 +104,17 @@ def _patterns(snapshot: Snapshot, folder: str) -> "GitIgnoreSpec | Note | None":
         lines = globs.ignore_lines(lines)
     except LimitError as error:
         return stop_at_limit(path, f"What it ignores is not known: {error}.")
-    if not lines:
-        return None
+    return [(_plain_text(line), line) for line in lines]
+
+
+def _plain_text(line: str) -> str:
+    """The longest stretch that stands for itself, up to the first class or escape."""
+    start = re.split(r"[\[\\]", line.removeprefix("!"))[0]
+    return max(re.split(r"[*?/\s]", start), key=len)
+
+
+@cached(256)
+def _compiled(lines: tuple[str, ...]) -> "GitIgnoreSpec":
     from pathspec import GitIgnoreSpec
 
     def is_pattern(line: str) -> bool:
