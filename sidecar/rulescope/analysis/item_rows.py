@@ -53,7 +53,7 @@ def item_files_everywhere(snapshot: Snapshot) -> ItemFiles:
         starts = (found.start() for found in _places().finditer(listed))
         names = {listed[listed.rfind("\n", 0, at) + 1 : at + 1] for at in starts}
         owners += [root.path, *(paths.join(root.path, name) for name in sorted(names))]
-    return _owned_by(snapshot, owners)
+    return owned_by(snapshot, owners)
 
 
 def item_rows(inventory: Inventory, snapshot: Snapshot, *, whole_workspace: bool, is_spare: bool = False) -> ItemRows:
@@ -67,7 +67,7 @@ def item_rows(inventory: Inventory, snapshot: Snapshot, *, whole_workspace: bool
     workspace = snapshot.workspace
     ends = [workspace.cwd, *(path for action, path in inventory.moves if action != "say")]
     on_the_way = (up for end in ends for up in reversed(paths.upward(end)) if workspace.root_of(up))
-    found = _owned_by(snapshot, on_the_way)
+    found = owned_by(snapshot, on_the_way)
     if whole_workspace:
         everywhere = item_files_everywhere(snapshot)
         found = ItemFiles([*found.files, *everywhere.files], found.stops + everywhere.stops)
@@ -108,7 +108,7 @@ def _unmet(inventory: Inventory, snapshot: Snapshot, files: Sequence[ItemFile], 
     return step.items
 
 
-def _owned_by(snapshot: Snapshot, owners: Iterable[str]) -> ItemFiles:
+def owned_by(snapshot: Snapshot, owners: Iterable[str]) -> ItemFiles:
     files: list[ItemFile] = []
     stops: list[Note] = []
     for owner in dict.fromkeys(owners):

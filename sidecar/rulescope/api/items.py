@@ -2,6 +2,7 @@
 
 from rulescope.agents import ITEM_PLACES
 from rulescope.analysis.item_rows import item_file, item_files_everywhere
+from rulescope.analysis.item_scout import bears_on_items
 from rulescope.analysis.run import items_of, subagents_of
 from rulescope.queries.item_audience import ItemReception, item_audience
 from rulescope.queries.items import NOUNS, has_own_file
@@ -10,6 +11,7 @@ __all__ = [
     "ITEM_PLACES",
     "NOUNS",
     "ItemReception",
+    "bears_on_items",
     "has_own_file",
     "item_audience",
     "item_file",

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rulescope.api.items import items_of
+from rulescope.api.items import bears_on_items, items_of
 from rulescope.api.runs import Run, Target, context_of
 from rulescope.api.workspace import Snapshot, per_start
 from rulescope.core.items import CATEGORIES, Item
@@ -29,12 +29,19 @@ class Listed(NamedTuple):
 
 
 def listed(editor: Editor, *, whole: bool) -> Listed:
-    snapshot, target, key = editor.snapshot.for_items(), editor.target, (editor.active_file, whole)
+    snapshot, target, path = editor.snapshot.for_items(), editor.target, editor.active_file
     last = _last(snapshot, target)
-    if key not in last:
+    if (path, whole) not in last:
         last.clear()
-        last[key] = _listed(snapshot, target, *key)
-    return last[key]
+        is_special = path and bears_on_items(target, snapshot, path)
+        last[path, whole] = _listed(snapshot, target, path, whole) if is_special else _usual(snapshot, target, whole)
+    return last[path, whole]
+
+
+@per_start
+def _usual(snapshot: Snapshot, target: Target, whole: bool) -> Listed:
+    """What most files leave as it was at launch."""
+    return _listed(snapshot, target, None, whole)
 
 
 @per_start

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import takewhile
-from typing import Literal
+from typing import Any, Literal
 
 from rulescope.api.runs import Run, Target
 from rulescope.api.workspace import Snapshot
@@ -69,6 +69,8 @@ class Simulation:
         self.run = Run(self.target, lambda: snapshot)
         self._runs = {snapshot.workspace.cwd: self.run}
         self.steps = [(Move("launch"), self.run.launch)]
+        # The first steps as the timeline drew them, since a new move changes none of those before it.
+        self.drawn: list[dict[str, Any]] = []
 
     def _play(self, move: Move) -> Delivery:
         if move.delivered:

@@ -28,9 +28,11 @@ def timeline(editor: Editor, simulation: Simulation, twin: Simulation, *, partia
     """`twin` is the same run, to be asked about items."""
     workspace = simulation.snapshot.workspace
     active = editor.active_file and workspace.label(workspace.locate(editor.active_file))
-    steps = [_step(simulation, *step, same) for step, (_, same) in zip(simulation.steps, twin.steps, strict=True)]
+    for number in range(len(simulation.drawn), len(simulation.steps)):
+        simulation.drawn.append(_step(simulation, *simulation.steps[number], twin.steps[number][1]))
+    steps = list(simulation.drawn)
     if partial and not simulation.steps[0][1].chip:
-        steps[0]["title"] = "The rules at launch are not known"
+        steps[0] = {**steps[0], "title": "The rules at launch are not known"}
     return {
         "label": "Simulation",
         "tooltip": _TOOLTIP,
