@@ -6,6 +6,7 @@ import pytest
 
 from rulescope import agents
 from rulescope.agents.claude.syntax import read_memory
+from rulescope.analysis.run import Run
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.panel import panel
 from rulescope.workspace.roots import Root
@@ -69,3 +70,43 @@ def test_what_outlives_a_keystroke_is_what_a_new_editor_would_show(agent, repo, 
         for editor in (typed, new):
             editor.update_buffers()
         assert panel(typed) == panel(new)
+
+
+SKILL = "---\nname: {}\ndescription: Does it.\n{}---\nSteps."
+SKILLS = {
+    f"{owner}{place}/skills/{name}/SKILL.md": SKILL.format(name, header)
+    for place in (".claude", ".cursor", ".qwen")
+    for owner, name, header in (("", "top", ""), ("", "scoped", 'paths: "**/*.py"\n'), ("api/", "nested", ""))
+} | {"web/.agents/skills/shared/SKILL.md": SKILL.format("shared", "")}
+
+
+@pytest.mark.parametrize("agent", ["claude", "cursor", "qwen", "codex"])
+def test_the_items_of_each_active_file_are_those_of_a_run_that_reads_it_alone(agent, repo, home):
+    names = ("docs/a.txt", "docs/b.py", "docs/c.txt", "api/d.txt", "docs/e.py", "web/f.txt", "api/g.py", "docs/a.txt")
+    write(repo, {".git/HEAD": "", **SKILLS, **dict.fromkeys(names, "")})
+    editor = Editor(str(home), {})
+    editor.set_folders([Root(str(repo))], {})
+    editor.agent = agents.agent(agent)
+    for name in names:
+        editor.activate(str(repo / name))
+        (run := Run(editor.agent, editor.files.fresh)).read(name)
+        shown, whole = panel(editor), run.report(whole_workspace=True)
+        assert shown["report"]["items"] == run.report().to_json()["items"]
+        [skills] = [group for group in shown["tree"]["groups"] if group["id"] == "skills"]
+        rows = [row for each in skills["children"] for row in each.get("children", [each])]
+        expected = [[item.label, item.reason.text] for item in whole.items if item.path]
+        assert sorted(row["tooltip"][:2] for row in rows if row["opens"]) == sorted(expected)
+
+
+def test_a_file_that_brings_no_item_launches_none_and_redraws_no_step(repo, home, monkeypatch):
+    write(repo, {".git/HEAD": "", "CLAUDE.md": "Be kind.", **SKILLS})
+    editor = Editor(str(home), {})
+    editor.set_folders([Root(str(repo))], {})
+    editor.agent = agents.agent("claude")
+    editor.activate(str(repo / "docs/a.txt"))
+    before = panel(editor)
+    monkeypatch.delattr(agents.Target, "new_item_model")
+    editor.activate(str(repo / "lib/b.txt"))
+    after = panel(editor)
+    assert after["report"]["items"] is before["report"]["items"]
+    assert list(map(id, after["timeline"]["steps"][:-1])) == list(map(id, before["timeline"]["steps"]))

@@ -34,6 +34,12 @@ class ItemRows(NamedTuple):
     items: tuple[Item, ...]
     notes: tuple[Note, ...]
 
+    def completed_by(self, others: "ItemRows") -> "ItemRows":
+        """These rows, and the others' for each file that has none here."""
+        known = {None, *(item.path for item in self.items)}
+        rows = [*self.items, *(item for item in others.items if item.path not in known)]
+        return ItemRows(_in_order(rows), tuple(dict.fromkeys([*self.notes, *others.notes])))
+
 
 def item_file(path: str) -> ItemFile | None:
     """Which folder of items, of any agent, holds a path. It may be one of a skill's other files."""
@@ -76,10 +82,13 @@ def item_rows(inventory: Inventory, snapshot: Snapshot, *, whole_workspace: bool
     if inventory.model.has_nested_items:
         rows += _awaited(inventory if is_spare else inventory.trial(snapshot), snapshot, rest, known)
     rows += _unmet(inventory, snapshot, rest, rows)
-    kinds = list(CATEGORIES)
-    rows.sort(key=lambda row: (_STATES.index(row.state), kinds.index(row.kind)))
     notes = (note for listing in listings for note in listing.notes)
-    return ItemRows(tuple(rows), tuple(dict.fromkeys([*notes, *found.stops])))
+    return ItemRows(_in_order(rows), tuple(dict.fromkeys([*notes, *found.stops])))
+
+
+def _in_order(rows: Iterable[Item]) -> tuple[Item, ...]:
+    kinds = list(CATEGORIES)
+    return tuple(sorted(rows, key=lambda row: (_STATES.index(row.state), kinds.index(row.kind))))
 
 
 def _awaited(trial: Inventory, snapshot: Snapshot, files: Sequence[ItemFile], known: set[str | None]) -> list[Item]:

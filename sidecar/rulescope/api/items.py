@@ -1,7 +1,7 @@
 """The skills, commands, subagents, MCP servers and output styles that agents find."""
 
 from rulescope.agents import ITEM_PLACES
-from rulescope.analysis.item_rows import item_file, item_files_everywhere
+from rulescope.analysis.item_rows import ItemRows, item_file, item_files_everywhere
 from rulescope.analysis.item_scout import bears_on_items
 from rulescope.analysis.run import items_of, subagents_of
 from rulescope.queries.item_audience import ItemReception, item_audience
@@ -11,6 +11,7 @@ __all__ = [
     "ITEM_PLACES",
     "NOUNS",
     "ItemReception",
+    "ItemRows",
     "bears_on_items",
     "has_own_file",
     "item_audience",

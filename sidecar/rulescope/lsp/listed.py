@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from rulescope.api.items import bears_on_items, items_of
+from rulescope.api.items import ItemRows, bears_on_items, items_of
 from rulescope.api.runs import Run, Target, context_of
 from rulescope.api.workspace import Snapshot, per_start
 from rulescope.core.items import CATEGORIES, Item
 from rulescope.core.model import Note, Share
 from rulescope.lsp.editor import Editor
-from rulescope.lsp.simulation import having_read
+from rulescope.lsp.simulation import Simulation, having_read
 from rulescope.lsp.views.item_tree import item_groups
 from rulescope.lsp.views.words import Json
 
@@ -33,15 +33,11 @@ def listed(editor: Editor, *, whole: bool) -> Listed:
     last = _last(snapshot, target)
     if (path, whole) not in last:
         last.clear()
-        is_special = path and bears_on_items(target, snapshot, path)
-        last[path, whole] = _listed(snapshot, target, path, whole) if is_special else _usual(snapshot, target, whole)
+        if path and bears_on_items(target, snapshot, path):
+            last[path, whole] = _listed(having_read(target, snapshot, path), whole)
+        else:
+            last[path, whole] = _at_launch(snapshot, target, whole)
     return last[path, whole]
-
-
-@per_start
-def _usual(snapshot: Snapshot, target: Target, whole: bool) -> Listed:
-    """What most files leave as it was at launch."""
-    return _listed(snapshot, target, None, whole)
 
 
 @per_start
@@ -49,21 +45,42 @@ def _last(snapshot: Snapshot, target: Target) -> dict[tuple[str | None, bool], L
     return {}
 
 
-def _listed(snapshot: Snapshot, target: Target, active_file: str | None, whole: bool) -> Listed:
-    simulation = having_read(target, snapshot, active_file)
-    run = simulation.run
+@per_start
+def _at_launch(snapshot: Snapshot, target: Target, whole: bool) -> Listed:
+    return _listed(_launched(snapshot, target), whole)
+
+
+@per_start
+def _launched(snapshot: Snapshot, target: Target) -> Simulation:
+    return Simulation(target, snapshot)
+
+
+@per_start
+def _whole_workspace(snapshot: Snapshot, target: Target) -> ItemRows:
+    """The rows of items that lie off the active file's way do not depend on it, so they are worked out once."""
+    return items_of(_launched(snapshot, target).run, snapshot, whole_workspace=True)
+
+
+@per_start
+def _json(snapshot: Snapshot, item: Item) -> Json:
+    return item.to_json()
+
+
+def _listed(simulation: Simulation, whole: bool) -> Listed:
+    run, snapshot, target = simulation.run, simulation.snapshot, simulation.target
     near = items_of(run, snapshot)
-    every = items_of(run, snapshot, whole_workspace=True) if whole else near
+    every = near.completed_by(_whole_workspace(snapshot, target)) if whole else near
     context = context_of(run)
     told = {CATEGORIES[kind][0] for _, delivery in simulation.steps for kind in delivery.listing.costs}
+    drawn = [_json(snapshot, item) for item in near.items]
     return Listed(
         run=run,
         items=near.items,
-        json=[item.to_json() for item in near.items],
-        tokens=sum(item.tokens or 0 for item in near.items),
+        json=drawn,
+        tokens=sum(item["tokens"] or 0 for item in drawn),
         notes=near.notes,
         shares=[share for share in context if share.key in told and share.tokens != 0],
-        groups=item_groups(target.spec, snapshot, every.items, context),
+        groups=item_groups(target, snapshot, every.items, context),
         all_notes=every.notes,
         is_all_built_in=not any(item.path for item in every.items),
     )

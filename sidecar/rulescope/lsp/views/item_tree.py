@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from rulescope.api.runs import Spec
-from rulescope.api.workspace import Snapshot
+from rulescope.api.runs import Spec, Target
+from rulescope.api.workspace import Snapshot, per_start
 from rulescope.core.items import CATEGORIES, Item, ItemKind
 from rulescope.core.model import ReasonCode, Share
 from rulescope.core.tokens import counted
@@ -23,19 +23,20 @@ _TOOLTIPS: dict[ItemKind, str] = {
 }
 
 
-def item_groups(spec: Spec, snapshot: Snapshot, items: Sequence[Item], shares: Sequence[Share]) -> list[Json]:
-    totals, groups = {share.key: share.tokens for share in shares}, []
+def item_groups(target: Target, snapshot: Snapshot, items: Sequence[Item], shares: Sequence[Share]) -> list[Json]:
+    spec, totals, groups = target.spec, {share.key: share.tokens for share in shares}, []
     for kind, (key, title) in CATEGORIES.items():
         if not (of_kind := [item for item in items if item.kind == kind]):
             continue
         built_in = [item for item in of_kind if not item.path]
         foreign = [item for item in of_kind if item.path and _is_for_others(item)]
         own = sorted((item for item in of_kind if item.path and not _is_for_others(item)), key=_is_sound)
-        children = _rows(spec, snapshot, own)
+        children = _rows(target, snapshot, own)
         for name, folded in (("Built in", built_in), ("For other agents", foreign)):
             if folded:
                 summary = remarks(f"({len(folded)})", *_losses(folded), _sum(spec, folded))
-                children.append(group(f"{key} {name}", name, summary, "", _rows(spec, snapshot, folded), is_open=False))
+                rows = _rows(target, snapshot, folded)
+                children.append(group(f"{key} {name}", name, summary, "", rows, is_open=False))
         # An agent may count a kind under another category, and leave its own at 0.
         total = amount(spec, totals[key]) if totals.get(key) else _sum(spec, of_kind) or "none listed"
         is_open = bool(own) and (len(own) <= ROWS_SHOWN or not _is_sound(own[0]))
@@ -69,16 +70,18 @@ def _sum(spec: Spec, items: Sequence[Item]) -> str:
     return amount(spec, None if None in costs else sum(filter(None, costs))) if costs else ""
 
 
-def _rows(spec: Spec, snapshot: Snapshot, items: Sequence[Item]) -> list[Json]:
+def _rows(target: Target, snapshot: Snapshot, items: Sequence[Item]) -> list[Json]:
     rows, seen = [], Counter[str]()
     for item in items:
         # An editor refuses a tree in which two rows have one id, and an agent may list one file twice.
         seen[key := f"{item.kind} {item.path} {item.name}"] += 1
-        rows.append({"id": f"{key} {seen[key]}", **_row(spec, snapshot, item)})
+        rows.append(_row(snapshot, target, item, f"{key} {seen[key]}"))
     return rows
 
 
-def _row(spec: Spec, snapshot: Snapshot, item: Item) -> Json:
+@per_start
+def _row(snapshot: Snapshot, target: Target, item: Item, row_id: str) -> Json:
+    spec = target.spec
     reason, is_plain = item.reason, item.is_told and (_is_sound(item) or bool(loss_of(item)))
     description = remarks(
         loss_of(item) or ("name only" if item.listed == "name" else ""),
@@ -99,6 +102,7 @@ def _row(spec: Spec, snapshot: Snapshot, item: Item) -> Json:
         icon, colour = icon if reason.certain else "question", SENT if item.is_told else ""
     line = reason.line if reason.code == "header" else None
     return {
+        "id": row_id,
         "label": item.name,
         "description": description,
         "tooltip": tooltip,
