@@ -1,6 +1,7 @@
 """A patch, applied as the extension applies it, gives the new value."""
 
 import json
+import threading
 from types import SimpleNamespace
 
 from hypothesis import given
@@ -9,7 +10,9 @@ from hypothesis import strategies as st
 from rulescope.lsp import panel
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.patches import patch
+from rulescope.workspace.readers import DiskReader
 from rulescope.workspace.roots import Root
+from tests.lsp.language_client import PATIENCE_SECONDS
 from tests.support import write
 
 VALUES = st.recursive(
@@ -57,14 +60,18 @@ def test_a_group_that_moves_keeps_its_rows():
     assert change["items"][1] == {"of": 0, "keys": {"children": {"items": [[1, 3]]}}}
 
 
-def test_the_selected_agent_is_shown_before_the_tree_is_listed(repo, home):
+def test_the_selected_agent_is_shown_while_the_tree_is_listed(repo, home, monkeypatch):
     write(repo, {"AGENTS.md": "A", "api/CLAUDE.md": "B"})
     editor, shown = Editor(str(home), {}), [(None, False)]
     editor.set_folders([Root(str(repo))], {})
     editor.takes_patches = True
 
+    files, is_shown = DiskReader.files, threading.Event()
+    monkeypatch.setattr(DiskReader, "files", lambda *args: is_shown.wait(PATIENCE_SECONDS) and files(*args))
+
     def send(method, params):
-        shown.append((patched(shown[-1][0], params["patch"]), bool(editor.disk.listings)))
+        shown.append((patched(shown[-1][0], params["patch"]), editor.disk.listings[str(repo)].done()))
+        is_shown.set()
 
     server = SimpleNamespace(publishers=[], send=send, answer=lambda *_: None)
     panel.register(server)

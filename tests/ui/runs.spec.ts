@@ -47,6 +47,8 @@ test("a real run is followed as it is written, once the user has allowed it", as
 
     await test.step("Across Runs follows transcripts into folders that are new", async () => {
       const across = page.getByRole("tree", { name: "Across Runs" });
+      // A tree draws only the rows that fit.
+      await across.getByRole("treeitem", { name: /^Claude Code/ }).click();
       const codex = layOut("codex-parent", code.folder, code.path("~/"));
       fs.writeFileSync(codex.file, codex.lines.join(""));
       await expect(across).toContainText("Codex1 run");

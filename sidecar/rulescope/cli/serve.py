@@ -3,6 +3,9 @@
 import argparse
 import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 
 _COLLECTION_THRESHOLDS = (10_000, 3, 3)
 
@@ -14,7 +17,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     # Importing the protocol's types makes a great many objects that all stay, so the collector need never see them.
     gc.disable()
-    from rulescope.lsp import serve
+    with _plain_classes():
+        from rulescope.lsp import serve
 
     gc.freeze()
     # Each edit leaves a snapshot that only the collector can free, so here it must run oftener than in a command.
@@ -25,3 +29,16 @@ def run(arguments: argparse.Namespace) -> int:
     sys.stdout = sys.stderr
     serve(sys.stdin.buffer, wire.buffer)
     return 0
+
+
+@contextmanager
+def _plain_classes() -> Iterator[None]:
+    """The protocol has over 500 classes. Without slots or a `repr`, which we never use, they take a third less time."""
+    import attrs
+
+    define = attrs.define
+    vars(attrs)["define"] = partial(define, slots=False, repr=False)
+    try:
+        yield
+    finally:
+        attrs.define = define

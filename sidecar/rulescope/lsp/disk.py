@@ -1,6 +1,7 @@
 """The disk under an editor: it lists each tree once, and remembers what must be watched."""
 
 import os
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from rulescope.api.workspace import DiskReader, Kind, real_path
 
@@ -10,7 +11,8 @@ ANY_NAME = "*"
 class WatchedDisk(DiskReader):
     def __init__(self) -> None:
         super().__init__()
-        self.listings: dict[str, list[str]] = {}
+        self.listings: dict[str, Future[list[str]]] = {}
+        self._lister = ThreadPoolExecutor(max_workers=1)
         # The files whose content has been read.
         self.files_read: set[str] = set()
         # The paths that something reads for itself, where any event counts.
@@ -38,9 +40,13 @@ class WatchedDisk(DiskReader):
         return super().names(path)
 
     def files(self, root: str) -> list[str]:
-        if root not in self.listings:
-            self.listings[root] = DiskReader().files(root)
-        return self.listings[root]
+        return self.start_listing(root).result()
+
+    def start_listing(self, root: str) -> Future[list[str]]:
+        """Git does most of it, so other work can go on meanwhile."""
+        if not (listing := self.listings.get(root)):
+            listing = self.listings[root] = self._lister.submit(DiskReader().files, root)
+        return listing
 
     def _is_inside(self, path: str) -> bool:
         return (path + os.sep).startswith(self._roots)

@@ -26,7 +26,7 @@ def register(server: Server) -> None:
         try:
             # What the selected agent loads is known long before a large tree is listed, so at the start it goes first.
             # With no row to show, the editor would take the workspace for an empty one.
-            early = panel(editor, whole=False) if last is None and editor.takes_patches else None
+            early = _early_panel(editor) if last is None and editor.takes_patches and editor.roots else None
             if early and early["tree"]["groups"]:
                 send(editor, early)
             send(editor, panel(editor))
@@ -38,6 +38,12 @@ def register(server: Server) -> None:
 
     server.publishers.append(publish)
     server.answer("rulescope/panel", lambda editor, params: panel(editor))
+
+
+def _early_panel(editor: Editor) -> Json | None:
+    for root in editor.files.workspace.roots:
+        editor.disk.start_listing(root.path)
+    return panel(editor, whole=False)
 
 
 def panel(editor: Editor, *, whole: bool = True) -> Json | None:
