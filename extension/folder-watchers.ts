@@ -15,7 +15,7 @@ export class FolderWatchers {
 
   constructor(private readonly report: (changes: FileEvent[]) => void) {}
 
-  set({ uri, watch, names }: FolderWatch): void {
+  set({ uri, watch, names, known }: FolderWatch): void {
     const folder = Uri.parse(uri).fsPath;
     this.watchers.get(folder)?.close();
     this.watchers.delete(folder);
@@ -27,7 +27,7 @@ export class FolderWatchers {
       const watcher = fs.watch(folder, note).on("error", () => watcher.close());
       this.watchers.set(folder, watcher);
       // Whatever is there already came before anyone was watching.
-      for (const name of fs.readdirSync(folder)) note("rename", name);
+      if (!known) for (const name of fs.readdirSync(folder)) note("rename", name);
     } catch {
       // It has gone again, or the system has no watch to spare.
     }

@@ -86,6 +86,8 @@ export interface FolderWatch {
   watch: boolean;
   /** If given, only these entries matter. */
   names?: string[] | null;
+  /** The sidecar has read the folder, so what is in it already needs no event. */
+  known?: boolean;
 }
 
 /** `cost` is `tokens` with its unit. */

@@ -115,6 +115,7 @@ export class Sidecar {
       remembered: this.context.workspaceState.get(REMEMBERED),
       takesPatches: true,
       watchesFolders: process.platform === "linux",
+      openedAt: Date.now() / 1000 - process.uptime(),
       checksPage: Uri.joinPath(this.context.extensionUri, "docs", "checks.md").toString(),
     });
     try {

@@ -176,6 +176,9 @@ def test_completion_offers_the_keys_that_the_files_agents_read(editor, name, hea
     items = client.ask("completion", name, position={"line": 1, "character": 0})
     assert sorted(item["label"] for item in items) == expected
     assert all(item["documentation"] and item["detail"].startswith("Read by ") for item in items)
+    # An editor would wrap a selected sample in the `*` that is typed over it.
+    for item in (item for item in items if item["label"] in ("paths", "globs", "applyTo")):
+        assert item["textEdit"]["newText"].rstrip('"').endswith("$1")
     assert client.ask("completion", name, position={"line": 3 + header.count("\n"), "character": 0}) == []
 
 

@@ -47,6 +47,15 @@ def test_a_new_folder_is_watched_until_it_goes_and_an_agents_own_even_past_the_l
     assert sorted(asked[3:]) == [("ui", False), ("web", False)]
 
 
+@pytest.mark.parametrize(("opened_at", "expected"), [(0, [".", "api", "api/.claude", "api/.claude/rules"]), (4e9, [])])
+def test_folders_made_after_the_window_opened_are_watched_by_a_later_sidecar(opened_at, expected, repo):
+    write(repo, {"api/.claude/rules/a.md": "Be kind.", "web/a.ts": ""})
+    client = Client(repo, WATCHES, watchesFolders=True, openedAt=opened_at)
+    client.request("rulescope/ping", {})
+    client.close()
+    assert [each["uri"] for each in client.sent("rulescope/watchFolder")] == [client.uri(name) for name in expected]
+
+
 def test_guardrails_are_added_and_updated_over_http_and_followed_afterwards(client, served, cli, tmp_path):
     def publish(packages):
         write(team, {"guardrails/system-prompt.md": "Use {packages_context}", PACKAGES: packages})

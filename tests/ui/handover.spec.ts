@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { serveTeamRepository } from "./team-repository";
 import { expect, test } from "./workbench";
 
 const CONFIG = "~/.config/rulescope/config.toml";
@@ -30,31 +31,27 @@ test("rules are handed over: by the tool, by the API, and in a task under guardr
   });
 
   const guardrails = code.panel.getByRole("region", { name: "Guardrails" });
-  await test.step("the guardrails follow config.toml and the repository", async () => {
+  await test.step("the guardrails follow config.toml, and a repository added and updated over HTTP", async () => {
     await expect(guardrails.locator(".source")).toHaveText("built-in");
-    code.write({
-      "~/team/guardrails/system-prompt.md": "Be careful.\n{packages_context}\n",
-      "~/team/packages/python/approved.txt": "<b>httpx</b>\n",
-      [CONFIG]: '# Mine\ndelegation_guardrails_repo = "~/team"\n',
-    });
-    await expect(guardrails.locator(".source")).toHaveText("~/team");
+    const team = await serveTeamRepository(code);
+    await team.publish("<b>httpx</b>\n");
+    await team.repos("add", "team", team.url);
+    code.write({ [CONFIG]: '# Mine\ndelegation_guardrails_repo = "team"\n' });
+    await expect(guardrails.locator(".source")).toHaveText("team");
     await guardrails.locator(".in-force").click();
     await expect(guardrails.locator("dl")).toContainText("python<b>httpx</b>");
-    code.write({ "~/team/packages/python/approved.txt": "rich\n" });
-    await expect(guardrails.locator("dl")).toContainText("pythonrich");
-    // An update puts a new folder in the old one's place.
-    fs.cpSync(code.path("~/team"), code.path("~/new"), { recursive: true });
-    code.write({ "~/new/packages/python/approved.txt": "attrs\n" });
-    fs.renameSync(code.path("~/team"), code.path("~/old"));
-    fs.renameSync(code.path("~/new"), code.path("~/team"));
+    // An update puts a new folder in the old one's place, and that one must be watched too.
+    await team.publish("attrs\n");
+    await team.repos("update");
+    team.close();
     await expect(guardrails.locator("dl")).toContainText("pythonattrs");
-    code.write({ "~/team/packages/python/approved.txt": "rich\n" });
+    code.write({ "~/.local/share/rulescope/repos/team/clone/packages/python/approved.txt": "rich\n" });
     await expect(guardrails.locator("dl")).toContainText("pythonrich");
     await guardrails.getByRole("button", { name: "Turn off" }).click();
     await expect(guardrails.locator(".source")).toHaveText("off");
     expect(fs.readFileSync(code.path(CONFIG), "utf8")).toMatch(/# Mine.*guardrails_enabled = false/s);
     await code.command("Rulescope: Turn Guardrails On");
-    await expect(guardrails.locator(".source")).toHaveText("~/team");
+    await expect(guardrails.locator(".source")).toHaveText("team");
   });
 
   const size = page.locator('[id="rulescope.rulescope.taskSize"]');

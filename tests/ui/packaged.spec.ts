@@ -5,7 +5,7 @@ import path from "node:path";
 import { expect, test } from "@playwright/test";
 import { pythonTool } from "../../scripts/lib/setup.mjs";
 import { layOut } from "./transcripts";
-import { RUN } from "./workbench";
+import { RUN, installed } from "./workbench";
 
 // A program prints through other libraries when a person is looking.
 const ON_A_TERMINAL = "import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))";
@@ -33,14 +33,6 @@ const load = Module._load;
 Module._load = (name, ...rest) => (name === "vscode" ? anything : load(name, ...rest));
 console.log(require(process.argv[1]).activate(anything).version);
 process.exit();`;
-
-function installed(): string {
-  const extensions = path.join(RUN.scratch, "profile/extensions");
-  return path.join(
-    extensions,
-    fs.readdirSync(extensions).find((name) => name.startsWith("rulescope."))!,
-  );
-}
 
 test("the extension activates in an editor that has no chat tools", () => {
   for (const lm of ["undefined", "({})"]) {

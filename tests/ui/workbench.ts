@@ -169,6 +169,15 @@ export class Workbench {
   }
 }
 
+/** The folder of the installed extension. */
+export function installed(): string {
+  const extensions = path.join(RUN.scratch, "profile/extensions");
+  return path.join(
+    extensions,
+    fs.readdirSync(extensions).find((name) => name.startsWith("rulescope."))!,
+  );
+}
+
 /** A `.code-workspace` file's text. */
 export function workspaceFile(folders: string[], settings: object = {}): string {
   return JSON.stringify({ folders: folders.map((folder) => ({ path: folder })), settings });

@@ -71,6 +71,8 @@ class Editor:
         self.takes_patches = False
         # Whether it will watch a single folder by itself, where its editor's watchers may not.
         self.watches_folders = False
+        # When its window opened, in seconds since the epoch.
+        self.opened_at: float | None = None
         self.active_file: str | None = None
         self.agent = target_of(DEFAULT_AGENT)
         self.subagent: str | None = None

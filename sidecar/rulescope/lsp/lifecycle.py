@@ -42,6 +42,7 @@ def _initialize(editor: Editor, params: types.InitializeParams) -> None:
         _take_state(editor, state)
     editor.takes_patches = options.get("takesPatches") is True
     editor.watches_folders = options.get("watchesFolders") is True
+    editor.opened_at = options.get("openedAt")
     editor.checks_page = path_of(options.get("checksPage"))
     choices.restore(editor, options.get("remembered"))
 

@@ -40,6 +40,7 @@ def register(server: Server) -> None:
         if patterns:
             watchers = [{"globPattern": pattern} for pattern in patterns]
             server.ask_for({types.WORKSPACE_DID_CHANGE_WATCHED_FILES: {"watchers": watchers}})
+        if new_folders.catch_up(editor) or patterns:
             server.change_later(WATCHER_START_SECONDS, Editor.reread)
 
     def files_changed(editor: Editor, params: types.DidChangeWatchedFilesParams) -> None:
