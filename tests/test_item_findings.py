@@ -83,6 +83,12 @@ REPAIRS = {
         {},
         "would lose the skill",
     ),
+    "Cline's subagent gets its ending": (
+        {".cline/agents/ship.md": SKILL, **named("cline")},
+        [],
+        {".cline/agents/ship.md": None, ".cline/agents/ship.yml": SKILL},
+        "Repaired undiscovered",
+    ),
     "a skill is lifted with its folder": (
         {f"{DEEP}SKILL.md": f"{SKILL}Run [it](bin/go).\n", f"{DEEP}bin/go": "\0\xff", **named("claude")},
         [],
@@ -142,7 +148,7 @@ def test_repair(name, repo, cli):
     expected = {path: text for path, text in (tree(repo) | changes).items() if text is not None}
     assert words in cli("check", "--fix", *flags).out
     assert tree(repo) == expected
-    assert [path for path in (repo / ".claude").rglob("*") if path.is_dir() and not any(path.iterdir())] == []
+    assert [path for path in repo.glob(".claude/**/*") if path.is_dir() and not any(path.iterdir())] == []
 
 
 @pytest.mark.parametrize(

@@ -152,12 +152,18 @@ def test_the_quick_way_through_a_header_agrees_with_the_parser(value):
     assert (quick.value, quick.error) == (slow.value, slow.error)
 
 
-def test_the_ring_is_within_three_percent_of_claude_codes_first_request():
-    recorded = [case for path in cases.stored_files("claude") for case in cases.load(path) if "request_tokens" in case]
+@pytest.mark.parametrize(
+    ("agent", "fewest"), [("claude", 10), ("opencode", 10), ("pi", 10), ("qwen", 10), ("cline", 5)]
+)
+def test_the_ring_is_within_three_percent_of_the_first_request(agent, fewest):
+    recorded = [case for path in cases.stored_files(agent) for case in cases.load(path) if "request_tokens" in case]
     compared = 0
     for case in recorded:
-        sizes = [share.tokens for share in predict("claude", Scenario.from_json(case | {"read": []})).report.context]
+        sizes = [
+            share.tokens
+            for share in predict(agent, Scenario.from_json(case | {"read": [], "steps": []})).report.context
+        ]
         if None not in sizes:
             assert sum(sizes) == pytest.approx(case["request_tokens"], rel=0.03), case["id"]
             compared += 1
-    assert compared >= 10
+    assert compared >= fewest

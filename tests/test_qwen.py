@@ -1,4 +1,4 @@
-"""What Qwen Code's model says beyond its cases: sizes, the window, and what an untrusted workspace can reach."""
+"""What Qwen Code's model says beyond its cases: the window, and what an untrusted workspace can reach."""
 
 import json
 
@@ -7,24 +7,9 @@ import pytest
 from rulescope.agents import agent
 from rulescope.analysis.run import Run
 from rulescope.workspace.snapshot import open_workspace
-from scripts.conformance import cases
-from scripts.conformance.prediction import predict
-from scripts.conformance.scenario import Scenario
 from tests.support import HOME, ROOT, memory, start
 
 SETTINGS = ".qwen/settings.json"
-
-
-def test_the_ring_is_within_three_percent_of_the_first_request():
-    recorded = [case for path in cases.stored_files("qwen") for case in cases.load(path)]
-    # These have other tools than the usual run's.
-    usual = [
-        case for case in recorded if "subagent" not in case and case["id"] not in ("not-yet-trusted", "tools-denied")
-    ]
-    assert len(usual) >= 10
-    for case in usual:
-        shares = predict("qwen", Scenario.from_json(case | {"read": [], "steps": []})).report.context
-        assert sum(share.tokens for share in shares) == pytest.approx(case["request_tokens"], rel=0.03), case["id"]
 
 
 @pytest.mark.parametrize(

@@ -106,7 +106,7 @@ def _generate(draft: Draft) -> None:
         draft.write(draft.join(draft.pick((".", draft.cwd)), name), "\n".join(draft.some(patterns, 3, 1)))
     if draft.chance(0.05):
         draft.env[draft.pick(("QWEN_CODE_SAFE_MODE", "QWEN_CODE_SIMPLE"))] = draft.pick(("1", "true", "0"))
-    elif draft.chance(0.2) and not any('"deny"' in text for text in draft.files.values()):
+    elif draft.chance(0.2) and not any('"deny"' in text or '"eager"' in text for text in draft.files.values()):
         items.delegate(draft, ("general-purpose", "Explore"), f"{home}/agents/helper.md", _SUBAGENT_KEYS)
         # It drops one whose prompt is shorter than ten characters.
         if draft.subagent == "helper":
@@ -227,7 +227,8 @@ def _values(draft: Draft) -> dict[str, Any]:
         "slashCommands": (0.1, {"disabled": names}),
         "general": (0.25, {"outputStyle": draft.pick(("terse", "Concise", "Explanatory", "Proactive"))}),
         "memory": (0.15, {"enableManagedAutoMemory": False}),
-        "permissions": (0.05, {"deny": ["Agent", "WebFetch"]}),
+        "permissions": (0.08, {"deny": draft.pick((["Agent", "WebFetch"], ["Skill"]))}),
+        "tools": (0.05, {"eager": draft.pick((["read_file"], ["agent", "read_file"]))}),
         "contextFileName": (0.1, "CONTEXT.md"),
         "$version": (0.3, 4),
     }

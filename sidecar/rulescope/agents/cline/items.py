@@ -10,7 +10,7 @@ from rulescope.agents.cline.model import Cline
 from rulescope.agents.cline.settings import managed_folders
 from rulescope.agents.cline.subagents import allowed_skills, find_subagents, tool_names
 from rulescope.agents.helpers import not_for_subagent
-from rulescope.agents.item_files import SKILL_FILE
+from rulescope.agents.item_files import SKILL_FILE, ItemFile
 from rulescope.agents.items import USERS, Candidate, ItemModel, ItemStep, built_in
 from rulescope.core import paths
 from rulescope.core.model import Reason
@@ -152,6 +152,13 @@ class ClineItems(ItemModel):
                 step.drop(server, not_for_subagent(self.agent))
             else:
                 step.connect(server)
+
+    def explain(self, snapshot: Snapshot, found: ItemFile) -> Reason:
+        reason = super().explain(snapshot, found)
+        if found.kind == "subagent" and reason.code == "misnamed" and found.path.endswith(".md"):
+            # The text is in the right form already, and only the ending is wrong.
+            return replace(reason, target=f"{found.path.removesuffix('.md')}.yml")
+        return reason
 
 
 def _git_root(snapshot: Snapshot) -> str:

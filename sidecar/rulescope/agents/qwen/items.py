@@ -8,10 +8,10 @@ from rulescope.agents.item_files import ItemFile
 from rulescope.agents.items import ELSEWHERE, Candidate, ItemModel, ItemStep, over_budget
 from rulescope.agents.items import built_in as built_in_item
 from rulescope.agents.qwen import built_in
-from rulescope.agents.qwen.item_syntax import tool_names
 from rulescope.agents.qwen.model import Qwen
 from rulescope.agents.qwen.sources import Sources
 from rulescope.agents.qwen.syntax import escape_xml
+from rulescope.agents.qwen.tools import bar_on, is_deferred, tools_are_usual
 from rulescope.core import paths
 from rulescope.core.model import Action, Reason
 from rulescope.formats import javascript
@@ -22,6 +22,9 @@ BUDGET = 8000
 # The sentences above the skills, above the commands, and above the skills that a file brings.
 _SKILLS_TOKENS, _COMMANDS_TOKENS, _LATE_TOKENS = 33, 30, 33
 _NOT_GIVEN = Reason("subagent", "This subagent is not told of it.")
+_DEFERRED = Reason(
+    "awaits-call", "tools.eager leaves the agent tool out, so it is listed once the model looks that up."
+)
 _CHOSEN = Reason("configured", "It is the output style, so all of its text is sent.")
 _NOT_CHOSEN = Reason("awaits-call", "It is sent only when general.outputStyle in Qwen Code's settings names it.")
 
@@ -40,10 +43,13 @@ class QwenItems(ItemModel):
         tools, barred = own.get("tools"), own.get("barred", ())
         has_all = (tools is None or "*" in tools) and self.agent.settings.switch != "QWEN_CODE_SIMPLE"
         text = "" if name else self.system_prompt(step, sources)
-        if key := self.bar_on_subagents():
-            self.leave_out(
-                step, subagents, Reason("setting", f"{key} in Qwen Code's settings takes its agent tool away.")
-            )
+        if not tools_are_usual(self.agent.settings):
+            step.sizes["tools"] = None
+        if why := bar_on("agent", self.agent.settings):
+            self.leave_out(step, subagents, why)
+        elif not name and is_deferred("agent", self.agent.settings):
+            for each in subagents:
+                step.hold(each, _DEFERRED)
         elif (has_all or "agent" in (tools or ())) and "agent" not in barred:
             text += "".join(self.subagent_entry(step, each) for each in subagents)
         else:
@@ -51,6 +57,10 @@ class QwenItems(ItemModel):
         if not has_all and "skill" not in (tools or ()):
             self.leave_out(step, [*skills, *commands])
             return text
+        if why := bar_on("skill", self.agent.settings):
+            # The first list is sent all the same. Those that would follow it are not.
+            self.leave_out(step, [*(skill for skill in skills if skill.values.get("paths")), *commands], why)
+            skills, commands = [skill for skill in skills if not skill.values.get("paths")], []
         skills, commands = self.listed(step, skills, commands)
         if name:
             return text + _list(step, [*skills, *commands], _SKILLS_TOKENS)
@@ -97,11 +107,6 @@ class QwenItems(ItemModel):
     def subagent_entry(self, step: ItemStep, found: Candidate) -> str:
         tokens = 0 if found.path else built_in.SUBAGENTS[found.name].description
         return step.tell(found, f"- **{found.name}**: {found.description}\n", prose_tokens=tokens)
-
-    def bar_on_subagents(self) -> str | None:
-        settings = self.agent.settings
-        keys = () if settings.switch else ("permissions.deny", "tools.disabled", "tools.exclude")
-        return next((key for key in keys if "agent" in tool_names(settings.layers.every(*key.split(".")))), None)
 
     def leave_out(self, step: ItemStep, items: Sequence[Candidate], why: Reason = _NOT_GIVEN) -> None:
         for each in items:

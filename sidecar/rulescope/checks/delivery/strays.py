@@ -30,7 +30,6 @@ _NOT_MODELLED = {
     ".trae/rules": "Trae",
     ".windsurf/rules": "Windsurf",
     ".windsurfrules": "Windsurf",
-    "QWEN.md": "Qwen Code",
     "WARP.md": "Warp",
 }
 # An agent's folder also holds these, whose files may have any name and header.
