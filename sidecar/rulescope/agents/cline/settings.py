@@ -44,7 +44,7 @@ def read_settings(step: Step, platform: str) -> Settings:
         rule_folders=tuple(dict.fromkeys([paths.join(home, "rules"), *rules])),
         documents=documents[0],
         servers_file=named("CLINE_MCP_SETTINGS_PATH", folder, "cline_mcp_settings.json"),
-        disabled_tools=strings(dig(values, "disabledTools")),
+        disabled_tools=[name.strip() for name in strings(dig(values, "disabledTools"))],
         disabled_plugins=[*strings(dig(values, "disabledPlugins")), *strings(dig(values, "disabledAgentPlugins"))],
         starts_in_plan_mode=dig(values, "planActMode") == "plan",
         window=window if type(window) is int and window > 0 else None,
