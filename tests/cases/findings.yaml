@@ -118,6 +118,7 @@
 - {case: an exclude from the project, files: {.claude/settings.json: '{"claudeMdExcludes": ["./old/CLAUDE.md", "./**/a.md", "/b.md"]}'}, expect: ["bad-settings .claude/settings.json:1 advisory ~ Write **/old/CLAUDE.md."]}
 - {case: a key in the singular, files: {opencode.json: '{"instruction": ["a.md"], "agent": {"a": {"instructions": ""}}}'}, expect: ["bad-settings opencode.json:1 advisory ~ The key is instructions."]}
 - {case: an entry that a file names, files: {opencode.json: '{"instructions": ["{file:./which.txt}"]}', which.txt: "docs/a.md\n", docs/a.md: Run the tests.}, expect: []}
+- {case: a space after a fence, agents: [qwen], files: {.qwen/rules/a.md: "--- \npaths: [\"*.ts\"]\n---\nUse types.\n", a.ts: ""}, expect: ["scope-ignored .qwen/rules/a.md:2 error ~ Delete the spaces after"]}
 - {case: a copy that has fallen behind, agents: [claude], ignore: "duplicated,restated", files: {AGENTS.md: $12, CLAUDE.md: $9}, expect: ["no-ref CLAUDE.md:1 error ~ It loses ≈42 tokens"]}
 - {case: the same in a subfolder, agents: [claude], ignore: "restated,near-copy", files: {a/AGENTS.md: $12, a/CLAUDE.md: $9}, expect: ["hidden a/AGENTS.md error ~ misses 3 lines"]}
 - {case: a reworded copy, agents: [claude], ignore: "restated,near-copy", files: {a/AGENTS.md: "$9Ask the agent.", a/CLAUDE.md: "$9Ask Claude."}, expect: []}

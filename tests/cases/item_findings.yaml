@@ -47,6 +47,7 @@
 # Dropped
 - {case: no name, files: {.claude/agents/judge.md: "---\ndescription: Judges.\n---\nJudge."}, expect: [dropped-item .claude/agents/judge.md error], fix: Name it judge}
 - {case: no description, files: {.claude/agents/judge.md: "---\nname: judge\n---\nJudge."}, expect: ["dropped-item .claude/agents/judge.md error ~ `description`"], fix: null}
+- {case: a space after a fence, agents: [qwen], files: {.qwen/skills/ship/SKILL.md: "---\r\nname: ship\r\ndescription: Ships.\r\n--- \r\nTag it."}, expect: ["dropped-item .qwen/skills/ship/SKILL.md:1 error ~ a space after"], fix: Delete the spaces after its ---}
 - {case: UTF-16, files: {.claude/skills/ship/SKILL.md: "-\0-\0-\0"}, expect: [unreadable .claude/skills/ship/SKILL.md error ~ UTF-8]}
 - {case: a subagent in UTF-16, files: {.claude/agents/a.md: "-\0-\0-\0\n\0n\0a\0m\0e\0:\0\n\0-\0-\0-\0"}, expect: [unreadable .claude/agents/a.md error ~ never has this subagent]}
 - {case: a dangling link, files: {.claude/skills/ship: ->../../gone}, expect: [broken-link .claude/skills/ship error]}

@@ -42,3 +42,8 @@ def read_header(text: str) -> Header:
     if not isinstance(parsed.value, dict | None):
         return Header(source, body, error="it is not a table of keys", line=2)
     return Header(source, body, parsed.value or {}, repeated=parsed.repeated)
+
+
+def without_spaces_after_fences(text: str) -> str:
+    """Some agents do not take `--- ` for the start or the end of a header."""
+    return re.sub(r"(?m)(?:^|(?<=\A\ufeff))---[ \t]*(?=\r?$)", "---", text, count=2) if _HEADER.match(text) else text

@@ -11,6 +11,7 @@ from rulescope.agents.items import Candidate, bad_header
 from rulescope.agents.qwen import built_in
 from rulescope.agents.qwen.syntax import as_text, header_values, matcher, normalized, split_header, without_comments
 from rulescope.core.model import Reason
+from rulescope.formats.item_headers import without_spaces_after_fences
 from rulescope.formats.javascript import length, trim
 from rulescope.formats.settings import strings
 from rulescope.workspace.file import File
@@ -29,7 +30,7 @@ def parse_skill(found: Candidate, file: File) -> Candidate | Reason:
     """`values` holds `when`, `is_hidden`, and for one that waits for a file, its `paths` and their `glob`."""
     values, body = split_header(file.text)
     if values is None or _lack(values):
-        return _incomplete("skill", values)
+        return _incomplete("skill", values, file.text)
     name, patterns = as_text(values["name"]), values.get("paths", [])
     if not re.fullmatch(r"[\w:.-]+", name):
         return _wrong("skill", "name", "may hold only letters, digits and _ : . -")
@@ -54,7 +55,7 @@ def parse_subagent(found: Candidate, file: File) -> Candidate | Reason:
     """One that another program runs has no body. `values` holds its `tools` if it names any, and those `barred`."""
     values, body = split_header(file.text)
     if values is None or _lack(values):
-        return _incomplete("subagent", values)
+        return _incomplete("subagent", values, file.text)
     name = as_text(values["name"])
     if trim(name).lower() in _RESERVED:
         return _wrong("subagent", "name", "is one that is reserved")
@@ -115,7 +116,9 @@ def _lack(values: Mapping[str, Any]) -> str | None:
     return next((key for key in ("name", "description") if not trim(as_text(values.get(key)))), None)
 
 
-def _incomplete(kind: str, values: Mapping[str, Any] | None) -> Reason:
+def _incomplete(kind: str, values: Mapping[str, Any] | None, text: str) -> Reason:
+    if values is None and without_spaces_after_fences(text) != text:
+        return bad_header(f"Qwen Code drops a {kind} that has a space after the `---` of its header.", line=1)
     if values is None:
         return bad_header(f"Qwen Code drops a {kind} that has no header on its first line.", line=1)
     return bad_header(f"Qwen Code drops a {kind} with no {_lack(values)}.", key=_lack(values))

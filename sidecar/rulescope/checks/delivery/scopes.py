@@ -13,6 +13,7 @@ from rulescope.core.limits import LimitError
 from rulescope.core.model import Reason
 from rulescope.edits.edit import Edit
 from rulescope.formats import bom, globs, intent, markdown
+from rulescope.formats.item_headers import without_spaces_after_fences
 from rulescope.workspace import search
 from rulescope.workspace.file import File
 from rulescope.workspace.ignored import in_submodule, is_ignored, submodules
@@ -135,6 +136,10 @@ def _ignored(reach: Reach, file: File, scope: Scope, header: intent.Header) -> F
         header.scope_entries(native) if meant else [e for e in header.entries if e.name in ("alwaysapply", "trigger")]
     )
     misplaced = header.inner.start > 1 or not header.is_closed or header.is_autocorrected
+    bare = without_spaces_after_fences(file.text)
+    unspaced = _scope_with(reach, file, bare) if works and bare != file.text else None
+    is_spaced = unspaced is not None and unspaced.mode != scope.mode
+    misplaced = misplaced or is_spaced
     key, name = entries[0].key, reach.spec.name
     # A dialect may say "always" with another key than that of its patterns.
     native = dialect.render(meant)[0].partition(":")[0]
@@ -153,6 +158,8 @@ def _ignored(reach: Reach, file: File, scope: Scope, header: intent.Header) -> F
     form = dialect.advice(meant)
     if works and header.is_autocorrected:
         repair = "Write each fence of the header as three hyphens, `---`. An editor has made dashes of them."
+    elif is_spaced:
+        repair = "Delete the spaces after `---`, which hide the header."
     elif works:
         repair = f"Write {form}, in a header that opens on line 1 and is closed." if misplaced else f"Write {form}."
     elif any("---" in line for line in markdown.lines(file.text)[header.inner.start : header.inner.stop]):

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from rulescope.formats.headers import parse_yaml
-from rulescope.formats.item_headers import read_header
+from rulescope.formats.item_headers import read_header, without_spaces_after_fences
 
 # A top-level key whose value starts on its line, with the indented lines that continue it.
 _ENTRY = re.compile(r"^([\w-]+):[ \t]+(\S(?:[^\r\n]*\S)?(?:[ \t]*\r?\n[ \t]+\S(?:[^\r\n]*\S)?)*)", re.MULTILINE)
@@ -39,6 +39,8 @@ def mend(text: str, key: str | None, name: str) -> Mend | None:
         return None
     if trimmed != text:
         return Mend(trimmed, "start it with its header")
+    if (bare := without_spaces_after_fences(text)) != text:
+        return Mend(bare, "delete the spaces after its ---")
     start = text.index("\n") + 1
     quoted = _ENTRY.sub(lambda entry: _quoted(entry, key), header.source)
     if quoted != header.source:
