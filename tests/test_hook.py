@@ -105,6 +105,8 @@ WRITES = {
     "not Markdown": (PAIR, ".claude/rules/a.txt", LONG, []),
     "a README": (PAIR, "README.md", RUN, []),
     "a copy": (PAIR | {"docs/juice.md": RUN}, "AGENTS.md", LONG + RUN, [*ASKED, "copy"]),
+    "a copy on the way": (PAIR | {"api/README.md": RUN}, "api/db/AGENTS.md", RUN, [*ASKED, "copy"]),
+    "a copy that git ignores": (PAIR | {"docs/out/a.md": RUN, ".gitignore": "out/"}, "AGENTS.md", LONG + RUN, ASKED),
     "an old copy": ({"AGENTS.md": RUN, "README.md": RUN}, "AGENTS.md", RUN + LONG, ASKED),
     "half of a surrogate pair": ({}, "AGENTS.md", "Caf\ud800", ASKED),
     "an ignored code": ({"rulescope.toml": 'ignore = ["no-agents"]'}, "CLAUDE.md", LONG, ASKED),
@@ -352,8 +354,14 @@ def test_hooks_that_run_at_once_say_each_thing_once(hook, home):
     assert [said.count(words) for words in ("Offer to", "no-agents", "single tool call")] == [1, 1, 1]
 
 
+def test_a_tracked_copy_is_found_anywhere(hook):
+    write(hook.repo, PAIR | {"web/deep/README.md": RUN})
+    git(hook.repo, "add", ".")
+    assert "already in web/deep/README.md" in hook.told("PreToolUse", "Write", "api/AGENTS.md", content=RUN)
+
+
 def test_the_gate_loads_nothing_heavy(hook):
     command = [sys.executable, "-X", "importtime", "-m", "rulescope", "hook"]
     done = subprocess.run(command, input=json.dumps(GOOD), capture_output=True, text=True, check=True)
     assert "deny" in done.stdout
-    assert not re.findall(r"pygls|tiktoken|markdown_it|yaml|wcmatch|argparse|rulescope\.agents", done.stderr)
+    assert not re.findall(r"pygls|tiktoken|markdown_it|yaml|wcmatch|argparse|urllib|rulescope\.agents", done.stderr)

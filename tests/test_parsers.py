@@ -25,7 +25,7 @@ from rulescope.analysis.run import Run
 from rulescope.checks.config import ConfigError, read_config
 from rulescope.checks.engine import check
 from rulescope.checks.layout.document import Document
-from rulescope.core import tokens
+from rulescope.core import tokenizer, tokens
 from rulescope.core.limits import LimitError
 from rulescope.formats import globs, intent, markdown
 from rulescope.formats.fields import split_header
@@ -223,5 +223,5 @@ def test_a_transcript_is_read_whatever_its_fields_hold(name, repo, home):
 
 def test_a_long_text_counts_the_same_in_pieces():
     text = "Don't ship it,  ever.\n\n" * 50_000
-    assert len(tokens._pieces(text)) > 1
+    assert len(tokenizer._pieces(text)) > 1
     assert tokens.count(text) == 50_000 * tokens.count("Don't ship it,  ever.\n\n")

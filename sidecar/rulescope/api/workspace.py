@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 
 from rulescope.core.folders import home_folder
-from rulescope.library import with_added
 from rulescope.workspace.file import File
 from rulescope.workspace.memo import Memos, per_files, per_start, per_tree
 from rulescope.workspace.readers import DiskReader, FileReader, Kind, MemoryReader
@@ -33,7 +32,12 @@ __all__ = [
 
 def snapshot_of(*roots: str, cwd: str | None = None, trusted: bool = True, add_dirs: Sequence[str] = ()) -> Snapshot:
     """These folders on the disk, with this process's home and environment."""
-    folders = with_added([Root(root) for root in roots], add_dirs)
+    folders = [Root(root) for root in roots]
+    if add_dirs:
+        # The write gate waits for this module, and has no use for the agents.
+        from rulescope.library import with_added
+
+        folders = with_added(folders, add_dirs)
     snapshot = open_workspace(folders, cwd=cwd, home=home_folder(), env=dict(os.environ), trusted=trusted)
     snapshot.require_folders()
     return snapshot

@@ -2,6 +2,8 @@
 
 import gc
 import sys
+from importlib import import_module
+from types import ModuleType
 
 COMMANDS = {
     "show": "what an agent has after reading these files, and why not the rest",
@@ -26,10 +28,24 @@ _COLLECTION_THRESHOLD = 50_000
 def console() -> int:
     """`main`, for a process that runs nothing else."""
     gc.set_threshold(_COLLECTION_THRESHOLD)
+    _import_dataclasses_alone()
     status = main()
     # The process is ending, so searching what it made for garbage is wasted time.
     gc.freeze()
     return status
+
+
+def _import_dataclasses_alone() -> None:
+    """It imports `inspect`, a tenth of a short command's time, and on Python 3.11 needs it only to make a docstring.
+
+    So it gets a stand-in, which imports the real module when it is first used. No other module sees the stand-in.
+    """
+    if "inspect" in sys.modules or sys.version_info >= (3, 12):
+        return
+    stand_in = sys.modules["inspect"] = ModuleType("inspect")
+    import_module("dataclasses")
+    del sys.modules["inspect"]
+    vars(stand_in)["__getattr__"] = lambda name: getattr(import_module("inspect"), name)
 
 
 def main(argv: list[str] | None = None) -> int:

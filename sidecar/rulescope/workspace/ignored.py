@@ -9,7 +9,6 @@ from rulescope.core import paths
 from rulescope.core.caches import cached
 from rulescope.core.limits import LimitError
 from rulescope.core.model import Note
-from rulescope.formats import globs
 from rulescope.workspace.git import GitError, git
 from rulescope.workspace.memo import per_files
 from rulescope.workspace.snapshot import Snapshot
@@ -100,6 +99,10 @@ def _patterns(snapshot: Snapshot, folder: str) -> _Patterns | Note:
     path = paths.join(folder, ".gitignore")
     files = [snapshot.read(paths.join(folder, ".git", "info", "exclude")), snapshot.read(path)]
     lines = [line for file in files for line in file.without_bom.splitlines()]
+    if not lines:
+        return []
+    from rulescope.formats import globs
+
     try:
         lines = globs.ignore_lines(lines)
     except LimitError as error:

@@ -11,7 +11,6 @@ from rulescope.core.model import NOT_READ, UsageError
 from rulescope.formats.guidance import Line as Guidance
 from rulescope.formats.guidance import composed
 from rulescope.formats.guidance import lines as guidance_lines
-from rulescope.formats.references import LINK_TARGET
 from rulescope.workspace.snapshot import Snapshot
 
 AGENTS, CLAUDE = "AGENTS.md", "CLAUDE.md"
@@ -122,6 +121,9 @@ class Document:
     @cached_property
     def link_targets(self) -> frozenset[str]:
         """What may be the targets of links, leaving out those that plainly lead to no file of the repository."""
+        # The write gate waits for this module, and has no use for links.
+        from rulescope.formats.references import LINK_TARGET
+
         targets = (enclosed or bare for enclosed, bare in LINK_TARGET.findall(self.text)) if b"]" in self.data else ()
         return frozenset(target for target in targets if not re.match(r"[#/?]|[a-zA-Z][\w+.-]*:", target))
 

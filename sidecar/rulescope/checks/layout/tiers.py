@@ -99,11 +99,14 @@ def markdown_files(snapshot: Snapshot, directory: str) -> dict[str, str]:
 
 def documentation(snapshot: Snapshot, directory: str) -> dict[str, Document]:
     """The files that are compared for copied content, by name. A file with several names is here once."""
+    return documents_among(snapshot, markdown_files(snapshot, directory))
+
+
+def documents_among(snapshot: Snapshot, files: dict[str, str]) -> dict[str, Document]:
     found: dict[str, str] = {}
-    for name, path in markdown_files(snapshot, directory).items():
+    for name, path in files.items():
         if is_documentation(name):
             real = snapshot.real(path)
             if real == path or real not in found:
                 found[real] = name
-    files = markdown_files(snapshot, directory)
     return {name: read(snapshot, files[name]) for name in sorted(found.values())}

@@ -5,9 +5,10 @@ from contextlib import suppress
 
 from rulescope.checks.layout import refs, tiers
 from rulescope.checks.layout.document import AGENTS, CLAUDE, RUN_LINES, Document, content, is_unknown, read, run_keys
-from rulescope.core import paths
+from rulescope.core import limits, paths
 from rulescope.workspace.attributes import is_marked_generated
 from rulescope.workspace.git import GitError, git
+from rulescope.workspace.ignored import is_ignored
 from rulescope.workspace.snapshot import Snapshot
 
 # Enough to find the original. A run that more files hold is a template.
@@ -55,11 +56,32 @@ def holders_of(snapshot: Snapshot, written: str, after: Document) -> list[str]:
 
     return [
         name
-        for name, document in tiers.documentation(snapshot, root).items()
+        for name, document in tiers.documents_among(snapshot, _markdown_at_hand(snapshot, root, written)).items()
         if holds(document)
         and snapshot.real(path := paths.join(root, name)) != snapshot.real(written)
         and not is_marked_generated(snapshot, path)
     ][:_HOLDERS_NAMED]
+
+
+def _markdown_at_hand(snapshot: Snapshot, root: str, written: str) -> dict[str, str]:
+    """What git tracks, and what is new in `docs`, in the rules or on the way to the file, each by its name.
+
+    To find the other untracked files, git would have to walk the whole tree.
+    """
+    try:
+        tracked = os.fsdecode(git(root, f"--work-tree={root}", "ls-files", "-z", "*.md")).split("\0")[:-1]
+    except GitError:
+        return tiers.markdown_files(snapshot, root)
+    if len(tracked) > limits.RULE_FILES:
+        return tiers.markdown_files(snapshot, root)
+    found = {name: paths.join(root, name) for name in tracked}
+    folders = paths.between(root, os.path.dirname(written))
+    near = [os.path.join(folder, name) for folder in folders for name in snapshot.names(folder)]
+    for folder in (paths.join(root, "docs"), *(paths.join(folder, tiers.RULES) for folder in folders)):
+        near += snapshot.walk(folder, follow_links=False)
+    new = {path for path in near if path.endswith(".md")}.difference(found.values())
+    found |= {paths.relative(path, root): path for path in new if not is_ignored(snapshot, path)}
+    return dict(sorted(found.items()))
 
 
 def extra_rules_folders(snapshot: Snapshot, top: str | None) -> list[str]:
