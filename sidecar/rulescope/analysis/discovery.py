@@ -51,7 +51,8 @@ def in_folder(snapshot: Snapshot, folder: str) -> Found:
         if name.partition("/")[0] in spellings and snapshot.exists(path := paths.join(folder, name)):
             problem = snapshot.problem(path)
             inner = snapshot.walk(path) if problem and problem.code == "folder" else Found([path])
-            found += [each for each in inner if os.path.basename(each) not in _LITTER and not _is_apart(each)]
+            files = [each for each in inner if each.rpartition(os.sep)[2] not in _LITTER]
+            found += [each for each in files if not _is_apart(each)] if any(name in part for part in APART) else files
             stops += inner.stops
     return Found(dict.fromkeys(found), stops)
 

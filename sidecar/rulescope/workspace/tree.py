@@ -39,6 +39,11 @@ class Tree:
         if is_too_deep(path):
             self._unreachable.add(path)
             return path
+        parent, _, name = path.rpartition(os.sep)
+        # Most paths are plain files in a folder that is known.
+        if name and parent in self._reals and self._kind_at(real := self._child(self._reals[parent], name)) != "link":
+            self._reals[path] = real
+            return real
         below = []
         while path not in self._reals and (parts := os.path.split(path))[0] != path:
             below.append((path, parts[1]))
