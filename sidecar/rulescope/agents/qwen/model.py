@@ -123,7 +123,7 @@ class Qwen(Agent):
         for folder in self.folders:
             for path in sorted(step.walk(folder, follow_links=False)):
                 step.considered.append(path)
-                if not (file := step.read(path)):
+                if not path.endswith(".md") or not (file := step.read(path)):
                     continue
                 try:
                     scope = self.scope(step.snapshot, Place(path, self.root, RULES))
