@@ -2,21 +2,21 @@
 
 import json
 import shlex
+from pathlib import Path
 
 import pytest
 
 from rulescope.agents.levelcode.model import PREAMBLE
 from rulescope.core.model import UsageError
 from rulescope.guardrails import load, repos
-from rulescope.guardrails.settings import change_settings
+from rulescope.guardrails.settings import change_settings, config_path
 from rulescope.lsp import handover, plugin
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.panel import panel
 from rulescope.workspace.roots import Root
 from tests.lsp.language_client import Client
-from tests.support import git, write
+from tests.support import CAN_LINK, git, needs_links, write
 
-CONFIG = ".config/rulescope/config.toml"
 PROMPT = "guardrails/system-prompt.md"
 
 
@@ -24,7 +24,8 @@ PROMPT = "guardrails/system-prompt.md"
 def editor(repo, home, tmp_path):
     write(tmp_path, {"private/AGENTS.md": "HIDDEN", "AGENTS.md": "HIDDEN"})
     write(repo, {"AGENTS.md": "Top", "api/AGENTS.md": "Api", "my dir/CLAUDE.md": "Spaced"})
-    write(repo, links={"out": "../private", "linked/AGENTS.md": "../../private/AGENTS.md", "in/AGENTS.md": "../n.md"})
+    links = {"out": "../private", "linked/AGENTS.md": "../../private/AGENTS.md", "in/AGENTS.md": "../n.md"}
+    write(repo, links=links if CAN_LINK else {})
     write(repo, {"n.md": "Inside"})
     editor = Editor(str(home), {})
     editor.set_folders([Root(str(repo))], {})
@@ -41,24 +42,24 @@ def labels(rules):
         ("api/new.py", ["api/AGENTS.md"], ""),
         ("api", ["api/AGENTS.md"], ""),
         ("{repo}/api/db.py", ["api/AGENTS.md"], ""),
-        ("file://{repo}/my%20dir/x", ["my dir/CLAUDE.md"], ""),
-        ("in/x", ["in/AGENTS.md"], ""),
+        ("{uri}/my%20dir/x", ["my dir/CLAUDE.md"], ""),
+        pytest.param("in/x", ["in/AGENTS.md"], "", marks=needs_links),
         ("", [], ""),
         ("x" * 5000, [], ""),
         ("../private/x", [], "1 path outside"),
         ("api/../../private/x", [], "1 path outside"),
         ("{repo}/../private/x", [], "1 path outside"),
-        ("out/x", [], "1 path outside"),
+        pytest.param("out/x", [], "1 path outside", marks=needs_links),
         ("api/\0", [], "1 path outside"),
         ("api/\ud800", [], "1 path outside"),
         ("file://[", [], "1 path outside"),
         ("other://host/api/x", [], "1 path outside"),
-        ("linked/x", [], "linked/AGENTS.md is left out"),
+        pytest.param("linked/x", [], "linked/AGENTS.md is left out", marks=needs_links),
     ],
     ids=lambda value: ascii(value)[:30],
 )
 def test_rules_come_from_the_workspace_alone(name, brought, notice, editor, repo, tmp_path):
-    rules = handover.project_rules(editor, [name.format(repo=repo)] * 2)
+    rules = handover.project_rules(editor, [name.format(repo=repo, uri=repo.as_uri())] * 2)
     assert labels(rules) == ["AGENTS.md", *brought]
     assert rules["text"].startswith(PREAMBLE.lstrip() + "### AGENTS.md\nTop")
     assert notice in rules["answer"] and len(rules["notices"]) == bool(notice)
@@ -134,11 +135,12 @@ def test_guardrails_are_changed_over_the_protocol_and_follow_their_files(repo, h
         return client.next("rulescope/panel", lambda got: wanted(got["panel"]["guardrails"]))["panel"]["guardrails"]
 
     def touched(path):
-        client.notify("workspace/didChangeWatchedFiles", {"changes": [{"uri": f"file://{path}", "type": 2}]})
+        client.notify("workspace/didChangeWatchedFiles", {"changes": [{"uri": Path(path).as_uri(), "type": 2}]})
 
     assert [row["value"] for row in client.request("rulescope/guardrailsRepositories", {})] == ["", "team"]
     assert "no such folder" in client.request("rulescope/changeGuardrails", {"repository": client.uri("nowhere")})
-    assert not (home / CONFIG).exists()
+    config = Path(config_path())
+    assert not config.exists()
     change = {"id": "change", "method": "rulescope/changeGuardrails", "params": {"repository": "team"}}
     client.send(change)
     assert {"title": "Approved for go", "text": "a, b"} in shown(lambda rails: rails["source"] == "team")["facts"]
@@ -147,8 +149,8 @@ def test_guardrails_are_changed_over_the_protocol_and_follow_their_files(repo, h
     touched(f"{clone}/{PROMPT}")
     assert "It is empty" in shown(lambda rails: rails["source"] == "built-in")["warnings"][0]
 
-    write(home, {CONFIG: "guardrails_enabled = false"})
-    touched(home / CONFIG)
+    config.write_text("guardrails_enabled = false")
+    touched(config)
     assert shown(lambda rails: rails["source"] == "off")["actions"][0]["command"] == "rulescope.enableGuardrails"
     client.close()
     assert not list(repo.iterdir())

@@ -1,14 +1,12 @@
 """Drives a real `rulescope serve` over stdio, as an editor does."""
 
 import asyncio
-import os
-import sys
 
 import pytest
 from lsprotocol import types
 from pytest_lsp import client_capabilities, make_test_lsp_client
 
-from tests.support import write
+from tests.support import COMMAND, write
 
 
 async def connect(folder):
@@ -19,7 +17,7 @@ async def connect(folder):
     client.feature(types.WORKSPACE_WORKSPACE_FOLDERS)(lambda params: folders)
     client.feature("rulescope/panel")(lambda params: client.announced.put_nowait(params.panel))
     # Started as the extension starts it, but in the workspace, whose modules must still not be imported.
-    await client.start_io(os.path.join(os.path.dirname(sys.executable), "rulescope"), "serve", "--stdio", cwd=folder)
+    await client.start_io(COMMAND, "serve", "--stdio", cwd=folder)
     capabilities = client_capabilities("visual-studio-code")
     # The profile is of a VS Code that is older than any we run on.
     capabilities.workspace.did_change_watched_files.relative_pattern_support = True

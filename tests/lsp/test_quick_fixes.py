@@ -4,7 +4,7 @@ import pytest
 
 from rulescope.checks.repair import trial
 from tests.lsp.test_language import MESSAGE, PAIR, PUBLISH, RULE, SCOPED, UNSCOPED, codes_of, titled
-from tests.support import write
+from tests.support import needs_modes, write
 from tests.test_repairs import tree
 
 ASK = "window/showMessageRequest"
@@ -137,6 +137,7 @@ def test_a_fix_is_proven_only_when_picked_and_a_refusal_says_why(editor, repo, m
     assert not (repo / "AGENTS.md").exists()
 
 
+@needs_modes
 def test_a_symlink_is_made_on_the_disk_and_can_be_taken_back(editor, repo):
     client = editor({"CLAUDE.md": "Be kind.\n"})
     (repo / "CLAUDE.md").chmod(0o600)

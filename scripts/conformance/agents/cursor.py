@@ -1,6 +1,7 @@
 """Cursor's SDK. Its servers write the prompt, so what is compared is what it uploads to them: see cursor.mjs."""
 
 import json
+import os
 import posixpath
 import re
 from collections.abc import Iterator
@@ -85,13 +86,13 @@ def _predicted(scenario: Scenario) -> Iterator[str]:
     snapshot = open_workspace([scenario.workspace], home=HOME, env={}, reader=reader)
     # Work in every folder brings all that waits for one.
     for path in (*scenario.files, *scenario.symlinks):
-        folder = path if snapshot.is_folder(scenario.absolute(path)) else posixpath.dirname(path)
+        folder = path if snapshot.is_folder(os.path.abspath(scenario.absolute(path))) else posixpath.dirname(path)
         run.read(scenario.absolute(posixpath.join(folder, "any-file")))
     report = run.report(whole_workspace=True)
     sent = {rule.real_path for rule in report.rules if rule.copies}
     # Two names for one file share a row, so every name is asked about.
-    links = scenario.absolute_links()
-    for path in {*files, *links, *(path for link in links for path in snapshot.walk(link))}:
+    links = list(map(os.path.abspath, scenario.absolute_links()))
+    for path in {*map(os.path.abspath, files), *links, *(path for link in links for path in snapshot.walk(link))}:
         if isinstance(scope := scope_of(agent_of(run), snapshot, path), Scope):
             when = "\n".join(scope.patterns) or (scope.description if scope.mode == "model" else "")
             is_missing = scope.mode in ("always", "folder") and snapshot.real(path) not in sent
