@@ -13,3 +13,10 @@
   language: python
   pass_filenames: false
   always_run: true
+- id: rulescope-sync
+  name: rulescope sync --check
+  description: Fails if a sync would change a file, or if a generated copy has been edited.
+  entry: rulescope sync --check
+  language: python
+  pass_filenames: false
+  always_run: true

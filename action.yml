@@ -13,6 +13,9 @@ inputs:
   max-growth:
     description: The most that an agent's tokens may grow. By default, max-growth in rulescope.toml.
     default: ""
+  sync:
+    description: Whether to fail if `rulescope sync` would change a file.
+    default: "false"
   comment:
     description: Whether to comment on the pull request. The job summary is written either way.
     default: "true"
@@ -33,6 +36,7 @@ runs:
         RULESCOPE_BASE: ${{ inputs.base }}
         RULESCOPE_ONLY_NEW: ${{ inputs.only-new }}
         RULESCOPE_MAX_GROWTH: ${{ inputs.max-growth }}
+        RULESCOPE_SYNC: ${{ inputs.sync }}
         RULESCOPE_COMMENT: ${{ inputs.comment }}
         RULESCOPE_TOKEN: ${{ github.token }}
       run: |

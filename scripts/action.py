@@ -69,6 +69,10 @@ def examine(pull: dict[str, Any] | None) -> tuple[int, list[str]]:
         # With no change there is no table.
         if "\n|" in diff.stdout:
             sections.append(diff.stdout.strip())
+    if given("SYNC").lower() == "true" and (stale := sync_section(directory)):
+        status = 1
+        annotate("error", "The agents' files are not in sync. Run `rulescope sync` and commit the result.")
+        sections.append(stale)
     if annotations.stdout:
         findings = json.loads(rulescope("check", *trust, *since, "--json", "--", directory).stdout)["findings"]
         sections.append(findings_section(findings, "New findings" if since else "Findings"))
@@ -119,6 +123,16 @@ def findings_section(findings: list[dict[str, Any]], title: str) -> str:
         said = plain(f"{finding['message']} {finding['repair']}")
         lines.append(f"- **{finding['code']}** ({finding['severity']}) {code_span(plain(place))}: {code_span(said)}")
     return "\n".join(lines)
+
+
+def sync_section(directory: str) -> str:
+    """What `sync --check` objects to, if anything. A sync reads nothing outside the repository, so a fork's may run."""
+    checked = rulescope("sync", "--check", "--json", "--", directory)
+    report = json.loads(checked.stdout)
+    files = [(each["action"], each["path"]) for each in report["changes"]]
+    files += [("edited by hand", each["path"]) for each in report["notices"] if each["code"] == "edited"]
+    lines = [f"- {what}: {code_span(plain(path))}" for what, path in files]
+    return "\n".join(["### Not in sync", "", "Run `rulescope sync`.", "", *lines]) if checked.returncode else ""
 
 
 def shortened(report: str) -> str:

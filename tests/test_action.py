@@ -123,6 +123,19 @@ def test_a_refused_comment_leaves_the_summary_and_the_verdict(refusal, level, jo
     assert f"::{level} title=Rulescope::The comment could not be written" in result.log
 
 
+def test_files_that_are_not_in_sync_fail_the_job_if_it_asks(job, cli):
+    files = {"CLAUDE.md": "Be brief.\n"}
+    assert job(files).status == 0
+    stale = job(files, sync="true")
+    assert (stale.status, "### Not in sync" in stale.summary, "- create: `AGENTS.md`" in stale.summary) == (
+        1,
+        True,
+        True,
+    )
+    cli("sync")
+    assert job({}, sync="true").status == 0
+
+
 def test_a_fork_is_untrusted(job, tmp_path):
     write(tmp_path, {"outside.md": "Private."})
     (tmp_path / "repo/CLAUDE.local.md").symlink_to("../outside.md")
