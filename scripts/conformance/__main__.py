@@ -13,6 +13,7 @@ from scripts.conformance.recorder import Installed, install
 
 # Seeds are drawn from a range so wide that two runs will hardly ever share a workspace.
 _SEEDS = 1_000_000_000
+_COUNT = 20
 
 
 def _arguments() -> argparse.Namespace:
@@ -24,7 +25,7 @@ def _arguments() -> argparse.Namespace:
     add("--agent", action="append", choices=drivers(), help="may be repeated (default: all)")
     add("--version", help="of the one --agent: a number, or an npm tag such as latest (default: the one modelled)")
     add("--seed", type=int, default=random.randrange(_SEEDS), help="of the first workspace (default: a fresh one)")
-    add("--count", type=int, default=20, help="random workspaces for each agent (default: %(default)s)")
+    add("--count", type=int, help=f"random workspaces for each agent (default: {_COUNT}, or the proof's own)")
     add("--no-shrink", action="store_true", help="leave a disagreement as large as it was found")
     add("--store", action="store_true", help="keep each disagreement, or each scenario given, in tests/recordings")
     mode = parser.add_mutually_exclusive_group().add_argument
@@ -39,7 +40,7 @@ def _arguments() -> argparse.Namespace:
         parser.error("--latest chooses the version itself")
     if (arguments.version or arguments.record) and len(arguments.agent or ()) != 1:
         parser.error("--version and --record need exactly one --agent")
-    if arguments.count < 1:
+    if arguments.count is not None and arguments.count < 1:
         parser.error("--count must be at least 1")
     return arguments
 
@@ -56,10 +57,11 @@ def _problems(agent_id: str, arguments: argparse.Namespace) -> list[str]:
         files = [arguments.record] if arguments.record else cases.stored_files(agent_id)
         selection = replay.Selection(files, arguments.only or ["*"], arguments.store, arguments.requests)
         return replay.run(announced(", ".join(path.name for path in files)), selection)
-    options = proofs.Options(arguments.seed, arguments.count, not arguments.no_shrink, arguments.store)
     problems = []
     for name in arguments.proof or proofs.names():
         if agent_id in (proof := proofs.load(name)).AGENTS:
+            count = arguments.count or getattr(proof, "COUNT", _COUNT)
+            options = proofs.Options(arguments.seed, count, not arguments.no_shrink, arguments.store)
             problems += [f"{name}: {line}" for line in proof.prove(announced(name), options)]
     return problems
 

@@ -1,7 +1,7 @@
 """End-to-end proofs against real agents: one file a proof, named as `--proof` names it.
 
 A proof defines `AGENTS`, the ids that it applies to, and `prove(agent, options)`, which returns one line for each
-thing that went wrong. It may print its progress.
+thing that went wrong. It may print its progress, and set `COUNT`, the number of workspaces that it draws by default.
 """
 
 import importlib

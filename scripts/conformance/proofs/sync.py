@@ -1,4 +1,4 @@
-"""Syncs random layouts, runs the real agent on each result, and holds what it sends against sync's own table."""
+"""Syncs random layouts, runs the real agents on each result, and holds what they send against sync's own table."""
 
 import json
 import os
@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,18 +19,26 @@ from scripts.conformance.recorder import Installed, record
 from scripts.conformance.scenario import MARKER, Scenario
 from scripts.conformance.sync_layouts import SOURCES, Layout
 
-AGENTS = tuple(drivers())
+# An agent whose servers write the prompt does not show when a rule arrives. It takes part in teams all the same.
+AGENTS = tuple(name for name, driver in drivers().items() if not driver.upload)
+COUNT = 30
 
 
 def prove(agent: Installed, options: Options) -> list[str]:
-    problems, results = [], Counter[str]()
+    problems, results, runs = [], Counter[str](), 0
     for seed in range(options.seed, options.seed + options.count):
         chance = random.Random(seed)
         layout = sync_layouts.draw(chance)
-        # The other agents decide what the best plan is, so they are drawn too.
-        team = dict.fromkeys([agent.driver.id, *(each for each in (*AGENTS, "cursor") if chance.random() < 0.6)])
-        files, table = _synced(layout.files | {"rulescope.toml": f"agents = {json.dumps(sorted(team))}\n"})
+        # The team decides what the best plan is, so it is drawn too. Each of its members is run on the result.
+        team = [
+            *chance.sample(AGENTS, chance.randint(2, 5)),
+            *(each for each in drivers() if each not in AGENTS and chance.random() < 0.5),
+        ]
+        if agent.driver.id not in team:
+            continue
+        files, table = _synced(*layout.files.items(), ("rulescope.toml", f"agents = {json.dumps(sorted(team))}\n"))
         reads = chance.sample(SOURCES, len(SOURCES))
+        runs += 1
         turns = record(agent, Scenario(f"sync-{seed}", files=files, read=reads)).turns
         if len(turns) != len(reads) + 1:
             problems.append(f"seed {seed}: the agent stopped after {len(turns)} requests")
@@ -38,15 +47,17 @@ def prove(agent: Installed, options: Options) -> list[str]:
         results.update(cells.values())
         found = [*_untrue_of_rules(layout, files, cells, reads, turns), *_untrue_of_skills(layout, cells, turns[0])]
         problems += [f"seed {seed}: {line}" for line in found]
-    print(f"  seeds {options.seed} to {options.seed + options.count - 1}: {dict(results)}, {len(problems)} untrue")
+    seeds = f"seeds {options.seed} to {options.seed + options.count - 1}"
+    print(f"  {seeds}: in {runs} teams, {dict(results)}, {len(problems)} untrue", flush=True)
     return problems
 
 
-def _synced(files: dict[str, str]) -> tuple[dict[str, str], dict[str, Any]]:
+@cache
+def _synced(*files: tuple[str, str]) -> tuple[dict[str, str], dict[str, Any]]:
     """The files after the real command has run on them, and its report."""
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder, "repo")
-        for name, text in files.items():
+        for name, text in files:
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_text(text)
         env = {"PATH": os.environ["PATH"], "HOME": folder, "PYTHONPATH": str(Path(__file__).parents[3] / "sidecar")}
@@ -87,10 +98,10 @@ def _untrue_of_rules(
 
 
 def _untrue_of_skills(layout: Layout, cells: dict[str, str], launch: dict[str, Any]) -> Iterator[str]:
-    """One agent lists a skill's description, and another its path alone."""
+    """Most agents list a skill's description, one its path alone, and one only its name."""
     sent = "\n".join(strings(launch))
     for number, name in enumerate(layout.skills):
-        times = sent.count(f"Does job {number}.") or sent.count(f"/{name}/SKILL.md")
+        times = sent.count(f"Does job {number}.") or sent.count(f"/{name}/SKILL.md") or sent.count(name)
         result = next(cell for path, cell in cells.items() if path.endswith(f"/{name}/SKILL.md"))
         if (result == "exact") != (times == 1):
             yield f"the skill {name} is said to be {result}, but it is listed {times} times"
