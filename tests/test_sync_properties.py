@@ -79,5 +79,7 @@ def test_a_random_layout(seed, repo, home, cli):
     assert cli("sync", "--check").status == 0
     assert cli("sync", "--json").json()["changes"] == []
     assert files_in(repo) == after
-    if not any(cell["result"] == "not possible" for rule in report["rules"] for cell in rule["agents"]):
-        assert [each for each in cli("check", "--json").json()["findings"] if each["severity"] == "error"] == []
+    checked = cli("check", "--dry-run", "--json").json()
+    assert checked["diff"] == ""
+    left = [each for each in checked["findings"] if each["severity"] == "error" or "rulescope sync" in each["repair"]]
+    assert not left, [f"{each['severity']} {each['code']} {each['path']}: {each['message']}" for each in left]

@@ -42,7 +42,8 @@ def check(
     found = [*delivered, *overlap.unexplained(snapshot, laid_out, delivered)]
     found = [finding for finding in found if not snapshot.workspace.left_out.has(finding.path)]
     found = [finding for finding in found if not for_sync.is_about_a_copy(snapshot, finding)]
-    return [_as_told(snapshot, config.graded(finding)) for finding in found if config.reports(finding)]
+    found = [_as_told(snapshot, config.graded(finding)) for finding in found if config.reports(finding)]
+    return for_sync.marked(snapshot, config.team.root, found)
 
 
 def causes(snapshot: Snapshot, directory: str, config: Config) -> list[Finding]:

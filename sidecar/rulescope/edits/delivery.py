@@ -24,7 +24,11 @@ _Index = dict[str, list[Arrival]]
 
 
 def losses(
-    before: Reach, after: Reach, rescoped: Collection[str], may_go: Callable[[Line], bool], generated: Collection[str]
+    before: Reach,
+    after: Reach,
+    rescoped: Collection[str],
+    may_go: Callable[[Line], bool],
+    generated: Collection[str] = (),
 ) -> Iterator[Objection]:
     """The files of which the agent would get less, or less often. Those in `rescoped` may get their written scope."""
     kept = set(after.arrivals)

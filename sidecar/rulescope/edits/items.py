@@ -13,6 +13,7 @@ from rulescope.core import paths
 from rulescope.core.items import Item
 from rulescope.edits.changes import Change, text_of
 from rulescope.edits.objection import Objection
+from rulescope.formats import sync_marks
 from rulescope.formats.references import relative_paths
 from rulescope.workspace.git import GitError, files_holding
 from rulescope.workspace.snapshot import Snapshot
@@ -35,14 +36,17 @@ def objections(
     tables = {(new.target, new.start): new for new in item_reaches(after, team, owners)}
     for old in item_reaches(before, team, owners):
         if new := tables.get((old.target, old.start)):
-            yield from (each for each in _losses(old, new, moved) if each.paths[0] not in generated)
+            yield from (each for each in _losses(old, new, moved, team.root) if each.paths[0] not in generated)
             yield from _repeats(old, new)
 
 
-def _losses(old: ItemReach, new: ItemReach, moved: Mapping[str, str]) -> Iterator[Objection]:
-    """It may come from another file than before, if that has the same text."""
+def _losses(old: ItemReach, new: ItemReach, moved: Mapping[str, str], root: str) -> Iterator[Objection]:
+    """It may come from another file than before, if that has the same text or is sync's pointer to it."""
     kept = [row for row in new.rows if is_available(row)]
     by_path, by_text = {row.real_path: row for row in kept}, {_sense(row): row for row in kept}
+    for row in kept:
+        if mark := sync_marks.first(row.body or "", "copy"):
+            by_path.setdefault(paths.join(root, mark.source), row)
     for row in filter(is_available, old.rows):
         path = row.real_path or ""
         now = by_path.get(moved.get(path, path)) or by_text.get(_sense(row))

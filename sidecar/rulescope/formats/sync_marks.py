@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -53,6 +54,13 @@ def marks(text: str) -> Iterator[Mark]:
 
 def first(text: str, kind: str) -> Mark | None:
     return next((mark for mark in marks(text) if mark.kind == kind), None)
+
+
+def indexed(text: str) -> list[str]:
+    """The paths that the index in this text names."""
+    mark = first(text, "index")
+    lines = takewhile(lambda line: END not in line, markdown.lines(text)[mark.line :]) if mark else ()
+    return [name for line in lines for name in re.findall(r"`([^`]+)`", line[line.rfind(": `") :])]
 
 
 def sum_of(text: str) -> str:

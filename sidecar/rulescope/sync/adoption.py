@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from rulescope.formats import intent
-from rulescope.sync import skills
 from rulescope.sync.draft import Adoption, Draft
 
 
@@ -21,7 +20,7 @@ def adopt(draft: Draft, adoptions: Sequence[Adoption]) -> None:
 def _edited(source: str, written: str, edited: str) -> str | None:
     """A copy has its source's lines, but some spell a path differently. Those that were not edited keep their own."""
     body = intent.body(source)
-    own, old, new = (skills.without_addition(text).strip("\n").split("\n") for text in (body, written, edited))
+    own, old, new = (text.strip("\n").split("\n") for text in (body, written, edited))
     if len(own) != len(old):
         return None
     steps = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()

@@ -11,7 +11,7 @@ from rulescope.sync.draft import Adoption, Draft
 _DISCARD = "To drop the edit, delete the copy."
 
 
-def put(draft: Draft, path: str, text: str, source: str) -> None:
+def put(draft: Draft, path: str, text: str, source: str, *, is_pointer: bool = False) -> None:
     """Makes the file a copy that says this. A copy that says it already keeps its bytes, as a formatter left them."""
     setting = draft.setting
     wanted, present = sync_marks.as_copy(text, setting.label(source)), setting.text(path)
@@ -25,7 +25,7 @@ def put(draft: Draft, path: str, text: str, source: str) -> None:
         draft.generated.add(path)
     else:
         draft.files[path] = present
-        _tell_of_edit(draft, path, mark, text, source)
+        _tell_of_edit(draft, path, mark, text, source, is_pointer)
 
 
 def sweep(draft: Draft, present: Mapping[str, Mark]) -> None:
@@ -54,7 +54,7 @@ def offer(draft: Draft, path: str, source: str, written: str, edited: str, *, is
     draft.tell("edited", path, f"{text} {discard}", texts.diff(written, edited, label, draft.setting.label(path)))
 
 
-def _tell_of_edit(draft: Draft, path: str, mark: Mark, wanted: str, source: str) -> None:
+def _tell_of_edit(draft: Draft, path: str, mark: Mark, wanted: str, source: str, is_pointer: bool) -> None:
     edited = sync_marks.without_copy_mark(draft.setting.text(path))
     sums = [
         each.partition("-") for each in (mark.sum, sync_marks.sums_of_copy(wanted), sync_marks.sums_of_copy(edited))
@@ -62,5 +62,6 @@ def _tell_of_edit(draft: Draft, path: str, mark: Mark, wanted: str, source: str)
     (old_body, _, old_header), (source_body, _, _), (_, _, new_header) = sums
     if old_header == new_header:
         wanted, edited = intent.body(wanted), intent.body(edited)
-    is_current = old_body == source_body and old_header == new_header
+    # A pointer has none of its source's lines, so there is no telling where an edit belongs.
+    is_current = old_body == source_body and old_header == new_header and not is_pointer
     offer(draft, path, source, wanted, edited, is_current=is_current, discard=_DISCARD)

@@ -104,7 +104,7 @@ def gather(setting: Setting) -> list[Guide]:
     snapshot, found = setting.snapshot, {}
     for place in sorted(places(setting), key=lambda each: (each.name != HOME, snapshot.real(each.path) != each.path)):
         real, text = snapshot.real(place.path), setting.text(place.path)
-        _require_known(setting, place.path, text)
+        require_known(setting, place.path, text)
         if real not in found and not sync_marks.first(text, "copy"):
             read = _rule if _is_in_a_folder(place) else _main
             if guide := read(setting, place, text):
@@ -117,7 +117,8 @@ def _is_in_a_folder(place: Place) -> bool:
     return place.path != paths.join(place.owner, place.name)
 
 
-def _require_known(setting: Setting, path: str, text: str) -> None:
+def require_known(setting: Setting, path: str, text: str) -> None:
+    """Raises `UsageError` for a mark that cannot be understood."""
     for mark in sync_marks.marks(text):
         where = f"{setting.label(path)}:{mark.line + 1}"
         if mark.version > sync_marks.VERSION:
@@ -164,6 +165,13 @@ def _is_pointer(line: str) -> bool:
     return line.strip() in (f"@{HOME}", f"@../{HOME}", sync_marks.POINTER_ABOVE_SHARED)
 
 
+def _is_garbled(scope: Scope, meant: intent.Intent) -> bool:
+    """Whether an agent takes a list's brackets or quotes for part of a pattern, or splits one within its braces."""
+    is_split = any(pattern.count("{") != pattern.count("}") for pattern in set(scope.patterns) - set(meant.patterns))
+    strays = set("".join(scope.patterns)) - set("".join(meant.patterns))
+    return bool(meant.patterns) and (is_split or not strays.isdisjoint("[]\"'`“”‘’"))
+
+
 def _rule(setting: Setting, place: Place, text: str) -> Guide | None:
     """None for a file that no agent is given unless a person names it."""
     snapshot, owners = setting.snapshot, owners_of(place.name, setting.targets)
@@ -174,7 +182,7 @@ def _rule(setting: Setting, place: Place, text: str) -> Guide | None:
     if not is_readable or not intent.body(text).strip():
         return None
     meant = dialects_of(place.name)[0].parse(text) or intent.Intent((), None, None)
-    scoped = next((scope for scope in scopes if scope.mode == "paths"), None)
+    scoped = next((scope for scope in scopes if scope.mode == "paths" and not _is_garbled(scope, meant)), None)
     patterns = scoped.patterns if scoped else () if meant.always else meant.patterns
     modes = {scope.mode for scope in scopes}
     if patterns and not intent.covers_everything(patterns):

@@ -6,10 +6,15 @@ from collections.abc import Collection, Sequence
 
 from rulescope.core import paths
 from rulescope.formats import guidance, intent, markdown, sync_marks
-from rulescope.sync import texts
-from rulescope.sync.draft import HOME, Act, Draft, Row
+from rulescope.sync import probe, routes, texts
+from rulescope.sync.draft import HOME, Act, Draft, Row, Setting, way
 from rulescope.sync.guides import Guide
 from rulescope.sync.survey import Survey
+
+# The sentence with which an agent opens the file that it writes for itself.
+_ADDRESS = re.compile(
+    r"(?m)^(This file provides guidance to )[^,\n]{1,40}( when working with code in this repository\.)$"
+)
 
 
 def fill(draft: Draft, survey: Survey) -> list[Guide]:
@@ -47,12 +52,33 @@ def _fill(draft: Draft, survey: Survey, folder: str, guides: Sequence[Guide]) ->
             draft.replaced.add(sync_marks.POINTER_ABOVE_SHARED)
             draft.files[guide.path], draft.moved[guide.path] = guide.own or None, paths.join(folder, HOME)
         text = texts.joined(*parts)
+    if not setting.obstacle(home) and present not in survey.rivals:
+        text = _without_second_ways(draft, home, text, [guide for guide in staying if guide not in survey.rivals])
     if text.strip() or present:
         draft.files[home] = text
     if text.strip():
         want = guides[0].want
         draft.rows.append(Row(paths.join(folder, HOME), "file", want, (home,), survey.dispute(present)))
     return [guide for guide in staying if _says_something(draft, guide, here)]
+
+
+def _without_second_ways(draft: Draft, home: str, text: str, staying: Sequence[Guide]) -> str:
+    """A rule that an agent reads by itself is only named, if that agent would also follow an import of it."""
+    setting, lines = draft.setting, markdown.lines(text)
+    rules = {guide.real: guide for guide in staying if guide.is_rule and guide.place.owner == setting.root}
+    for each in texts.imports(setting, home, text) if rules else ():
+        if each.is_alone and (rule := rules.get(each.target)) and _is_sent_twice(setting, home, rule):
+            name = markdown.code_span(setting.label(rule.path))
+            if draft.may(Act("mend", home), rule.path):
+                lines[each.line] = f"- Read {name} before any work, unless you already have its text.\n"
+    return draft.respelled(text, "".join(lines))
+
+
+def _is_sent_twice(setting: Setting, home: str, rule: Guide) -> bool:
+    files = {home: f"@{way(home, rule.path)}\n"}
+    header = routes.scope_lines(rule.place.name, "always", ())
+    files[rule.path] = texts.with_header(header, f"{probe.TEXT}\n")
+    return any(sum(each.copies for each in probe.arrivals(setting.snapshot, one, files)) > 1 for one in setting.targets)
 
 
 def _says_something(draft: Draft, guide: Guide, here: Collection[str]) -> bool:
@@ -87,11 +113,13 @@ def _section(draft: Draft, guide: Guide, home: str, here: Collection[str], *, is
         return ""
     owner = guide.place.owner if guide.is_rule else ""
     body = draft.respelled(body, texts.moved(draft.setting, body, guide.path, home, owner))
+    body = draft.respelled(body, _ADDRESS.sub(r"\1coding agents\2", body))
     first, _, rest = body.partition("\n")
+    sections = sum(line.kind == "heading" and line.written.startswith("## ") for line in guidance.lines(body))
     if re.fullmatch(rf"# +{re.escape(os.path.basename(guide.path))} *", first) and not guide.is_rule:
         draft.replaced.add(first)
         title, body = f"# {HOME}" if is_first else _title(guide), rest
-    elif re.match(r"#{1,2} ", first):
+    elif first.startswith("# ") or (first.startswith("## ") and (sections == 1 or not guide.is_rule)):
         title, body = first, rest
     else:
         title = "" if is_first and not guide.is_rule else _title(guide)

@@ -48,6 +48,9 @@ def write(draft: Draft, reaches: Sequence[Reach]) -> str:
     if (rows or older) and not why and draft.may(act):
         by_hand = draft.respelled(text, re.sub(r"\n{3,}", "\n\n", by_hand).rstrip("\n") + "\n") if older else text
         draft.files[home] = _placed(draft, home, by_hand, _rendered(draft, rows)) if rows else by_hand
+    elif why and old and rows:
+        # An index that may not grow is still better than none.
+        draft.files[home] = _placed(draft, home, text, old.text)
     if old and not draft.text(home).strip():
         draft.files[home] = None
     return f"the index cannot name it, since {why}" if why else ""
@@ -89,6 +92,9 @@ def _case(draft: Draft, row: Row) -> str:
     match want.mode:
         case "always":
             return "Before any work"
+        case "folder" if row.path == paths.join(want.base, HOME):
+            # A monorepo has hundreds, and every run pays for the list.
+            return "For work in the folder that holds it"
         case "folder":
             return f"For work in {folder}"
         case "paths":

@@ -1,12 +1,13 @@
 """Drafts a layout and proves it. Whatever the proof objects to is left undone, and the layout is drafted again."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from rulescope.agents import FOLDERS
 from rulescope.agents.base import find_place
-from rulescope.agents.item_files import SKILL_FILE, ItemFile
+from rulescope.agents.item_files import ItemFile
 from rulescope.analysis.reach import Reach
 from rulescope.analysis.team import Team, from_own_folders, reach_of
 from rulescope.core.tokens import counted
@@ -66,18 +67,22 @@ def _faults(layout: Layout) -> int:
 
 
 def _proven_layout(survey: Survey, held: dict[Act, str]) -> Layout:
-    setting = survey.setting
     while True:
-        draft = Draft(setting, held)
-        _arrange(draft, survey)
-        by_name = skills.share(draft)
-        index.keep(draft)
-        unindexed = index.write(draft, reaches(setting, _after(setting.snapshot, draft.edits())))
-        edits = draft.edits()
-        after, objections, relied_on = _proven(draft, edits)
+        layout, objections = _attempt(survey, held)
         if not objections:
-            return Layout(draft, edits, after, relied_on, unindexed, by_name)
-        held = held | _given_up(draft, objections)
+            return layout
+        held = held | (_given_up(layout.draft, objections) or _culprits(survey, layout.draft, objections[0]))
+
+
+def _attempt(survey: Survey, held: dict[Act, str]) -> tuple[Layout, list[Objection]]:
+    setting = survey.setting
+    _arrange(draft := Draft(setting, held), survey)
+    by_name = skills.share(draft)
+    index.keep(draft)
+    unindexed = index.write(draft, reaches(setting, _after(setting.snapshot, draft.edits())))
+    edits = draft.edits()
+    after, objections, relied_on = _proven(draft, edits)
+    return Layout(draft, edits, after, relied_on, unindexed, by_name), objections
 
 
 def reaches(setting: Setting, snapshot: Snapshot) -> list[Reach]:
@@ -159,11 +164,17 @@ def _given_up(draft: Draft, objections: Sequence[Objection]) -> dict[Act, str]:
         near = own or [act for act, files in draft.acts.items() if not set(files).isdisjoint(objection.paths)]
         if near and found.keys().isdisjoint(near):
             found[min(near, key=order)] = objection.text
-    if found:
-        return found
-    if not draft.acts:
-        raise EditError(f"cannot sync, since {objections[0].text}; nothing was changed")
-    # An act can harm a file that it never touches, as a new AGENTS.md hides a CLAUDE.md.
-    is_skill = any(path.endswith(SKILL_FILE) for path in objections[0].paths)
-    acts = [act for act in draft.acts if (act.kind == "skills") == is_skill] or list(draft.acts)
-    return {acts[-1]: objections[0].text}
+    return found
+
+
+def _culprits(survey: Survey, draft: Draft, objection: Objection) -> dict[Act, str]:
+    """An act can harm a file that it never touches, as a new AGENTS.md hides a CLAUDE.md. Only trying tells which."""
+    groups: dict[tuple[str, str], dict[Act, str]] = {}
+    for act in sorted(draft.acts, key=lambda act: _GIVEN_UP.index(act.kind)):
+        folder = os.path.dirname(act.path) if act.kind == "copy" else ""
+        groups.setdefault((act.kind, folder), {})[act] = objection.text
+    if not groups:
+        raise EditError(f"cannot sync, since {objection.text}; nothing was changed")
+    cures = (acts for acts in groups.values() if objection not in _attempt(survey, {**draft.held, **acts})[1])
+    # Where several do the harm together, one goes, and the next attempt finds the others.
+    return next(cures, next(iter(groups.values())))

@@ -8,7 +8,8 @@ from rulescope import agents
 from rulescope.analysis import discovery
 from rulescope.analysis.team import in_use, reach_of
 from rulescope.checks import engine
-from rulescope.checks.config import Config, adding, read_config
+from rulescope.checks.config import VERSION, Config, adding, read_config
+from rulescope.checks.for_sync import ADVICE
 from rulescope.checks.repair import plan as repairs
 from rulescope.checks.repair.trial import Repair, apart
 from rulescope.core import paths
@@ -27,6 +28,9 @@ from rulescope.workspace.snapshot import Snapshot
 
 # Moving a rule can change what the best layout is, so a layout is drafted on its own result until it stays.
 _MOST_ROUNDS = 5
+_NEW_OPTIONS = (
+    f"version = {VERSION}\n# The agents that `rulescope sync` serves. Some have no file of their own to show it.\n"
+)
 
 
 @dataclass
@@ -122,6 +126,8 @@ def plan(
         if laid.edits:
             result.take(laid.edits, laid.after)
             result.relied_on.update(laid.relied_on)
+            # The other notices are of what stays, and the last round gives those.
+            result.notices += [notice for notice in laid.draft.notices if notice.code == "deleted"]
             result.moved = {old: laid.draft.moved.get(new, new) for old, new in result.moved.items()} | laid.draft.moved
         if is_check or not laid.edits:
             break
@@ -129,7 +135,7 @@ def plan(
     else:
         raise EditError("cannot sync, since no layout stays as it is when it is planned again; nothing was changed")
     result.last = laid
-    result.notices += laid.draft.notices
+    result.notices += [notice for notice in laid.draft.notices if notice.code != "deleted"]
     if result.edits and not is_check:
         result.notices += _on_this_machine(result)
     return result
@@ -176,6 +182,8 @@ def _remember_agents(result: Plan) -> None:
     signs = (each.spec.signs for each in setting.targets)
     if not all(HOME in own or any(f"/{sign}/" in labels for sign in own) for own in signs):
         edit = adding(snapshot, root, "agents", [each.agent for each in setting.targets])
+        if edit.kind == "create":
+            edit = Edit("create", edit.path, _NEW_OPTIONS.encode() + edit.content)
         result.take([edit], applied(snapshot, changes_of(snapshot, [edit])))
 
 
@@ -197,7 +205,9 @@ def _repair(result: Plan) -> None:
     if repaired.made:
         result.take((edit for repair in repaired.made for edit in repair.fix.edits), repaired.after)
     result.notices = [notice for notice in result.notices if notice.code != "new-error"]
-    result.notices += [Notice("new-error", each.path, f"{each.message} {each.repair}") for each in errors]
+    result.notices += [
+        Notice("new-error", each.path, f"{each.message} {each.repair.removesuffix(ADVICE)}".strip()) for each in errors
+    ]
 
 
 def _on_this_machine(result: Plan) -> Iterator[Notice]:

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from rulescope.agents import Target
 from rulescope.analysis import discovery
+from rulescope.analysis.team import reach_of
 from rulescope.core import paths
+from rulescope.core.tokens import joined
 from rulescope.formats import guidance, markdown, sync_marks
-from rulescope.sync import probe, settings
+from rulescope.sync import probe, settings, table
 from rulescope.sync.draft import HOME, Act, Draft, Link, way
 from rulescope.sync.guides import MAIN_FILES
 from rulescope.sync.survey import Survey
@@ -55,8 +57,22 @@ def connect(draft: Draft, survey: Survey) -> list[Target]:
         for path, content in changes.items():
             draft.respelled(draft.text(path), content if isinstance(content, str) else "")
         draft.files |= changes
+    for target in ways:
+        _tell_of_deletion(draft, trial, target, ways)
     _sweep(draft, survey)
     return served
+
+
+def _tell_of_deletion(draft: Draft, trial: "_Trial", target: Target, ways: Mapping[Target, Way]) -> None:
+    """People know an agent by its main file, and would ask how it does without."""
+    setting, spec = draft.setting, target.spec
+    own = {name: paths.join(setting.root, name) for name in trial.names[target]}
+    gone = [name for name, path in own.items() if setting.snapshot.exists(path) and not draft.exists(path)]
+    if gone and not any(map(draft.exists, own.values())) and trial.times(target, ways, setting.root):
+        how = f"through {spec.names_setting[0]}" if spec.names_setting else "without this file"
+        twice = [each.spec.name for each in trial.doubled(target, gone[0], ways)]
+        why = f" A pointer here would give {joined(twice)} the text twice." if twice else ""
+        draft.tell("deleted", own[gone[0]], f"{spec.name} {spec.version} reads {HOME} {how}.{why}")
 
 
 def says_more(text: str) -> bool:
@@ -81,6 +97,14 @@ class _Trial:
         self.disputed = {guide.real for guide in survey.rivals}
         self.staying = {row.path for row in draft.rows if row.kind == "file"}
         self.folders = [row.want.base for row in draft.rows if row.path == paths.join(row.want.base, HOME)]
+        # An AGENTS.md that is nothing but the index has to arrive too, but only for the agents that it is for.
+        self.indifferent: set[Target] = set()
+        if root not in self.folders and sync_marks.first(setting.text(setting.home(root)), "index"):
+            self.folders.insert(0, root)
+            for target in setting.targets:
+                reach = reach_of(setting.snapshot, target, root, None)
+                if not any(table.needs_index(row, reach) for row in draft.rows):
+                    self.indifferent.add(target)
         # The files in which each agent could be pointed to AGENTS.md. Of two agents with one name, the first has it.
         self.names: dict[Target, list[str]] = {}
         for target in setting.targets:
@@ -111,9 +135,12 @@ class _Trial:
         for folder, weight in self.samples.items():
             changes = self._all_changes(ways, folder)
             for target in self.setting.targets:
-                times = self._times(target, ways, folder)
+                times = self.times(target, ways, folder)
                 # A rule for every run matters more than all the folders' files together.
-                missed += (not times) * (len(self.folders) if folder == self.setting.root else weight)
+                if not times and folder == self.setting.root:
+                    missed += 0 if target in self.indifferent else len(self.folders)
+                elif not times:
+                    missed += weight
                 duplicates += weight * max(0, times - 1)
             emptied = (paths.join(folder, name) for name in MAIN_FILES if paths.join(folder, name) in self.draft.moved)
             changes = {path: self.draft.files[path] for path in emptied} | changes
@@ -122,8 +149,18 @@ class _Trial:
         files += sum(len(self.settings(target, each)) for target, each in ways.items())
         return Score(missed, duplicates, files, deleted)
 
+    def doubled(self, target: Target, name: str, ways: Mapping[Target, Way]) -> list[Target]:
+        """The agents that would get the root's text twice if this file of an agent's pointed to it."""
+        root = self.setting.root
+        pointer = {paths.join(root, name): f"@{way(paths.join(root, name), paths.join(root, HOME))}\n"}
+        others = (each for each in self.setting.targets if each != target)
+        layouts = {each: self._miniature(each, ways, root, _FOR_THE_ROOT) | pointer for each in others}
+        return [
+            each for each in layouts if probe.arrivals(self.setting.snapshot, each, layouts[each], _FOR_THE_ROOT)[1:]
+        ]
+
     def serves_folders(self, target: Target, ways: Mapping[Target, Way]) -> bool:
-        return any(self._times(target, ways, folder) for folder in self.samples if folder != self.setting.root)
+        return any(self.times(target, ways, folder) for folder in self.samples if folder != self.setting.root)
 
     def changes(self, target: Target, chosen: Way, folder: str) -> Changes:
         choice = chosen.top if folder == self.setting.root else chosen.nested
@@ -152,7 +189,7 @@ class _Trial:
     def _all_changes(self, ways: Mapping[Target, Way], folder: str) -> Changes:
         return {path: new for target, each in ways.items() for path, new in self.changes(target, each, folder).items()}
 
-    def _times(self, target: Target, ways: Mapping[Target, Way], folder: str) -> int:
+    def times(self, target: Target, ways: Mapping[Target, Way], folder: str) -> int:
         """How often an agent would get a folder's AGENTS.md unasked."""
         root = self.setting.root
         files = self._miniature(target, ways, root, _FOR_THE_ROOT) | self.settings(target, ways.get(target, Way()))

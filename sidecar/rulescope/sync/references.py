@@ -15,6 +15,7 @@ from rulescope.sync.draft import Draft
 from rulescope.workspace.git import files_holding
 
 _MOST_NAMED = 3
+_LINK = re.compile(r"\[`?(?P<name>[\w./-]+)`?\]\((?P<address>[\w./-]+)")
 
 
 def follow(draft: Draft, moved: Mapping[str, str]) -> None:
@@ -50,7 +51,16 @@ def follow(draft: Draft, moved: Mapping[str, str]) -> None:
 def _mended(draft: Draft, path: str, moved: Mapping[str, str], names: Mapping[str, str]) -> str:
     folder = os.path.dirname(path)
 
+    def retitled(link: re.Match[str]) -> str:
+        """A link whose words are the old name of its file."""
+        old = paths.join(folder, link["address"])
+        if old not in moved or not f"/{draft.setting.label(old)}".endswith(f"/{link['name']}"):
+            return link[0]
+        new = draft.setting.label(moved[old]) if "/" in link["name"] else os.path.basename(moved[old])
+        return link[0].replace(link["name"], new, 1)
+
     def mended(line: str) -> str:
+        line = _LINK.sub(retitled, line)
         line = relinked(line, folder, folder, moved.get)
         # A file's bare name may mean any file of that name.
         for old in (old for old in names if "/" in old and old in line):

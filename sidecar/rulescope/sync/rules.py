@@ -8,7 +8,8 @@ from rulescope.agents import Target
 from rulescope.agents.base import Mode, Scope
 from rulescope.analysis.team import reach_of
 from rulescope.core import paths
-from rulescope.formats import intent, sync_marks
+from rulescope.formats import intent, markdown, sync_marks
+from rulescope.formats.headers import parse_yaml
 from rulescope.sync import copies, patterns, routes, texts
 from rulescope.sync.draft import Act, Draft, Row
 from rulescope.sync.guides import Guide, dialects_of
@@ -22,6 +23,9 @@ def place(draft: Draft, survey: Survey, staying: Sequence[Guide]) -> None:
     twins = [guide for guide in scoped if guide in survey.twins and _drop(draft, survey, guide)]
     homes = {guide: _home(draft, survey, guide) for guide in scoped if guide not in twins}
     draft.moved |= {twin.path: homes.get(survey.twins[twin], survey.twins[twin].path) for twin in twins}
+    for twin, kept in survey.twins.items():
+        if twin in homes and kept in homes:
+            _pass_description(draft, twin, homes[kept])
     for guide, home in {**homes, **{guide: guide.path for guide in staying}}.items():
         if guide in survey.twins and survey.twins[guide] in homes:
             continue
@@ -37,12 +41,21 @@ def place(draft: Draft, survey: Survey, staying: Sequence[Guide]) -> None:
 def copy_folders(draft: Draft, survey: Survey, served: Collection[Target]) -> None:
     """A folder's AGENTS.md becomes a scoped rule for an agent that has those, but is not `served` with nested files."""
     setting = draft.setting
-    for at, row in enumerate(draft.rows):
-        if row.want.mode == "folder" and row.carriers[0] == setting.home(row.want.base) and not row.barred:
+    made: dict[str, list[str]] = {}
+    for row in draft.rows:
+        if (
+            row.kind == "file"
+            and row.want.mode == "folder"
+            and row.carriers[0] == setting.home(row.want.base)
+            and not row.barred
+        ):
             name = re.sub(r"[^\w.]+", "-", setting.label(row.want.base))
             text = draft.text(row.carriers[0])
-            made = _copies(draft, survey, row.want, row.carriers[0], name, [], text, None, served)
-            draft.rows[at] = row._replace(carriers=(*row.carriers, *made))
+            made[row.carriers[0]] = _copies(draft, survey, row.want, row.carriers[0], name, [], text, None, served)
+    # The text of an import that stands in such a file is in its copies too.
+    for at, row in enumerate(draft.rows):
+        more = (copy for carrier in row.carriers for copy in made.get(carrier, ()))
+        draft.rows[at] = row._replace(carriers=(*row.carriers, *more))
 
 
 def _drop(draft: Draft, survey: Survey, twin: Guide) -> bool:
@@ -55,6 +68,18 @@ def _drop(draft: Draft, survey: Survey, twin: Guide) -> bool:
         return False
     draft.files[twin.path] = None
     return True
+
+
+def _pass_description(draft: Draft, twin: Guide, home: str) -> None:
+    """Once the rule that is kept has its twin's description, the next round can do without the twin."""
+    text, lines = draft.text(home), markdown.lines(twin.text)
+    entries = [entry for header in intent.headers(twin.text) for entry in header.entries if entry.name == "description"]
+    own = [entry for header in intent.headers(text) for entry in header.entries if entry.name == "description"]
+    if twin.want.description and not own and text.startswith("---\n") and not draft.setting.obstacle(home):
+        described = "".join(lines[at] for at in entries[0].lines)
+        # A line that one agent's lenient parser takes can make another drop the whole header.
+        if not parse_yaml(described).error and "---" not in described and draft.may(Act("mend", home)):
+            draft.files[home] = text.replace("---\n", f"---\n{described}", 1)
 
 
 def _home(draft: Draft, survey: Survey, guide: Guide) -> str:

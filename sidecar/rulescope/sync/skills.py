@@ -1,6 +1,7 @@
-"""Gives each skill to the agents that do not read its folder, by a marked copy of its SKILL.md or by a link."""
+"""Gives each skill to the agents that do not read its folder, by a marked pointer to it or by a link."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
@@ -11,16 +12,20 @@ from rulescope.agents.item_files import SKILL_FILE, ItemFile
 from rulescope.analysis.item_reach import item_files, item_reach
 from rulescope.core import paths
 from rulescope.core.items import Item
+from rulescope.core.tokens import joined
 from rulescope.formats import intent, sync_marks
 from rulescope.formats.markdown import code_span
 from rulescope.sync import copies, probe, texts
 from rulescope.sync.draft import Act, Draft, Link, Setting, way
+from rulescope.sync.guides import require_known
 from rulescope.sync.table import Cell, Line
+from rulescope.workspace.ignored import is_ignored
 from rulescope.workspace.memo import per_files
 from rulescope.workspace.snapshot import Snapshot
 
-# It ends a copy, whose folder holds nothing else.
-_OTHER_FILES = "This skill's other files are in {}; paths that it gives relative to itself start there."
+# A pointer is the skill's header and these words, so only an edit to that header calls for another sync.
+_POINTER = "This skill is kept in {}, a path from the repository's root. Read that file and follow it.\n"
+_OTHER_FILES = "Paths that it gives relative to itself start in its own folder.\n"
 
 
 def share(draft: Draft) -> dict[str, list[ItemFile]]:
@@ -28,6 +33,7 @@ def share(draft: Draft) -> dict[str, list[ItemFile]]:
     setting, present = draft.setting, {}
     by_name: dict[str, list[ItemFile]] = {}
     for file in _files(setting):
+        require_known(setting, file.path, setting.text(file.path))
         mark = sync_marks.first(setting.text(file.path), "copy")
         if mark and setting.snapshot.real(file.path) == file.path:
             present[file.path] = mark
@@ -40,6 +46,12 @@ def share(draft: Draft) -> dict[str, list[ItemFile]]:
             diff = texts.diff(setting.text(source.path), setting.text(rival.path), *labels)
             draft.tell("disagree", rival.path, f"It disagrees with {labels[0]}. Keep one of the two.", diff)
         elif not _why_not(setting, source):
+            for twin in (each for each in versions[1:] if _is_spare(setting, each, source)):
+                if draft.may(Act("skills", paths.join(setting.root, twin.place)), twin.path):
+                    real = setting.snapshot.real(source.path)
+                    draft.files[twin.path] = sync_marks.as_copy(_pointer(setting, real), setting.label(real))
+                    draft.generated.add(twin.path)
+                    draft.moved[twin.path] = source.path
             for place in _places(draft, name, versions, present):
                 _give(draft, source, paths.join(setting.root, place, name))
     copies.sweep(draft, present)
@@ -47,22 +59,34 @@ def share(draft: Draft) -> dict[str, list[ItemFile]]:
 
 
 def lines(setting: Setting, after: Snapshot, by_name: dict[str, list[ItemFile]], held: Sequence[str]) -> Iterator[Line]:
-    """`held` says why copies were not written, if some were not."""
+    """`held` says why pointers were not written, if some were not."""
     for name, versions in by_name.items():
         why = _why_not(setting, versions[0]) or ("its versions disagree" if _rival(setting, versions) else "")
-        why = why or next(iter(held), "no folder that this agent reads can take it")
-        cells = {each.agent: _cell(after, each, name, why) for each in setting.targets}
+        why = why or next(iter(held), "")
+        cells = {
+            each.agent: _cell(after, each, name, why or _why_closed(setting, each, name)) for each in setting.targets
+        }
         yield Line(versions[0].path, "skill", Scope("model", setting.root), cells)
 
 
-def without_addition(text: str) -> str:
-    """The body of a copy less the line that sync adds to it."""
-    above, _, last = text.rstrip("\n").rpartition("\n")
-    return above if last.startswith(_OTHER_FILES.partition("{")[0]) else text
+def _why_closed(setting: Setting, target: Target, name: str) -> str:
+    """Why none of an agent's folders would take a skill."""
+    folders = [paths.join(setting.root, place) for place in _places_of(target)]
+    if folders and all(is_ignored(setting.snapshot, paths.join(each, name, SKILL_FILE)) for each in folders):
+        return f"git ignores {joined([setting.label(each) for each in folders])}"
+    return "each folder that this agent reads is closed to it, or would give it to another agent twice"
+
+
+def _is_spare(setting: Setting, twin: ItemFile, source: ItemFile) -> bool:
+    """Whether a skill is a copy that a person made of another, and so could be a pointer to that."""
+    snapshot = setting.snapshot
+    is_alone = snapshot.real(twin.path) == twin.path and snapshot.names(os.path.dirname(twin.path)) == [SKILL_FILE]
+    is_same = snapshot.real(source.path) != twin.path and setting.text(twin.path) == setting.text(source.path)
+    return is_alone and is_same and not setting.obstacle(twin.path)
 
 
 def _files(setting: Setting) -> list[ItemFile]:
-    """The root's skills, those under their real names first."""
+    """The root's skills, those under their real names first, and then those in the folder that has most."""
     snapshot = setting.snapshot
     found = (file for file in item_files(snapshot).files if file.kind == "skill" and file.owner == setting.root)
     found = (file for file in found if file.parts[1:] and file.parts[-1] == SKILL_FILE)
@@ -70,7 +94,9 @@ def _files(setting: Setting) -> list[ItemFile]:
     # A skill may hold others as its examples.
     folders = {os.path.dirname(file.path) for file in own}
     own = [file for file in own if folders.isdisjoint(paths.upward(file.path)[2:]) and not snapshot.problem(file.path)]
-    return sorted(own, key=lambda file: (snapshot.real(file.path) != file.path, file.path))
+    written = (file for file in own if not sync_marks.first(setting.text(file.path), "copy"))
+    used = Counter(file.place for file in written if snapshot.real(file.path) == file.path)
+    return sorted(own, key=lambda file: (snapshot.real(file.path) != file.path, -used[file.place], file.path))
 
 
 def _rival(setting: Setting, versions: Sequence[ItemFile]) -> ItemFile | None:
@@ -93,12 +119,14 @@ def _by_folder(snapshot: Snapshot, target: Target) -> dict[str, list[Item]]:
 
 
 def _why_not(setting: Setting, source: ItemFile) -> str:
-    """Why a skill is not to be copied, if it is not."""
+    """Why a skill is not to be passed on, if it is not."""
     text = setting.text(source.path)
     if sync_marks.first(text, "only"):
         return "it is marked for the agents that read its folder"
     if setting.snapshot.read(source.path).flaw:
         return "it is not UTF-8 text"
+    if not any(header.description for header in intent.headers(text)):
+        return "its header has no description"
     owners = [spec for spec in agents.SPECS.values() if any(place.name == source.place for place in spec.item_places)]
     own = [Target(spec.id, setting.targets[0].platform) for spec in owners if spec.claims(source.place)]
     readers = [each for each in setting.targets if each.spec in owners]
@@ -152,10 +180,13 @@ def _give(draft: Draft, source: ItemFile, folder: str) -> None:
     if setting.may_link and not setting.snapshot.exists(folder):
         draft.files[folder] = Link(way(folder, os.path.dirname(real)))
         return
-    text = texts.moved(setting, setting.text(real), real, path)
-    if setting.snapshot.names(os.path.dirname(real)) != [SKILL_FILE]:
-        text = texts.joined(text, _OTHER_FILES.format(code_span(f"{setting.label(os.path.dirname(real))}/")))
-    copies.put(draft, path, text, real)
+    copies.put(draft, path, _pointer(setting, real), real, is_pointer=True)
+
+
+def _pointer(setting: Setting, source: str) -> str:
+    text = setting.text(source)
+    header = text[: len(text) - len(intent.body(text))].strip("\n")
+    return f"{header}\n{_POINTER.format(code_span(setting.label(source)))}{_OTHER_FILES}"
 
 
 def _cell(after: Snapshot, target: Target, name: str, why: str) -> Cell:

@@ -30,8 +30,8 @@ class Survey:
         self.copies, self.pointers = self._marked("copy"), self._marked("pointer")
 
     def dispute(self, guide: Guide | None) -> str:
-        rival = self.rivals.get(guide) if guide else None
-        return f"it disagrees with {self.setting.label(rival.path)}" if rival else ""
+        """A notice names the other version, so that many disputes can share one reason."""
+        return "another version disagrees with it" if guide in self.rivals else ""
 
     def why_stays(self, guide: Guide) -> str:
         """Why a guide's file may not be moved, if it may not."""

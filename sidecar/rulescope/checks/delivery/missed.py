@@ -45,7 +45,13 @@ class _Agent:
 
     @cached_property
     def lines(self) -> set[str]:
-        return {line for path in self.files for line in substance(self.snapshot.read(path).text)}
+        """Those that it gets, or that sync's index sends it to."""
+        home = paths.join(self.root.start, "AGENTS.md")
+        named = sync_marks.indexed(self.snapshot.read(home).text) if self.snapshot.real(home) in self.files else ()
+        indexed = (path for name in named if paths.inside(path := paths.join(self.root.start, name), self.root.start))
+        texts = (self.snapshot.read(path, via=home).text for path in indexed)
+        own = (self.snapshot.read(path).text for path in self.files)
+        return {line for text in (*own, *texts) for line in substance(text)}
 
     @cached_property
     def stems(self) -> set[str]:

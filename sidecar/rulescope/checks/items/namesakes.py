@@ -9,6 +9,7 @@ from rulescope.checks.delivery.common import substance
 from rulescope.checks.finding import Finding
 from rulescope.checks.items.common import Survey, is_page, line_of_key
 from rulescope.core.items import Item
+from rulescope.formats import sync_marks
 
 
 def namesakes(survey: Survey, reach: ItemReach) -> Iterator[Finding]:
@@ -42,7 +43,8 @@ def _is_missed(survey: Survey, row: Item, file: ItemFile) -> bool:
     if not (winner := row.reason.winner):
         return True
     own, other = (survey.snapshot.read(path) for path in (file.path, winner))
-    if own.data == other.data:
+    # What sync wrote leads to the same text as its source.
+    if own.data == other.data or any(sync_marks.first(each.text, "copy") for each in (own, other)):
         return False
     rival = item_file(winner)
     if rival and rival.place != file.place:

@@ -16,23 +16,24 @@ def findings(snapshot: Snapshot, directory: str, named_agents: Collection[str]) 
         path = paths.join(directory, name)
         if not any(agent in named_agents for agent in ids) and is_foreign(snapshot, path, directory):
             keep = f" To keep it, name {ids[0]} among the agents in rulescope.toml." if ids else ""
+            # Moving a scoped rule would make it apply always.
+            rules = f"Move its rules for every run to {AGENTS}, and say there when to read each of the others."
+            repair = rules if snapshot.is_folder(path) else f"Move its guidance to {AGENTS} and delete it."
             yield Finding(
                 "foreign-config",
                 "error",
                 path,
                 f"{name} is written for {tool}, so most other agents never get its guidance.",
-                f"Move its guidance to {AGENTS} and delete it.{keep}",
+                repair + keep,
             )
 
 
 def _is_synced(snapshot: Snapshot, folder: str, directory: str) -> bool:
     """Whether sync passes a folder's rules on: each is a copy, or its index in AGENTS.md names it."""
-    index = snapshot.read(paths.join(directory, AGENTS)).text
-    index = index if sync_marks.first(index, "index") else ""
+    index = sync_marks.indexed(snapshot.read(paths.join(directory, AGENTS)).text)
     rules = snapshot.walk(folder)
     return bool(rules) and all(
-        f"`{paths.relative(path, directory)}`" in index or sync_marks.first(snapshot.read(path).text, "copy")
-        for path in rules
+        paths.relative(path, directory) in index or sync_marks.first(snapshot.read(path).text, "copy") for path in rules
     )
 
 
@@ -41,4 +42,6 @@ def is_foreign(snapshot: Snapshot, path: str, directory: str) -> bool:
     if not snapshot.is_file(path):
         return bool(snapshot.names(path)) and not _is_synced(snapshot, path, directory)
     is_link = snapshot.real(path) == snapshot.real(paths.join(directory, AGENTS))
-    return not is_link and not refs.is_pointer_only(read(snapshot, path))
+    words = snapshot.read(path).without_bom.split()
+    is_ours = words[1:] == sync_marks.POINTER.split() and words[0].endswith(AGENTS)
+    return not is_link and not is_ours and not refs.is_pointer_only(read(snapshot, path))

@@ -1,0 +1,155 @@
+# Each case is a git repository in which `sync` runs, with `flags`, for `agents` if it names them. With `then`, it is
+# synced once before, and edited: null deletes, and a pair replaces. `changes` gives every file that changes, whole or
+# by a list of its parts (null is gone, `->x` is a link), and `says` parts of the output. After any change a second
+# sync has nothing to do, and `check` has only the `errors`.
+
+# Homes and routes
+- case: the layout that is recorded to work for five agents
+  agents: [claude, codex, gemini, opencode, copilot-cli]
+  files:
+    CLAUDE.md: "# CLAUDE.md\n\nThis file provides guidance to Claude Code (claude.ai/code) when working with code in this repository.\n"
+    api/CLAUDE.md: "Version every route.\n"
+    .claude/rules/python.md: &python "---\npaths:\n  - \"**/*.py\"\n---\nUse type hints.\n"
+    api/a.py: ""
+    README.md: "See [CLAUDE.md](CLAUDE.md).\n"
+  changes:
+    CLAUDE.md: null
+    api/CLAUDE.md: null
+    AGENTS.md: ["# AGENTS.md\n\nThis file provides guidance to coding agents when", "`**/*.py`: `.claude/rules/python.md`", "`api/AGENTS.md`", "rulescope:index v1"]
+    api/AGENTS.md: "Version every route.\n"
+    .gemini/settings.json: ['"fileName"', AGENTS.md]
+    README.md: "See [AGENTS.md](AGENTS.md).\n"
+  says: [".claude/rules/python.md **/*.py exact indexed indexed indexed exact", "A pointer here would give Copilot CLI the text twice"]
+- case: an agent whose last file goes is named in new options
+  files: {GEMINI.md: "Weigh it.\n", .github/copilot-instructions.md: "Tag each release.\n"}
+  changes:
+    AGENTS.md: "Weigh it.\n\n# More instructions\n\nTag each release.\n"
+    GEMINI.md: "@AGENTS.md\n\n<!-- rulescope:pointer v1 -->\n"
+    .github/copilot-instructions.md: null
+    rulescope.toml: ["version = 1\n", '"copilot-cli"']
+- case: settings keep their comments, keys and line endings
+  agents: [gemini, codex]
+  files: {AGENTS.md: "Weigh it.\n", .gemini/settings.json: "{\r\n  // Ours.\r\n  \"context\": {\"fileName\": [\"NOTES.md\"]}, \"x\": 1\r\n}\r\n"}
+  changes: {.gemini/settings.json: "{\r\n  // Ours.\r\n  \"context\": {\"fileName\": [\"NOTES.md\", \"AGENTS.md\"]}, \"x\": 1\r\n}\r\n"}
+- case: a list that Cursor takes for two patterns is passed on as it was meant
+  agents: [claude, cursor]
+  files: {.cursor/rules/e2e.mdc: "---\nglobs: [\"e2e/**\", \"ci/run.yml\"]\n---\nNever retry.\n", e2e/a.ts: "", ci/run.yml: ""}
+  changes:
+    .cursor/rules/e2e.mdc: "---\nglobs: e2e/**,ci/run.yml\n---\nNever retry.\n"
+    .claude/rules/e2e.md: ["paths:\n  - \"e2e/**\"\n  - \"ci/run.yml\"\n", "rulescope:copy v1"]
+- case: a rule that was written twice is kept once, with its description
+  agents: [claude, cursor]
+  files: {.claude/rules/python.md: *python, .cursor/rules/python.mdc: "---\ndescription: Style\nglobs: **/*.py\n---\nUse type hints.\n", a.py: ""}
+  changes: {.claude/rules/python.md: ["description: Style\npaths:"], .cursor/rules/python.mdc: [rulescope:copy v1]}
+- case: an index alone reaches the agent that needs it
+  agents: [claude, gemini]
+  files: {.claude/rules/python.md: *python, a.py: ""}
+  changes: {AGENTS.md: [python.md], .gemini/settings.json: [AGENTS.md]}
+  says: [exact indexed]
+- case: a folder's file becomes a scoped rule, with the text that it imports
+  agents: [qwen, codex]
+  files: {AGENTS.md: "Weigh it.\n", api/AGENTS.md: "Version it.\n\n@notes.md\n", api/notes.md: "Never rename a route.\n"}
+  changes: {AGENTS.md: [api/AGENTS.md], api/AGENTS.md: [Never rename], .qwen/rules/api.md: [Version it., Never rename]}
+  says: [api/notes.md api/ indexed exact]
+- case: a rule on request stays so
+  agents: [codex, cursor]
+  files: {.cursor/rules/db.mdc: "---\ndescription: Writing migrations\nalwaysApply: false\n---\nNever drop a column.\n"}
+  changes: {AGENTS.md: ["When relevant (Writing migrations): `.cursor/rules/db.mdc`"]}
+- case: a rule of several sections gets a title
+  agents: [codex, cursor]
+  files:
+    AGENTS.md: "\xef\xbb\xbfWeigh it.\r\n"
+    .cursor/rules/react-style.mdc: "---\ndescription: How we write views\nalwaysApply: true\n---\n## Props\nType them.\n## Hooks\nName them.\n"
+  changes:
+    .cursor/rules/react-style.mdc: null
+    AGENTS.md: "\xef\xbb\xbfWeigh it.\r\n\r\n# React style\r\n\r\nHow we write views\r\n\r\n## Props\r\nType them.\r\n## Hooks\r\nName them.\r\n"
+- case: an import that an agent cannot follow
+  agents: &pair [claude, codex]
+  files: &import {AGENTS.md: "Weigh it.\n\n@docs/git.md\n", docs/git.md: "Rebase, never merge.\n"}
+  changes: {AGENTS.md: ["rulescope:import v1", "Rebase, never merge."]}
+- case: a budget keeps a rule out of AGENTS.md, and the import that doubled it becomes words
+  files:
+    AGENTS.md: "Weigh it.\n\n@.claude/rules/long.md\n"
+    .claude/rules/long.md: "Check the ledger, the queue, the cache, the index, the schema, the routes, the tokens, the streams, the workers, the clients, the parsers, the audits, the batches, the handlers, the records, the releases, the sessions, the formats, the archives, the measures, the reviews, the retries and the logs.\n"
+    rulescope.toml: "agents = ['claude', 'codex', 'copilot-cli']\nbudget = {codex = 70}\n"
+  changes: {AGENTS.md: "Weigh it.\n\n- Read `.claude/rules/long.md` before any work, unless you already have its text.\n"}
+  says: [".claude/rules/long.md always exact indexed exact", "It stays where it is"]
+
+# Skills
+- case: a skill gets a pointer, also where that takes its place for a third agent
+  agents: [claude, codex, copilot-cli, opencode]
+  files: &skill {AGENTS.md: "Weigh it.\n", .claude/skills/ship/SKILL.md: &ship "---\nname: ship\ndescription: Ships a release.\n---\nTag it.\n"}
+  changes: {.agents/skills/ship/SKILL.md: ["description: Ships a release.", "kept in `.claude/skills/ship/SKILL.md`"]}
+  says: ["skill exact exact exact exact"]
+- {case: an edit to a skill's body needs no sync, agents: *pair, files: *skill, then: {.claude/skills/ship/SKILL.md: [Tag, Sign]}, flags: [--check]}
+- {case: a skill's pointer goes with it, agents: *pair, files: *skill, then: {.claude/skills/ship/SKILL.md: null}, changes: {.agents/skills/ship/SKILL.md: null}}
+- case: a skill that was copied by hand is kept once
+  agents: *pair
+  files: {<<: *skill, .agents/skills/ship/SKILL.md: *ship}
+  changes: {.claude/skills/ship/SKILL.md: ["kept in `.agents/skills/ship/SKILL.md`"]}
+- {case: a skill as a link, agents: *pair, files: *skill, flags: [--symlink], changes: {.agents/skills/ship: "->../../.claude/skills/ship"}}
+- {case: no folder takes a skill, agents: *pair, files: {<<: *skill, .gitignore: ".agents\n.codex\n"}, says: [git ignores]}
+- case: an edit to a pointer is not moved
+  agents: *pair
+  files: *skill
+  then: {.agents/skills/ship/SKILL.md: [follow it, obey it]}
+  flags: [--adopt]
+  says: [Make the edit by hand]
+
+# Its own files
+- case: a source is edited
+  agents: &two [claude, cursor]
+  files: &rule {.claude/rules/python.md: *python, a.py: ""}
+  then: {.claude/rules/python.md: [hints, stubs]}
+  changes: {.cursor/rules/python.mdc: [Use type stubs.]}
+- {case: a source is deleted, agents: *two, files: *rule, then: {.claude/rules/python.md: null}, changes: {.cursor/rules/python.mdc: null}}
+- {case: a copy is edited, agents: *two, files: *rule, then: &edited {.cursor/rules/python.mdc: [hints, stubs]}, says: [--adopt, +Use type stubs.]}
+- {case: which fails a check, agents: *two, files: *rule, then: *edited, flags: [--check], status: 1}
+- case: and is taken back
+  agents: *two
+  files: *rule
+  then: *edited
+  flags: [--adopt]
+  changes: {.claude/rules/python.md: [Use type stubs.], .cursor/rules/python.mdc: [Use type stubs.]}
+- {case: both are edited, agents: *two, files: *rule, then: {<<: *edited, .claude/rules/python.md: [Use, Add]}, flags: [--adopt], says: [by hand]}
+- {case: an edited copy outlives its source, agents: *two, files: *rule, then: {<<: *edited, .claude/rules/python.md: null}, says: [has lost its source]}
+- {case: a copy checked out with CRLF is in sync, agents: *two, files: *rule, then: {.cursor/rules/python.mdc: ["\n", "\r\n"]}, flags: [--check]}
+- {case: an import's text is taken back, agents: *pair, files: *import, then: {AGENTS.md: [Rebase, Squash]}, flags: [--adopt], changes: {AGENTS.md: [Squash], docs/git.md: "Squash, never merge.\n"}}
+- {case: a newer mark, agents: *two, files: *rule, then: {.cursor/rules/python.mdc: [copy v1, copy v2]}, status: 2, says: [update Rulescope]}
+- {case: a newer mark on a skill, agents: *pair, files: *skill, then: {.agents/skills/ship/SKILL.md: [copy v1, copy v2]}, status: 2, says: [update Rulescope]}
+
+# What is for a person to decide
+- case: two versions disagree
+  agents: *two
+  files: {<<: *rule, .cursor/rules/python.mdc: "---\nglobs: **/*.py\n---\nUse no type hints.\n"}
+  says: [It disagrees with, +Use no type hints.]
+- case: text for one agent stays so
+  agents: *pair
+  files: {CLAUDE.md: "Weigh it.\n\n<!-- rulescope:only claude -->\nUse plan mode.\n"}
+  changes: {AGENTS.md: "Weigh it.\n", CLAUDE.md: "@AGENTS.md\n\n<!-- rulescope:only claude -->\nUse plan mode.\n"}
+  says: [exact withheld]
+- {case: so does text beside a pointer, agents: *pair, files: {AGENTS.md: "Weigh it.\n", CLAUDE.md: "@AGENTS.md\n\nUse plan mode.\n"}, says: [exact withheld]}
+- {case: an agent that is not known, files: {CLAUDE.md: "<!-- rulescope:only cluade -->\nPlan.\n"}, status: 2, says: ["CLAUDE.md:1", "'claude'"]}
+- case: rulesync is refused
+  agents: *pair
+  files: &rulesync {.rulesync/rules/main.md: "---\nroot: true\n---\nWeigh every crate before it ships.\n", CLAUDE.md: "Weigh every crate before it ships.\n"}
+  status: 2
+  says: [its next run would undo a sync, --take-over]
+- case: or taken over
+  agents: *pair
+  files: *rulesync
+  flags: [--take-over]
+  changes: {AGENTS.md: [Weigh every crate], CLAUDE.md: ["@AGENTS.md"], .rulesync/RULESCOPE-TOOK-OVER.txt: [rulescope sync v1]}
+- case: but not while it holds the only copy of a line
+  files: {.ruler/AGENTS.md: "Weigh every crate before it ships.\n", CLAUDE.md: "Tag it.\n"}
+  flags: [--take-over]
+  status: 2
+  says: [cannot take over]
+
+# The same on every machine
+- case: one person's files change nothing
+  files: {CLAUDE.md: "Weigh it.\n", CLAUDE.local.md: "Call me Al.\n", .gitignore: ".gemini\n", .gemini/settings.json: "{}"}
+  home: {.claude/CLAUDE.md: "Weigh it.\n", .cursor/mcp.json: "{}"}
+  changes: {AGENTS.md: "Weigh it.\n", CLAUDE.md: ["@AGENTS.md\n"]}
+- {case: a link that git checked out as text, agents: *pair, files: {AGENTS.md: "Weigh it.\n", CLAUDE.md: AGENTS.md}, flags: [--check]}
+- {case: a file that is not UTF-8 stays, agents: *pair, files: {CLAUDE.md: "Caf\xe9 first.\n"}, changes: {AGENTS.md: ["`CLAUDE.md`"]}, says: [not UTF-8], errors: [unreadable]}

@@ -1,0 +1,80 @@
+"""`rulescope sync`: the cases in cases/sync.yaml, and what its flags print."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.support import write
+from tests.test_repairs import build, tree
+
+CASES = yaml.safe_load((Path(__file__).parent / "cases/sync.yaml").read_text(encoding="utf-8"))
+MIXED = {
+    "CLAUDE.md": "# Orchard\n\nWeigh every crate.\n",
+    ".cursor/rules/python.mdc": "---\nglobs: **/*.py\nalwaysApply: false\n---\nUse type hints.\n",
+    "app.py": "",
+}
+
+
+def edit(repo, edits):
+    for name, change in edits.items():
+        if change is None:
+            (repo / name).unlink()
+        elif isinstance(change, list):
+            text = tree(repo)[name]
+            assert change[0] in text
+            write(repo, {name: text.replace(*change).encode("latin-1")})
+        else:
+            write(repo, {name: change})
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["case"])
+def test_case(case, repo, home, cli):
+    options = {"rulescope.toml": f"agents = {case['agents']!r}\n"} if "agents" in case else {}
+    build(repo, case["files"] | options)
+    write(home, case.get("home"))
+    if "then" in case:
+        assert cli("sync").status == 0
+        edit(repo, case["then"])
+    before, done = tree(repo), cli("sync", *case.get("flags", ()))
+    after, said = tree(repo), " ".join((done.out + done.err).split())
+
+    assert done.status == case.get("status", 0), said
+    assert [words for words in case.get("says", ()) if words not in said] == [], said
+    changed = {name: after.get(name) for name in {*before, *after} if before.get(name) != after.get(name)}
+    assert sorted(changed) == sorted(case.get("changes", {})), said
+    for name, expected in case.get("changes", {}).items():
+        if isinstance(expected, list):
+            assert [part for part in expected if part not in changed[name]] == [], changed[name]
+        else:
+            assert changed[name] == expected
+    if changed:
+        assert cli("sync", "--check").status == 0
+        found = cli("check", "--json").json()["findings"]
+        assert [each["code"] for each in found if each["severity"] == "error"] == case.get("errors", []), found
+
+
+def test_a_dry_run_prints_the_patch_that_a_sync_would_make(repo, cli, tmp_path):
+    build(repo, MIXED)
+    build(other := tmp_path / "other", MIXED)
+    done = cli("sync", "--dry-run")
+    assert (done.status, cli("sync", "--check").status) == (0, 1)
+    assert tree(repo) == MIXED
+    assert "Tokens before and after" in done.err
+    subprocess.run(["git", "apply"], cwd=other, input=done.out.encode(), check=True)
+    cli("sync")
+    assert tree(other) == tree(repo) != MIXED
+
+
+def test_the_findings_that_name_sync_are_gone_after_it(repo, cli):
+    build(repo, MIXED | {"rulescope.toml": 'agents = ["claude", "codex", "cursor"]\n'})
+
+    def hinted():
+        return [
+            each["code"] for each in cli("check", "--json").json()["findings"] if "rulescope sync" in each["repair"]
+        ]
+
+    assert {"no-guidance", "not-received"} <= set(hinted())
+    cli("sync")
+    assert hinted() == []
