@@ -57,7 +57,7 @@ def _size(body: dict[str, Any]) -> int:
     given = body.get("input", [])
     tools = [tool for holder in (body, *given) for tool in holder.get("tools", [])]
     words = texts(body | {"input": [each.get("content") for each in given]})
-    return count("\n".join(words)) + count(json.dumps(tools, separators=(",", ":")))
+    return count("\n".join(words)) + count(json.dumps(tools, ensure_ascii=False, separators=(",", ":")))
 
 
 def new_item_markers(turns: Iterable[str]) -> list[str]:
