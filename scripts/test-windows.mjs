@@ -10,7 +10,7 @@ import { PYTHON_LOCK, installPythonPackages, pip, pythonTool } from "./lib/setup
 const PYTHON = path.join(CACHE, "windows-python");
 const PACKAGES = path.join(PYTHON, "Lib/site-packages");
 const PREFIX = path.join(CACHE, "wine");
-const TESTS_NEED = ["hypothesis", "pytest", "pytest-lsp", "pytest-xdist", "colorama"];
+const TESTS_NEED = ["hypothesis", "pytest", "pytest-lsp", "pytest-xdist", "colorama", "pip", "hatchling", "editables"];
 // Later wheels need a library that Wine 8 lacks.
 const TIKTOKEN = "tiktoken==0.6.0";
 
@@ -44,9 +44,6 @@ async function installWindowsPython() {
     const target = ["--target", PACKAGES, "--platform=win_amd64", "--python-version=3.11.9", "--only-binary=:all:"];
     await pip("install", ...target, "--constraint", PYTHON_LOCK, "--no-compile", ".", ...TESTS_NEED);
     await pip("install", ...target, "--upgrade", "--no-deps", TIKTOKEN);
-    // The tests are of the sources, as they are in .venv.
-    fs.rmSync(path.join(PACKAGES, "rulescope"), { recursive: true });
-    fs.writeFileSync(path.join(PACKAGES, "rulescope.pth"), "../../../../sidecar\n");
     // Only its name matters, since sitecustomize.py answers for it.
     fs.writeFileSync(path.join(PYTHON, "git.exe"), "");
   });
@@ -71,16 +68,15 @@ async function withDrives(work) {
   }
 }
 
-/** Under Wine, Python takes only pipes for its standard streams. */
-function pytest(args) {
-  const words = [path.join(PYTHON, "python.exe"), "-m", "pytest", "--quiet", "--basetemp=d:\\tests", ...args];
-  const child = spawn("wine", words, { cwd: ROOT, env });
+/** Runs a module. Under Wine, Python takes only pipes for its standard streams. */
+function python(module, ...args) {
+  const child = spawn("wine", [path.join(PYTHON, "python.exe"), "-m", module, "--quiet", ...args], { cwd: ROOT, env });
   child.stdin.end();
   child.stdout.pipe(process.stdout);
   child.stderr.pipe(process.stderr);
   return new Promise((resolve, reject) => {
     child.on("error", reject);
-    child.on("close", (code) => (code === 0 ? resolve() : reject(new Failure("Failed: pytest under Wine", code ?? 1))));
+    child.on("close", (code) => (code === 0 ? resolve() : reject(new Failure(`Failed: ${module} under Wine`, code ?? 1))));
   });
 }
 
@@ -89,5 +85,11 @@ await main(async (args) => {
     throw new Failure("This needs Linux on x86-64. On Windows itself, run `npm run test:python`.");
   }
   await Promise.all([installWine(), installWindowsPython()]);
-  await withDrives(() => pytest(args.length ? args : ["--numprocesses=2", "-rfEs"]));
+  await withDrives(async () => {
+    // As in .venv, the tests are of the sources. Only pip for Windows can make rulescope.exe.
+    await once(path.join(PYTHON, ".editable"), ROOT, () =>
+      python("pip", "install", "--no-index", "--no-deps", "--no-build-isolation", "--no-warn-script-location", "-e", "."),
+    );
+    await python("pytest", "--basetemp=d:\\tests", "-rfEs", ...(args.length ? args : ["--numprocesses=2"]));
+  });
 });

@@ -16,7 +16,7 @@ from hypothesis import settings
 from rulescope.cli import main
 from rulescope.core import tokens
 from rulescope.workspace.readers import DiskReader
-from tests.support import WINDOWS
+from tests.support import NO_LINKS, WINDOWS
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -62,8 +62,12 @@ def pytest_runtest_call():
         return (yield)
     except OSError as error:
         if getattr(error, "winerror", None) == NO_RIGHT_TO_LINK:
-            pytest.skip("this Windows user, like Wine, cannot make symbolic links")
+            pytest.skip(NO_LINKS)
         raise
+
+
+# A fixture may make links too.
+pytest_runtest_setup = pytest_runtest_call
 
 
 @pytest.fixture(autouse=True)

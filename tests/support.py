@@ -1,13 +1,43 @@
 """Builds workspaces for tests, on the disk and in memory."""
 
 import os
+import shutil
 import subprocess
 import sys
+import sysconfig
+import tempfile
+
+import pytest
 
 import rulescope
 
 WINDOWS = sys.platform == "win32"
+WINE = WINDOWS and "WINEPREFIX" in os.environ
+COMMAND = shutil.which("rulescope", path=sysconfig.get_path("scripts"))
 ROOT, HOME = map(os.path.abspath, ("/work-space/repo", "/home/user"))
+
+
+def _can_link():
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            os.symlink("nothing", os.path.join(folder, "link"))
+        except OSError:
+            return False
+    return True
+
+
+NO_LINKS = "this Windows user, like Wine, cannot make symbolic links"
+CAN_LINK = not WINDOWS or _can_link()
+needs_links = pytest.mark.skipif(not CAN_LINK, reason=NO_LINKS)
+needs_modes = pytest.mark.skipif(WINDOWS, reason="Windows has no permission bits")
+needs_any_name = pytest.mark.skipif(WINDOWS, reason="it has a name that Windows does not allow")
+needs_shell = pytest.mark.skipif(WINDOWS, reason="its stand-ins are shell scripts")
+
+
+def make_pipe(path):
+    if WINDOWS:
+        pytest.skip("Windows has no pipes among its files")
+    os.mkfifo(path)
 
 
 def write(folder, files=None, links=None):
@@ -17,7 +47,7 @@ def write(folder, files=None, links=None):
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
     for name, target in (links or {}).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).symlink_to(target)
+        (folder / name).symlink_to(os.fspath(target).replace("/", os.sep))
     return folder
 
 

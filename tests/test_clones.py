@@ -108,6 +108,17 @@ def test_a_checkout_with_crlf_shows_no_more_growth_than_there_is(clone, repo, cl
     assert (text := (repo / "AGENTS.md").read_bytes()).count(b"\n") == text.count(b"\r\n")
 
 
+def test_sync_makes_the_same_commit_from_a_checkout_with_crlf(origin, tmp_path, cli):
+    trees = set()
+    for converts in ("true", "false"):
+        git(tmp_path, "clone", "-q", "--config", f"core.autocrlf={converts}", origin.as_uri(), converts)
+        write(folder := tmp_path / converts, {"rulescope.toml": 'agents = ["claude", "cursor", "qwen"]\n'})
+        assert cli("sync", folder).status == 0
+        git(folder, "add", "-A")
+        trees.add(git(folder, "write-tree"))
+    assert len(trees) == 1 and git(origin, "rev-parse", "HEAD^{tree}") not in trees
+
+
 @pytest.mark.parametrize(
     ("variables", "cause"),
     [({"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}, "safe.directory"), ({"PATH": ""}, "not installed, or not on PATH")],
@@ -120,7 +131,7 @@ def test_without_gits_help_what_is_ignored_stays_out(variables, cause, repo, cli
         monkeypatch.setenv(name, value)
     result = cli("check", "--select", "layout,delivery", "--fix")
     assert (result.status, result.out, os.listdir(repo / "build/x")) == (0, "", ["AGENTS.md"])
-    assert cause in result.err and cause in cli("compare").err
+    assert cause in result.err and cause in cli("compare").err and cause in cli("sync").err
     write(repo, {"lib/AGENTS.md": MORE})
     assert [finding["path"] for finding in cli("check", "--json").json()["findings"]] == ["lib/AGENTS.md"]
 

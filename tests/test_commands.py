@@ -8,7 +8,7 @@ import pytest
 
 from rulescope.agents import every_agent
 from rulescope.workspace.readers import DiskReader
-from tests.support import git, write
+from tests.support import git, make_pipe, write
 
 AGENTS = [target.agent for target in every_agent()]
 TYPESCRIPT = '---\npaths: "src/**/*.ts"\n---\nUse strict types.\n'
@@ -128,12 +128,15 @@ def test_a_wrong_call_names_its_cause(cli, project, arguments, cause):
     assert cause in result.err
 
 
+needs_devices = pytest.mark.skipif(not os.path.exists("/dev/zero"), reason="there is no /dev/zero")
+
+
 @pytest.mark.parametrize(
     ("make", "code"),
     [
-        (os.mkfifo, "special"),
+        (make_pipe, "special"),
         (os.mkdir, "folder"),
-        (lambda path: path.symlink_to("/dev/zero"), "special"),
+        pytest.param(lambda path: path.symlink_to("/dev/zero"), "special", marks=needs_devices),
         (lambda path: path.symlink_to(path.name), "link-loop"),
         (lambda path: path.symlink_to("gone.md"), "broken-link"),
         (lambda path: path.write_bytes(b"\x89PNG\0\0"), "binary"),

@@ -5,7 +5,7 @@ import pytest
 from rulescope.agents import agent
 from rulescope.analysis.run import Run
 from rulescope.workspace.snapshot import open_workspace
-from tests.support import HOME, ROOT, memory, start, verdicts
+from tests.support import HOME, absolute, memory, start, verdicts
 
 KIB = 1024
 
@@ -89,5 +89,5 @@ def test_what_a_compaction_drops_never_comes_back():
 def test_an_untrusted_folder_cannot_import_from_the_repository_round_it():
     reader = memory({"pkg/AGENTS.md": "@../secret.md", "secret.md": "Secret"})
     for trusted in (True, False):
-        snapshot = open_workspace([f"{ROOT}/pkg"], home=HOME, env={}, reader=reader, trusted=trusted)
+        snapshot = open_workspace([absolute("pkg")], home=HOME, env={}, reader=reader, trusted=trusted)
         assert ("Secret" in Run(agent("copilot-cli"), snapshot.fresh).launch.text) == trusted

@@ -112,10 +112,11 @@ def test_replaced_and_deleted(run):
         assert (view.usage.cached_tokens, view.steps) == (int(tokens), run.finished.steps)
     run.path.unlink()
     assert (run.view().steps, notices(run.view())) == (run.finished.steps, ["deleted"])
-    os.mkfifo(run.path)
-    assert notices(run.view()) == ["unreadable"]
-    assert run.history.listing().runs == ()
-    run.path.unlink()
+    if hasattr(os, "mkfifo"):
+        os.mkfifo(run.path)
+        assert notices(run.view()) == ["unreadable"]
+        assert run.history.listing().runs == ()
+        run.path.unlink()
     assert run.holding(run.whole) == run.finished
 
 

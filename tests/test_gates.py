@@ -6,7 +6,7 @@ from rulescope.checks import codes, engine, reports
 from rulescope.checks.config import read_config
 from rulescope.checks.finding import Finding
 from rulescope.core.tokens import count
-from tests.support import ROOT, git, write
+from tests.support import ROOT, absolute, git, write
 from tests.test_check_command import commit
 from tests.test_findings import snapshot_of
 
@@ -52,7 +52,7 @@ def test_before_the_first_commit_every_finding_is_new(repo, cli):
 
 def test_a_severity_holds_for_the_file_that_is_typed_in():
     snapshot = snapshot_of({**FAULTY, "rulescope.toml": 'severity.delivery = "advisory"'})
-    [finding] = engine.check_file(snapshot, f"{ROOT}/CLAUDE.md", read_config(snapshot, ROOT), ["claude"])
+    [finding] = engine.check_file(snapshot, absolute("CLAUDE.md"), read_config(snapshot, ROOT), ["claude"])
     assert (finding.code, finding.severity) == ("broken-import", "advisory")
 
 
@@ -98,7 +98,7 @@ def test_shrinking_passes_any_limit_and_a_limit_is_a_number(repo, cli):
 
 
 def test_sarif_describes_every_code_as_github_requires():
-    findings = [Finding(code, "error", f"{ROOT}/AGENTS.md", "Effect.", "Repair.") for code in codes.MEANINGS]
+    findings = [Finding(code, "error", absolute("AGENTS.md"), "Effect.", "Repair.") for code in codes.MEANINGS]
     rules = reports.as_sarif(findings, ROOT)["runs"][0]["tool"]["driver"]["rules"]
     for rule, meaning in zip(rules, codes.MEANINGS.values(), strict=True):
         for key in ("shortDescription", "fullDescription", "help"):

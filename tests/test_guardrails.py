@@ -196,11 +196,12 @@ def test_edits_keep_comments_other_keys_the_mode_and_a_link(cli, tmp_path):
     register(tmp_path, TEAM)
     real = write(tmp_path, {"dot.toml": "# Mine\nguardrails_enabled = true # why\n\n[other]\nkey = 1\n"}) / "dot.toml"
     real.chmod(0o640)
+    mode = real.stat().st_mode
     write(Path(config_path()).parent, links={"config.toml": real})
     assert "off" in cli("guardrails", "--disable", "--use", "team").out
     assert real.read_text().startswith("# Mine\nguardrails_enabled = false # why\n")
     values = {"schema": 1, "guardrails_enabled": False, "delegation_guardrails_repo": "team", "other": {"key": 1}}
-    assert (tomllib.loads(real.read_text()), real.stat().st_mode & 0o777) == (values, 0o640)
+    assert (tomllib.loads(real.read_text()), real.stat().st_mode) == (values, mode)
     check(cli, "", [], "turned off", "--repo", "team")
     assert "python: requests" in cli("guardrails", "--enable").out
     check(cli, OURS, ["team"], "")

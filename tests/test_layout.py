@@ -15,7 +15,7 @@ from rulescope.cli.options import snapshot_of
 from rulescope.edits.changes import applied, changes_of
 from rulescope.workspace.readers import DiskReader
 from rulescope.workspace.snapshot import open_workspace
-from tests.support import HOME, ROOT, git, memory, write
+from tests.support import HOME, ROOT, absolute, git, memory, write
 
 CASES = yaml.safe_load((Path(__file__).parent / "cases/layout.yaml").read_text(encoding="utf-8"))
 LONG = "- Weigh every crate before it ships, and note the weight in the ledger.\n"
@@ -131,7 +131,7 @@ def test_a_need_that_cannot_be_read_is_named(command, repo, cli, monkeypatch):
     assert missing.status == 2 and "not a directory" in missing.err
     monkeypatch.setattr(DiskReader, "read", refuse)
     refused = cli(*command)
-    assert refused.status == 2 and f"cannot read {repo}/.claude/rules/a.md: permission denied" in refused.err
+    assert refused.status == 2 and f"cannot read {repo / '.claude/rules/a.md'}: permission denied" in refused.err
 
 
 def test_outside_git_nothing_is_shadowed(repo, cli):
@@ -142,7 +142,7 @@ def test_outside_git_nothing_is_shadowed(repo, cli):
 def test_a_new_file_revives_a_rule():
     files = PAIR | rule_files({"a.md": "a.py"})
     snapshot = in_memory(files)
-    assert (codes(snapshot), codes(snapshot.changed({f"{ROOT}/a.py": ""}))) == ([], ["unlisted-rule"])
+    assert (codes(snapshot), codes(snapshot.changed({absolute("a.py"): ""}))) == ([], ["unlisted-rule"])
 
 
 PIECES = [

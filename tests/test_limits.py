@@ -1,7 +1,6 @@
 """Past a limit, a file gets a finding that names the limit, and the other files still get their answers."""
 
 import json
-import os
 import re
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from rulescope.core import limits
 from rulescope.workspace.revision import at_revision
 from rulescope.workspace.snapshot import open_workspace
 from tests.editable import Editable
-from tests.support import HOME, ROOT, git, memory, start, write
+from tests.support import HOME, ROOT, absolute, git, make_pipe, memory, start, write
 
 CLAUDE, CURSOR, COPILOT = ".claude/rules/r.md", ".cursor/rules/r.mdc", ".github/instructions/r.instructions.md"
 CODDY = ".coddy/rules/r.md"
@@ -180,12 +179,12 @@ def test_a_folder_that_cannot_be_listed_is_named(folder):
     reader = Editable({CLAUDE: "A.", CURSOR: "B.", "api/AGENTS.md": "C."}, denied=[folder])
     reader.files = lambda root: [CLAUDE, CURSOR, "api/AGENTS.md"]
     findings = check(open_workspace([ROOT], home=HOME, env={}, reader=reader), ROOT, ["unreadable"])
-    assert [(f.path, "permission denied" in f.message) for f in findings] == [(f"{ROOT}/{folder}", True)]
+    assert [(f.path, "permission denied" in f.message) for f in findings] == [(absolute(folder), True)]
 
 
 def test_an_ignore_file_that_is_a_pipe_is_not_waited_for(repo, cli):
     git(write(repo, {"api/AGENTS.md": "A."}), "init", "-q")
-    os.mkfifo(repo / ".gitignore")
+    make_pipe(repo / ".gitignore")
     assert "api/AGENTS.md" in cli("list").out
 
 
@@ -211,7 +210,7 @@ def test_a_key_of_endless_parts():
 def test_both_groups_together_give_one_finding(name, text):
     reader = memory({"AGENTS.md": "See @gone.md", "CLAUDE.md": "@AGENTS.md", name: text})
     findings = check(open_workspace([ROOT], home=HOME, env={}, reader=reader), ROOT)
-    assert [finding.code for finding in findings if finding.path == f"{ROOT}/{name}"] == ["limit"]
+    assert [finding.code for finding in findings if finding.path == absolute(name)] == ["limit"]
 
 
 def test_an_ignore_file_that_gemini_reads():
@@ -249,7 +248,7 @@ def test_the_library_says_where_a_search_stopped_and_keeps_the_other_folders(mon
     monkeypatch.setattr(limits, "RULE_FILES", 10)
     monkeypatch.setattr(limits, "RULES_FOLDER_ENTRIES", 10)
     report = start("codex", {**CROWDED, "src/AGENTS.md": "Nested."}).report(whole_workspace=True)
-    assert [note.path for note in report.notes] == [f"{ROOT}/.claude/rules", ROOT]
+    assert [note.path for note in report.notes] == [absolute(".claude/rules"), ROOT]
     assert "src/AGENTS.md" in [rule.label for rule in report.rules]
 
 
@@ -264,7 +263,7 @@ def test_layout_leaves_out_the_same_files(monkeypatch):
     reader = memory({"AGENTS.md": "Root.", "CLAUDE.md": "@AGENTS.md", "a/b/AGENTS.md": "Deep.", **NESTED})
     findings = check(open_workspace([ROOT], home=HOME, env={}, reader=reader), ROOT)
     shadowed = [finding.path for finding in findings if finding.code == "shadowed"]
-    assert 0 < len(shadowed) <= 10 and f"{ROOT}/a/b/AGENTS.md" not in shadowed
+    assert 0 < len(shadowed) <= 10 and absolute("a/b/AGENTS.md") not in shadowed
 
 
 @pytest.mark.parametrize("agent", DIALECTS)

@@ -9,7 +9,7 @@ from rulescope.analysis.run import Run
 from rulescope.queries.catalogue import catalogue_of
 from rulescope.workspace.snapshot import open_workspace
 from tests.editable import Editable
-from tests.support import HOME, ROOT, write
+from tests.support import HOME, ROOT, absolute, write
 
 NESTED = "Nested AGENTS.md and DESIGN.md files are not listed: they are read on demand, from the folders a tool enters."
 WHY = "(one project folder is read: the first of {} that holds a rule file)"
@@ -40,7 +40,7 @@ def test_coddys_table(cli, repo, home):
         "│ user       │ claude │ mine │ auto    │ true   │                 │             │",
         "╰────────────┴────────┴──────┴─────────┴────────┴─────────────────┴─────────────╯",
         "",
-        f"3 rule(s) under {repo} and {home}/.coddy/rules",
+        f"3 rule(s) under {repo} and {home / '.coddy/rules'}",
         "Project rules folder: .agents/rules",
         f"Not read: .claude/rules {WHY.format(chain)}",
         "Only in a folder not read: .claude/rules/own.md",
@@ -54,7 +54,7 @@ def test_long_cells_are_clipped_in_the_table_only(cli, repo):
     (row,) = cli("list", "--agent", "coddy", "--json").json()["rules"]
     assert row == {
         "label": ".coddy/rules/r.md",
-        "path": f"{repo}/.coddy/rules/r.md",
+        "path": str(repo / ".coddy/rules/r.md"),
         "source": "coddy",
         "format": "claude",
         "name": "r",
@@ -95,8 +95,8 @@ def test_coddys_footer():
         "Project rules folder: .cursor/rules",
         f"Not read: .codex/rules {WHY.format('.coddy/rules, .agents/rules, .cursor/rules, .codex/rules')}",
         f"Only in a folder not read: {', '.join(f'.codex/rules/{number:02}.md' for number in range(10))} and 2 more",
-        f"Could not read: .coddy/rules (open {ROOT}/.coddy/rules: permission denied); "
-        f".agents/rules (stat {ROOT}/.agents/rules: not a directory)",
+        f"Could not read: .coddy/rules (open {absolute('.coddy/rules')}: permission denied); "
+        f".agents/rules (stat {absolute('.agents/rules')}: not a directory)",
         NESTED,
     )
 

@@ -1,6 +1,7 @@
 """`show`, `who`, `list`, `compare`, `diff` and `check` are views of one table, so none may contradict another."""
 
 import json
+import os
 import shutil
 
 from hypothesis import HealthCheck, given, settings
@@ -38,7 +39,11 @@ def test_the_commands_agree(tmp_path, monkeypatch, cli, layout, agent):
 
     def sent(*files):
         rules = ask("show", *files)["rules"]
-        return {str(rule["real_path"]).removeprefix(f"{folder}/"): rule for rule in rules if rule["copies"]}
+        return {
+            str(rule["real_path"]).removeprefix(f"{folder}{os.sep}").replace(os.sep, "/"): rule
+            for rule in rules
+            if rule["copies"]
+        }
 
     folder = tmp_path / "repo"
     shutil.rmtree(folder, ignore_errors=True)

@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 
 import rulescope
 from rulescope.workspace.generated import origin_of
-from tests.support import ROOT, git, write
+from tests.support import absolute, git, write
 from tests.test_findings import snapshot_of
-from tests.test_repairs import build, tree
+from tests.test_repairs import build, require_links_for, tree
 
 CASES = yaml.safe_load((Path(__file__).parent / "cases/repairs.yaml").read_text(encoding="utf-8"))
 LONG = "- Weigh every crate before it ships, and note the weight in the ledger.\n"
@@ -30,6 +30,7 @@ def filled(files):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["case"])
 def test_case(case, repo, home, cli):
+    require_links_for(case)
     build(repo, filled(case["files"]))
     write(home, case.get("home"))
     for command in case.get("git", ()):
@@ -77,7 +78,7 @@ def test_a_conflict_without_markers_is_left_alone(repo, cli):
     ],
 )
 def test_a_notice_is_told_from_guidance_about_generated_files(top, is_generated):
-    assert bool(origin_of(snapshot_of({"CLAUDE.md": f"{top}\n{LONG}"}), f"{ROOT}/CLAUDE.md")) == is_generated
+    assert bool(origin_of(snapshot_of({"CLAUDE.md": f"{top}\n{LONG}"}), absolute("CLAUDE.md"))) == is_generated
 
 
 # Each word that ends in a number stands for guidance. OWN becomes one that no other file has.

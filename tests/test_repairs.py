@@ -1,7 +1,9 @@
 """Repairs: what `--fix` writes, what it refuses, and the guarantees that hold for any workspace."""
 
 import os
+import re
 import stat
+from pathlib import Path
 
 import pytest
 
@@ -17,7 +19,7 @@ from rulescope.edits import delivery, writer
 from rulescope.edits.changes import changes_of
 from rulescope.edits.edit import Edit
 from rulescope.edits.patch import as_patch
-from tests.support import ROOT, git, write
+from tests.support import CAN_LINK, NO_LINKS, ROOT, WINDOWS, absolute, git, needs_links, needs_modes, write
 from tests.test_findings import CLAUDE, CURSOR, PAIR, TEXT, rule, snapshot_of
 
 SCOPED = f'---\npaths:\n  - "src/**"\n---\n{TEXT}'
@@ -28,12 +30,18 @@ DELIVERY = ["--select", "delivery"]
 
 def tree(folder):
     return {
-        str(path.relative_to(folder)): f"->{os.readlink(path)}"
+        path.relative_to(folder).as_posix(): f"->{Path(os.readlink(path)).as_posix()}"
         if path.is_symlink()
         else path.read_bytes().decode("latin-1")
         for path in folder.rglob("*")
         if ".git" not in path.parts and (path.is_symlink() or path.is_file())
     }
+
+
+def require_links_for(*case):
+    """Skips a case whose repair is a link, or is advised to be one, where none can be made."""
+    if not CAN_LINK and re.search("--symlink|'->", repr(case)):
+        pytest.skip(NO_LINKS)
 
 
 def build(folder, files):
@@ -213,6 +221,7 @@ CASES = {
 
 @pytest.mark.parametrize(("files", "flags", "changed", "said"), CASES.values(), ids=CASES)
 def test_fix(files, flags, changed, said, repo, cli):
+    require_links_for(flags, changed, said)
     build(repo, files)
     expected = {name: text for name, text in (files | changed).items() if text is not None}
     cli("check", *flags, "--dry-run")
@@ -222,6 +231,7 @@ def test_fix(files, flags, changed, said, repo, cli):
     assert cli("check", *flags, "--fix", "--json").json()["diff"] == ""
 
 
+@needs_links
 def test_the_dry_run_is_a_patch(repo, cli, tmp_path):
     files = {"CLAUDE.md": TEXT.strip(), "GEMINI.md": "Ask @a\r\n", ".cursor/rules/my rule.md": f"{ALWAYS}A.\n"}
     build(repo, files)
@@ -233,7 +243,7 @@ def test_the_dry_run_is_a_patch(repo, cli, tmp_path):
     git(tmp_path / "patched", "apply", tmp_path / "patch")
     cli("check", "--fix", "--symlink")
     assert tree(tmp_path / "patched") == tree(repo) != files
-    for name in ("AGENTS.md", ".cursor/rules/my rule.mdc"):
+    for name in () if WINDOWS else ("AGENTS.md", ".cursor/rules/my rule.mdc"):
         assert [(folder / name).stat().st_mode & 0o100 for folder in (repo, tmp_path / "patched")] == [0o100, 0o100]
 
 
@@ -250,8 +260,8 @@ def test_the_dry_run_is_a_patch(repo, cli, tmp_path):
 def test_the_patch_of_a_utf_16_file_does_what_the_writer_does(edits, repo, tmp_path):
     def made(kind, name, value):
         if isinstance(value, bytes):
-            return Edit(kind, f"{repo}/{name}", value)
-        return Edit(kind, f"{repo}/{name}", target=f"{repo}/{value}" if kind == "move" else value)
+            return Edit(kind, str(repo / name), value)
+        return Edit(kind, str(repo / name), target=str(repo / value) if kind == "move" else value)
 
     for folder in (repo, tmp_path / "patched"):
         build(folder, {"a": ("Old.\r\n" * 200).encode("utf-16").decode("latin-1")})
@@ -294,6 +304,7 @@ def test_a_folders_patch_applies_anywhere_in_the_repository(folder, repo, cli, t
     assert tree(repo / folder) == PAIR
 
 
+@needs_modes
 def test_permissions_are_kept(repo, cli):
     build(repo, {"CLAUDE.md": "Be brief.\n", **rule(CURSOR, "glob: src/**")})
     (repo / "CLAUDE.md").chmod(0o600)
@@ -306,13 +317,13 @@ def test_permissions_are_kept(repo, cli):
 @pytest.mark.parametrize(
     ("edit", "reason"),
     [
-        (Edit("rewrite", f"{ROOT}/src/a.ts", b"x"), "would not clear"),
-        (Edit("delete", f"{ROOT}/{CLAUDE}"), "would be in no file"),
-        (Edit("rewrite", f"{ROOT}/{CLAUDE}", SCOPED.replace("src/**", "src/a.ts").encode()), "would lose guidance"),
-        (Edit("rewrite", f"{ROOT}/{CLAUDE}", f"{SCOPED}@gone.md".encode()), "would add broken-import"),
-        (Edit("move", f"{ROOT}/{CLAUDE}", target=f"{ROOT}/src/a.ts"), "would write over"),
-        (Edit("rewrite", f"{ROOT}/link", b"x"), "is a link"),
-        (Edit("create", "/work-space/x", b"x"), "outside the workspace"),
+        (Edit("rewrite", absolute("src/a.ts"), b"x"), "would not clear"),
+        (Edit("delete", absolute(CLAUDE)), "would be in no file"),
+        (Edit("rewrite", absolute(CLAUDE), SCOPED.replace("src/**", "src/a.ts").encode()), "would lose guidance"),
+        (Edit("rewrite", absolute(CLAUDE), f"{SCOPED}@gone.md".encode()), "would add broken-import"),
+        (Edit("move", absolute(CLAUDE), target=absolute("src/a.ts")), "would write over"),
+        (Edit("rewrite", absolute("link"), b"x"), "is a link"),
+        (Edit("create", absolute("../x"), b"x"), "outside the workspace"),
     ],
 )
 def test_a_wrong_repair_is_refused(edit, reason):
@@ -322,7 +333,7 @@ def test_a_wrong_repair_is_refused(edit, reason):
     right, wrong = (planner.Plan(snapshot, snapshot, ROOT, config) for _ in range(2))
     planner.make(right, [trial.Repair(finding, finding.fixes[0])])
     planner.make(wrong, [trial.Repair(finding, Fix("Wrong", (edit,)), is_asked=True)])
-    assert right.after.read(f"{ROOT}/{CLAUDE}").text == SCOPED
+    assert right.after.read(absolute(CLAUDE)).text == SCOPED
     assert (wrong.made, reason in wrong.refused[0].objection.text) == ([], True)
 
 

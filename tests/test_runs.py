@@ -176,7 +176,7 @@ def test_versions_and_formats(cli, repo, home, name, replacements, notices, know
 def test_a_launch_file_reached_again_through_a_link_is_not_sent_again(cli, repo, home):
     path = lay_out("claude-agents", repo, home)
     before = only_run(cli)["rules"]
-    again = {"path": f"{repo}/link/a.md", "realPath": f"{repo}/docs/a.md", "content": {"content": "MK002\n"}}
+    again = {"path": str(repo / "link/a.md"), "realPath": str(repo / "docs/a.md"), "content": {"content": "MK002\n"}}
     record = {"type": "attachment", "attachment": {"type": "nested_memory"} | again}
     path.write_bytes(path.read_bytes() + json.dumps(record).encode())
     assert only_run(cli)["rules"] == before

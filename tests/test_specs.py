@@ -13,7 +13,7 @@ from rulescope.analysis.run import Run
 from rulescope.checks.layout.tiers import foreign_places
 from rulescope.workspace.snapshot import open_workspace
 from scripts.plugin import ROOT as PROJECT
-from tests.support import HOME, ROOT, memory, write
+from tests.support import HOME, ROOT, memory, needs_shell, write
 
 TOY = '''
 """An agent that sends a file of .toy/guides when a path that it names is read."""
@@ -110,6 +110,7 @@ def test_completion_knows_a_new_agent(with_toy):
     assert [(item["label"], item["detail"]) for item in with_toy("-c", COMPLETE)] == [("covers", "Read by Toy")]
 
 
+@needs_shell
 def test_the_prefilter_knows_a_new_agent(with_toy, tmp_path, repo):
     def passes(project, name):
         payload = json.dumps({"tool_input": {"file_path": str(tmp_path / name)}})

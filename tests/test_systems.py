@@ -1,5 +1,6 @@
 """Windows paths, and disks that ignore letter case, simulated. What Linux is told is the oracle."""
 
+import json
 import ntpath
 import os
 
@@ -34,6 +35,10 @@ EVERYTHING = {
     "~/.claude/rules/mine.md": "---\npaths: src/**\n---\nMine too.\n",
     "~/.codex/AGENTS.md": "Mine for Codex.\n",
     "~/.gemini/GEMINI.md": "Mine for Gemini.\n",
+    **{f"~/{name}": f"{name}\n" for name in (".pi/agent/AGENTS.md", ".qwen/QWEN.md", ".config/opencode/AGENTS.md")},
+    **{f"~/{name}": f"{name}\n" for name in (".copilot/copilot-instructions.md", "Documents/Cline/Rules/a.md")},
+    ".qwen/rules/py.md": "---\npaths: src/**/*.py\n---\nQwen's.\n",
+    ".clinerules/a.md": "Cline's.\n",
 }
 # How the workspace is stored, how its root is given, and how a file in it is.
 SPELLINGS = {
@@ -74,6 +79,62 @@ def test_a_workspace_on_windows_gets_the_answers_that_it_gets_on_linux(stored, r
     # Qwen Code never looks in the top folder of a disk, which also changes the findings.
     differing = {"qwen", ""} if ntpath.dirname(stored) == stored else set()
     assert {key for key in on_linux if found[key] != on_linux[key]} == differing
+
+
+def on_windows(agent, files):
+    """The verdicts for a workspace on D:, whose user's home is on C:."""
+    with windows():
+        places = {name: ntpath.join("D:/Work/Api", name.replace("~/", "C:/Users/Me/")) for name in files}
+        reader = Caseless({r"D:\Work\Api\.git\HEAD": "", **{places[name]: text for name, text in files.items()}})
+        return {label: state for label, state, _ in rows(agent, reader, r"d:\work\api", r"C:\Users\Me", "a.py")}
+
+
+CODEX_FILES = {".codex/config.toml": 'project_doc_fallback_filenames = ["TEAM.md"]', "TEAM.md": TEXT}
+SERVERS = {".mcp.json": json.dumps({"mcpServers": {"db": {"command": "db"}}})}
+OUTSIDE = {"CLAUDE.md": "@../shared.md", "../shared.md": TEXT}
+# The agent, a setting of the user's that names the project, the workspace's files, and the one that it decides on.
+KEYS = [
+    *(
+        ("codex", "~/.codex/config.toml", f"projects.'{key}'.trust_level = 'trusted'", CODEX_FILES, "TEAM.md")
+        for key in (r"d:\work\api", r"D:\Work\Api")
+    ),
+    *(
+        (
+            "claude",
+            "~/.claude.json",
+            {"projects": {key: {"hasClaudeMdExternalIncludesApproved": True}}},
+            OUTSIDE,
+            "../shared.md",
+        )
+        for key in ("D:/Work/Api", "d:/Work/Api")
+    ),
+    ("copilot-cli", "~/.copilot/config.json", {"trustedFolders": [r"d:\Work"]}, SERVERS, ".mcp.json"),
+    ("gemini", "~/.gemini/trustedFolders.json", {"d:/work/api": "DO_NOT_TRUST"}, {"GEMINI.md": TEXT}, "GEMINI.md"),
+    ("pi", "~/.pi/agent/trust.json", {r"d:\work": False}, {".pi/APPEND_SYSTEM.md": TEXT}, ".pi/APPEND_SYSTEM.md"),
+]
+
+
+@pytest.mark.parametrize(("agent", "name", "setting", "files", "label"), KEYS)
+def test_a_project_is_found_by_the_key_that_its_agent_writes_on_windows(agent, name, setting, files, label):
+    text = setting if isinstance(setting, str) else json.dumps(setting)
+    assert len({on_windows(agent, files | more).get(label) == "launch" for more in ({}, {name: text})}) == 2
+
+
+NAMING = {"context": {"fileName": "TEAM.md"}}
+MANAGED = {
+    "claude": ("C:/Program Files/ClaudeCode/managed-settings.json", {"claudeMdExcludes": ["**/CLAUDE.md"]}),
+    "gemini": ("C:/ProgramData/gemini-cli/settings.json", NAMING),
+    "qwen": ("C:/ProgramData/qwen-code/settings.json", NAMING),
+    "opencode": ("C:/ProgramData/opencode/opencode.json", {"instructions": ["TEAM.md"]}),
+}
+
+
+@pytest.mark.parametrize("agent", MANAGED)
+def test_an_administrators_settings_are_found_on_windows(agent):
+    files, (path, settings) = {"CLAUDE.md": TEXT, "TEAM.md": "Ours."}, MANAGED[agent]
+    before, after = (on_windows(agent, files | more) for more in ({}, {path: json.dumps(settings)}))
+    assert after["CLAUDE.md" if agent == "claude" else "TEAM.md"] == ("skipped" if agent == "claude" else "launch")
+    assert before != after
 
 
 def test_a_path_on_another_drive_is_given_whole():

@@ -3,10 +3,8 @@
 import io
 import json
 import os
-import shutil
 import subprocess
 import sys
-import sysconfig
 from pathlib import Path
 
 import pytest
@@ -18,9 +16,8 @@ from rulescope.queries.audience import audience
 from rulescope.queries.catalogue import catalogue_of
 from rulescope.queries.comparison import compare
 from rulescope.workspace.snapshot import open_workspace
-from tests.support import HOME, ROOT, absolute, git, memory, start, write
+from tests.support import COMMAND, HOME, ROOT, WINDOWS, absolute, git, memory, needs_shell, start, write
 
-COMMAND = shutil.which("rulescope", path=sysconfig.get_path("scripts"))
 PREFILTER = Path(__file__).parent.parent / "plugin/hooks/prefilter.sh"
 PROGRAM_SETTINGS = """
     core.fsmonitor core.pager core.editor core.askPass core.sshCommand core.alternateRefsCommand credential.helper
@@ -59,11 +56,13 @@ def armed(repo, tmp_path):
     with (repo / ".git/config").open("a") as config:
         for name in PROGRAM_SETTINGS.split():
             section, *inner, key = name.split(".")
-            config.write(f"[{' '.join([section, *map(json.dumps, inner)])}]\n{key} = {program}\n")
-        config.write(f'[remote "origin"]\nurl = {tmp_path}\npromisor = true\n[protocol "file"]\nallow = always\n')
+            config.write(f"[{' '.join([section, *map(json.dumps, inner)])}]\n{key} = {program.as_posix()}\n")
+        config.write(f'[remote "origin"]\nurl = {tmp_path.as_posix()}\npromisor = true\n')
+        config.write('[protocol "file"]\nallow = always\n')
     return ran
 
 
+@needs_shell
 def test_no_command_runs_what_gits_settings_name(armed, repo, cli, monkeypatch):
     commands = ("list", "compare", "who AGENTS.md", "check", "check --since HEAD", "diff HEAD", "index")
     for command in commands:
@@ -76,6 +75,7 @@ def test_no_command_runs_what_gits_settings_name(armed, repo, cli, monkeypatch):
     assert armed.exists(), "plain git should have run it"
 
 
+@needs_shell
 def test_a_partial_clone_fetches_nothing(armed, repo, cli):
     blob = git(repo, "rev-parse", "HEAD:AGENTS.md").strip()
     (repo / ".git/objects" / blob[:2] / blob[2:]).unlink()
@@ -88,7 +88,7 @@ def test_a_partial_clone_fetches_nothing(armed, repo, cli):
 def test_no_door_imports_a_module_from_the_current_folder(armed, repo):
     write(repo, {f"{name}.py": f"open({str(armed)!r}, 'w')" for name in SHADOWED_MODULES.split()})
     assert "narrowing-ref" in subprocess.run([COMMAND, "check"], capture_output=True, text=True).stdout
-    assert "hookSpecificOutput" in prefilter(repo)
+    assert WINDOWS or "hookSpecificOutput" in prefilter(repo)
     with subprocess.Popen([COMMAND, "serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as sidecar:
         params = {"processId": None, "capabilities": {}, "rootUri": repo.as_uri()}
         for message in ({"id": 1, "method": "initialize", "params": params}, {"method": "initialized", "params": {}}):

@@ -11,7 +11,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support import WINDOWS, git, write
+import rulescope
+from rulescope.workspace.readers import DiskReader
+from tests.support import WINDOWS, WINE, git, write
 
 pytestmark = pytest.mark.skipif(not WINDOWS, reason="it needs Windows")
 
@@ -44,7 +46,7 @@ def test_any_spelling_of_a_file_brings_its_rule(repo, home, cli):
         }
 
 
-@pytest.mark.skipif("WINEPREFIX" not in os.environ, reason="only scripts/test-windows.mjs makes these to spare")
+@pytest.mark.skipif(not WINE, reason="only scripts/test-windows.mjs makes these to spare")
 @pytest.mark.parametrize("top", ["e:\\", "\\\\NAS\\Code\\"], ids=["a drive's root", "a network share"])
 def test_a_workspace_at_the_top(top, cli):
     write(Path(top), SCOPED)
@@ -88,9 +90,9 @@ def test_a_junction_is_a_link(repo, tmp_path, cli, monkeypatch):
     assert (found["real_path"], found["reason"]["code"]) == (str(tmp_path / "outside/secret.md"), "untrusted")
 
 
-def test_a_last_dot_is_part_of_a_name(repo, cli):
-    write(repo, {"CLAUDE.md": "Read @AGENTS.md.\n", "AGENTS.md": TEXT})
-    assert rows(cli("show", "--agent", "claude", "--json")) == {"CLAUDE.md": "launch", "AGENTS.md": "skipped"}
+def test_a_last_dot_is_part_of_a_name(repo):
+    write(repo, {"a.md": TEXT})
+    assert [DiskReader().kind(rf"{repo}\{name}") for name in ("a.md", "a.md.", "a.md ")] == ["file", None, None]
 
 
 def test_pipes_carry_any_text_and_a_patch_that_git_takes(repo):
@@ -119,3 +121,30 @@ def test_a_repositorys_own_git_exe_is_not_run(repo):
 
     shutil.copy(sys.executable, repo / "git.exe")
     assert os.path.isabs(program()) and Path(program()).parent != repo
+
+
+def test_sync_reaches_every_agent_without_a_link_and_then_rests(repo, cli):
+    agents = 'agents = ["claude", "codex", "cursor", "cline", "pi", "qwen"]\r\n'
+    files = {name: text.replace("\n", "\r\n") for name, text in SCOPED.items()}
+    git(write(repo, files | {"rulescope.toml": agents, "src/QWEN.md": "- Close each cursor after use.\r\n"}), "init")
+    preview = cli("sync", str(repo).upper(), "--dry-run").out
+    assert "+++ b/.cursor/rules/db.mdc" in preview and "\\" not in preview
+    assert [cli("sync", repo).status, cli("sync", "--check").status, cli("check").status] == [0, 0, 0]
+    for agent in ("claude", "codex", "cursor", "cline", "pi", "qwen"):
+        assert cli("prompt", "--agent", agent).out.count(TEXT.strip()) == 1
+
+
+@pytest.mark.parametrize("command", ["sync", "check --select layout,delivery --fix"])
+def test_no_text_is_lost_to_a_name_in_another_case(command, repo, cli):
+    files = {"agents.md": TEXT, "CLAUDE.md": "- Seal each crate with tape.\n", "api/claude.md": "- Answer in JSON.\n"}
+    git(write(repo, files | {"api/AGENTS.md": "- Version each route.\n", ".codex/config.toml": ""}), "init")
+    result = cli(*command.split())
+    now = "".join(path.read_text() for path in repo.rglob("*.md"))
+    assert all(text in now for text in files.values())
+    assert "meanwhile" not in result.err and "agents.md" in result.out + result.err
+
+
+def test_the_home_is_the_profile_whatever_git_bash_sets(repo, home, tmp_path, monkeypatch):
+    write(home, {".codex/AGENTS.md": TEXT})
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert TEXT.strip() in rulescope.start("codex", [repo]).launch.text

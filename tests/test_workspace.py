@@ -7,7 +7,7 @@ from rulescope.agents import agent
 from rulescope.analysis import discovery
 from rulescope.analysis.run import Run
 from rulescope.workspace.snapshot import open_workspace
-from tests.support import HOME, ROOT, absolute, git, memory, start, write
+from tests.support import HOME, ROOT, absolute, git, memory, needs_shell, start, write
 from tests.systems import Caseless
 
 
@@ -28,12 +28,12 @@ def test_changes_lie_over_the_files_without_touching_them(repo):
     write(repo, {"AGENTS.md": "old", "gone.md": ""})
     before = on_disk(repo)
     after = before.changed(
-        {f"{repo}/AGENTS.md": "new", f"{repo}/gone.md": None}, {f"{repo}/a/CLAUDE.md": "../AGENTS.md"}
+        {str(repo / "AGENTS.md"): "new", str(repo / "gone.md"): None}, {str(repo / "a/CLAUDE.md"): "../AGENTS.md"}
     )
-    assert after.read(f"{repo}/a/CLAUDE.md").text == "new"
+    assert after.read(str(repo / "a/CLAUDE.md")).text == "new"
     assert sorted(after.files(str(repo))) == ["AGENTS.md", "a/CLAUDE.md"]
     assert sorted(after.names(str(repo))) == ["AGENTS.md", "a"]
-    assert before.read(f"{repo}/AGENTS.md").text == "old"
+    assert before.read(str(repo / "AGENTS.md")).text == "old"
 
 
 def test_the_index_finds_ignored_files_beside_listed_ones(repo):
@@ -45,6 +45,7 @@ def test_the_index_finds_ignored_files_beside_listed_ones(repo):
     assert sorted(map(snapshot.workspace.label, discovery.everywhere(snapshot))) == sorted(names)
 
 
+@needs_shell
 def test_listing_runs_nothing_from_the_repository(repo):
     git(repo, "init", "-q")
     write(repo, {"AGENTS.md": "x", "monitor": f"#!/bin/sh\ntouch {repo}/ran\n"})

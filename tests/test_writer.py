@@ -35,9 +35,9 @@ def planned(folder, files, edits):
     shutil.rmtree(folder, ignore_errors=True)
     write(folder, files)
     made = (
-        Edit(kind, f"{folder}/{name}", value)
+        Edit(kind, str(folder / name), value)
         if isinstance(value, bytes)
-        else Edit(kind, f"{folder}/{name}", target=f"{folder}/{value}" if kind == "move" else value)
+        else Edit(kind, str(folder / name), target=str(folder / value) if kind == "move" else value)
         for kind, name, value in edits
     )
     return changes_of(snapshot_of(str(folder)), made)
@@ -69,7 +69,7 @@ def at_each_call(monkeypatch, act):
 
         return call
 
-    for module, name in CALLS:
+    for module, name in filter(lambda call: hasattr(*call), CALLS):
         monkeypatch.setattr(module, name, watched(getattr(module, name)))
     return numbers
 
@@ -195,5 +195,5 @@ def test_no_hard_link_is_needed(repo, cli, monkeypatch):
 def test_what_cannot_be_done_safely_is_not_begun(changes, cause, repo):
     write(repo, {"a": "One.", "b": "Two."})
     with pytest.raises(EditError, match=f"{cause}.*; nothing was changed"):
-        writer.write([Change(f"{repo}/{name}", *sides) for name, sides in changes.items()], str(repo))
+        writer.write([Change(str(repo / name), *sides) for name, sides in changes.items()], str(repo))
     assert tree(repo) == {"a": "One.", "b": "Two."}

@@ -54,8 +54,15 @@ def slug(folder):
 def recorded(name, folder, home):
     """A transcript's bytes, as if the run had been in this folder."""
     text = (Path(__file__).parent / "transcripts" / f"{name}.jsonl").read_text(encoding="utf-8")
-    places = {"/srv/outer/parent/repo": folder, "-srv-outer-parent-repo": slug(folder), "/home/user": home}
-    return re.sub("|".join(places), lambda found: str(places[found[0]]), text).encode()
+    places = {"/srv/outer/parent/repo": folder, "/home/user": home}
+
+    def moved(found):
+        # A tool's arguments may be JSON inside JSON, where a backslash is escaped twice.
+        quote, top, rest = found.groups("")
+        return quote + f"{places[top]}{rest.replace('/', os.sep)}".replace("\\", "\\" * (4 if quote else 2))
+
+    text = re.sub(rf'(:\\")?({"|".join(places)})([\w./-]*)', moved, text)
+    return text.replace("-srv-outer-parent-repo", slug(folder)).encode()
 
 
 def file_away(name, folder, home, *, run=None, content=None):

@@ -11,7 +11,8 @@ _DRIVE = ROOT[:2]
 _PATH = re.compile(r"(?<![\w/.*~])/(?:srv|home|work-space)\b[^\s\"']*")
 # How an agent or git writes a path in each kind of file. A rule's text is the same on every system.
 _SPELLINGS = {
-    r"\.toml$|/projects\.json$": lambda path: path.lower().replace("/", "\\\\"),
+    r"/projects\.json$": lambda path: path.lower().replace("/", "\\\\"),
+    r"\.toml$": lambda path: (path if path.endswith(".md") else path.lower()).replace("/", "\\\\"),
     r"/acknowledgments/|/trust\.json$": lambda path: path.replace("/", "\\\\"),
     r"\.jsonc?$|(^|/)\.git(/|$)": str,
 }
@@ -23,12 +24,15 @@ LINUX_ONLY = {
 
 
 def for_windows(agent, case):
-    if reason := LINUX_ONLY.get((agent, case["id"])):
+    if reason := LINUX_ONLY.get((agent, case.get("id"))):
         pytest.skip(reason)
     if any(re.search(r'[\\:*?"<>|]|[ .](/|$)', name.replace("../", "")) for name in case["files"]):
         pytest.skip("it has a name that Windows does not allow")
     # Claude Code names a project's folder after its whole path.
     case = json.loads(json.dumps(case).replace("/projects/-", f"/projects/{_DRIVE[0]}--"))
+    if "env" in case:
+        # Python gives the name of every variable in capitals there.
+        case["env"] |= {name.upper(): value for name, value in case["env"].items()}
     moved = ((key, case[key].items()) for key in ("files", "home") if key in case)
     return case | {key: {name: _with_drives(name, text) for name, text in files} for key, files in moved}
 

@@ -42,10 +42,12 @@ def start(
             raise UsageError(f"{name} takes a list of folders, not one path")
     if env is None:
         env = dict(os.environ) if home is None else {}
+    # On Windows, Git Bash and some networks set a HOME of their own, which no agent follows.
+    profile = env.get("USERPROFILE") if os.sep == "\\" else None
     snapshot = open_workspace(
         with_added([Root(os.fspath(root), settings=settings or {}) for root in roots], add_dirs),
         cwd=None if cwd is None else os.fspath(cwd),
-        home=os.fspath(home or env.get("HOME") or home_folder()),
+        home=os.fspath(home or profile or env.get("HOME") or home_folder()),
         env=env,
         reader=reader,
         trusted=trusted,

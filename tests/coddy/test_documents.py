@@ -1,10 +1,12 @@
 """How Coddy cuts a document, and what it leaves unread or unsaid."""
 
+from pathlib import Path
+
 import pytest
 
 from rulescope import Cut, Run, agents
 from rulescope.workspace.snapshot import open_workspace
-from tests.support import HOME, ROOT, memory, start
+from tests.support import HOME, ROOT, absolute, memory, start
 
 CONFIG = "~/.coddy/config.yaml"
 CAP = 262_144
@@ -32,8 +34,8 @@ def test_a_document_at_the_cap_and_a_larger_rule_are_whole():
 def test_no_folder_is_opened_before_a_tool_enters_it():
     snapshot = open_workspace([ROOT], home=HOME, env={}, reader=memory(TREE))
     Run(agents.agent("coddy"), lambda: snapshot).read("a/x")
-    assert not [folder for folder in snapshot.listed if not folder.endswith("/rules")]
-    assert not {f"{ROOT}/a/b", f"{ROOT}/c"} & snapshot.consulted
+    assert not [folder for folder in snapshot.listed if Path(folder).name != "rules"]
+    assert not {absolute("a/b"), absolute("c")} & snapshot.consulted
 
 
 def test_an_untrusted_workspace_cannot_name_files_outside_it():

@@ -28,7 +28,8 @@ def test_the_wrapping_of_a_result_and_of_a_message():
     lead = "Project rules for the path this call touched; follow them from here on:"
     assert run.read("a/x").text == f"{lead}\n\n{elements}"
     run.compact()
-    named = f'<coddy_attachment path="{HOME}/.coddy/rules/Run.mdc" name="Run" kind="rule" mention="rule:run">'
+    home = HOME.replace("\\", "/")
+    named = f'<coddy_attachment path="{home}/.coddy/rules/Run.mdc" name="Run" kind="rule" mention="rule:run">'
     said = run.say("@a/x @rule:run")
     assert said.text == f"{named}\n<![CDATA[r]]>\n</coddy_attachment>\n\n{elements}"
     assert [row.trigger for row in said.rules] == ["@rule:run", "a/x", "a/x"]
