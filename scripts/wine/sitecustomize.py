@@ -49,8 +49,12 @@ class _Git:
 
     @property
     def stdout(self):
+        """Git starts only when this is read, since `communicate` may yet give it input."""
+        return self
+
+    def read(self, most):
         self._run(b"")
-        return self._output
+        return self._output.read(most)
 
     def communicate(self, input=None, timeout=None):
         self._run(input or b"")
@@ -75,7 +79,7 @@ class _Git:
             Path(work, "run").write_bytes(os.fsencode(f"({command}) <in >out 2>err; echo $? >part; mv part status"))
             _winapi.CreateProcess(r"Z:\bin\sh", "sh run", None, None, False, 0, None, work, None)
             while not Path(work, "status").exists():
-                time.sleep(0.002)
+                time.sleep(0.01)
             status, output, self._errors = (Path(work, name).read_bytes() for name in ("status", "out", "err"))
         self.returncode = int(status)
         output = b"\0".join(names.get(field, field) for field in output.split(b"\0"))

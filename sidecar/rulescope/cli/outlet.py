@@ -25,7 +25,8 @@ class _Outlet(io.RawIOBase):
             # A caller of `main` is collecting the text.
             return self.stream
         encoding, by_line = encoding or self.stream.encoding, self.stream.line_buffering or self.stream.write_through
-        return io.TextIOWrapper(io.BufferedWriter(self), encoding, "backslashreplace", line_buffering=by_line)
+        # Lines end alike on every system, as they do in the prompts and patches that go out byte for byte.
+        return io.TextIOWrapper(io.BufferedWriter(self), encoding, "backslashreplace", "\n", line_buffering=by_line)
 
     def write(self, data: Any) -> int:
         if self.stream is None:
