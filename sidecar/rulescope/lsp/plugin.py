@@ -13,7 +13,7 @@ _STEPS = """\
 # The Claude Code plugin
 
 Three hooks keep guidance in `AGENTS.md` while Claude Code works, and tell it when a write stops a rule from arriving.
-This extension carries the plugin and the program behind it, so you need only bash 3.2 or later, or on Windows PowerShell.
+This extension carries the plugin and the program behind it, so you need only bash 3.2+, or PowerShell on Windows.
 
 ## 1. Install it
 
