@@ -155,6 +155,8 @@ export interface Action {
 export interface Note {
   icon: string;
   text: string;
+  /** What a narrow view shows first, since it cuts the text short. */
+  gist?: string;
   actions: Action[];
 }
 

@@ -152,7 +152,7 @@ function Verdict({ cell }: { cell: Cell }) {
   return (
     <div class={`verdict ${cell.state} ${cell.warns ? "warns" : ""}`}>
       <span>
-        {isBlank ? "–" : cell.title}
+        {isBlank ? !cell.unknown && "–" : cell.title}
         {!cell.certain && "?"}
         {cell.marks && <b> {cell.marks}</b>}
       </span>

@@ -75,6 +75,8 @@ export interface Cell {
   marks?: string;
   warns: boolean;
   certain: boolean;
+  /** What the agent makes of an item is not modelled. */
+  unknown?: boolean;
   reason: string;
   /** Where the agent cuts the file, if it does. */
   line: number | null;

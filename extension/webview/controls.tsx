@@ -10,11 +10,15 @@ export function Icon({ name }: { name: string }) {
   return <span class={`codicon codicon-${name}`} aria-hidden="true" />;
 }
 
-/** A path that loses its start where there is no room, since its end says the most. */
+/** Short of room, a path loses its folders from the start, and only then the end of its name. */
 export function Path({ text }: { text: string }) {
+  const at = text.lastIndexOf("/") + 1;
   return (
-    <span class="path one-line" title={text}>
-      <bdi>{text}</bdi>
+    <span class="path" title={text} aria-label={text}>
+      <span class="folders one-line">
+        <bdi dir="ltr">{text.slice(0, at)}</bdi>
+      </span>
+      <span class="file one-line">{text.slice(at)}</span>
     </span>
   );
 }
@@ -35,12 +39,12 @@ export function ActionButton({ action, look }: { action: Action; look: "link" | 
   );
 }
 
-export function NoteLine({ icon, text, actions = [] }: Omit<Note, "actions"> & Partial<Note>) {
+export function NoteLine({ icon, text, gist, actions = [] }: Omit<Note, "actions"> & Partial<Note>) {
   return (
     <div class="note">
       <Icon name={icon} />
       <p>
-        <span class="words" title={text}>
+        <span class="words" title={text} data-gist={gist}>
           {text}
         </span>
         {actions.map((action) => [" ", <ActionButton action={action} look="link" />])}

@@ -130,7 +130,11 @@ function StepRow({ step, index }: { step: Step; index: number }) {
             {step.counted}
           </p>
         )}
-        {step.note && <p class="footnote">{step.note}</p>}
+        {step.note && (
+          <p class="footnote" title={step.note}>
+            {step.note}
+          </p>
+        )}
         {open && step.textVersion !== null && <DeliveredText index={index} version={step.textVersion} />}
       </div>
     </li>

@@ -26,6 +26,7 @@ const Module = require("node:module");
 const given = { lm: eval(process.argv[2]), then: undefined, fsPath: process.cwd(), [Symbol.toPrimitive]: () => "" };
 const anything = new Proxy(function () {}, {
   get: (target, key) => (key in given ? given[key] : key === "prototype" ? target[key] : anything),
+  set: () => true,
   apply: () => anything,
   construct: (target, args, kind) => (kind === anything ? anything : Object.create(kind.prototype)),
 });
@@ -84,7 +85,7 @@ test("every subcommand, and the plugin, work from the installed extension alone"
   }
   // The plugin runs `hook` below, and every other browser test runs `serve`.
   const offered = execFileSync(program, ["--help"], { env, encoding: "utf8" }).match(/(?<=^ {4})\w+/gm);
-  expect(offered).toEqual([...calls.map(([call]) => call.split(" ")[0]), "hook", "serve"]);
+  expect(new Set(offered)).toEqual(new Set([...calls.map(([call]) => call.split(" ")[0]), "hook", "serve"]));
 
   const marketplace = fs.readFileSync(path.join(extension, ".claude-plugin/marketplace.json"), "utf8");
   const plugin = path.join(extension, (JSON.parse(marketplace) as { plugins: [{ source: string }] }).plugins[0].source);

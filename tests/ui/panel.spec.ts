@@ -39,7 +39,7 @@ test("a single root: from empty, through edits, to an alias after a delete", asy
 
   await test.step("the tree follows the active file", async () => {
     code.write({ "src/AGENTS.md": "Annotate everything.\n" });
-    await expect(code.row("Waiting")).toContainText("(1)");
+    await expect(code.row("Waiting")).toContainText("1 file");
     await code.openFile("src/app.py");
     await expect(code.rows).toHaveText([/At launch/, /\.cursorrules/, /With this file/, /^AGENTS\.md\d tokens · src$/]);
   });

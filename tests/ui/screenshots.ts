@@ -1,5 +1,5 @@
 // Photographs the example in each theme, wide and narrow: `SCREENSHOTS=DIR npm run test:ui`.
-// The picture named `cut` is media/screenshot.png, and `compare` is media/compare.png.
+// The picture named `cut` is media/screenshot.png, and `compare` is media/compare.png. The chip needs an emoji font.
 import fs from "node:fs";
 import path from "node:path";
 import { writeExample } from "../../scripts/lib/example.mjs";
@@ -9,7 +9,8 @@ import { expect, test, workspaceFile, type Workbench } from "./workbench";
 const THEMES = { "vs-dark": "Dark Modern", vs: "Light Modern", "hc-black": "Default High Contrast" };
 
 // A laptop's screen, less a browser's or a desktop's own bars.
-test.beforeEach(({ page }) => page.setViewportSize({ width: 1366, height: 680 }));
+const LAPTOP = { width: 1366, height: 680 };
+test.beforeEach(({ page }) => page.setViewportSize(LAPTOP));
 
 function camera(code: Workbench) {
   const { page } = code;
@@ -37,16 +38,20 @@ const OTHER_AGENTS = {
 test("the simulation", async ({ code, page }) => {
   const { shoot, inEachTheme } = camera(code);
   const trust = `[projects."${code.path("web")}"]\ntrust_level = "trusted"\n`;
+  code.configure({ "editor.occurrencesHighlight": "off", "editor.stickyScroll.enabled": false });
+  await page.setViewportSize({ width: 1440, height: 900 });
   await code.open({ ...OTHER_AGENTS, "~/.codex/config.toml": trust }, path.basename(writeExample(code.folder)));
-  await code.resizeSidebar(400);
+  await code.resizeSidebar(440);
   await code.selectAgent("Codex");
   await code.openFile("web/src/Cart.vue");
+  await code.say("Retry a failed charge in @web/src/Cart.vue");
   await code.row("web/AGENTS.md").filter({ hasText: "cut at" }).click();
   await expect(code.editor("AGENTS.md").getByText("Payments")).toHaveCSS("opacity", "0.45");
-  await expect(code.steps).toHaveCount(2);
+  await expect(code.steps).toHaveCount(3);
   await expect(page.getByText("Activating Extensions")).toBeHidden();
   await page.mouse.move(900, 10);
   await shoot("cut");
+  await page.setViewportSize(LAPTOP);
   await code.panel.locator(".ring").click();
   await shoot("breakdown");
   await code.panel.getByRole("dialog").getByText("New run").click();

@@ -113,7 +113,7 @@ def _item_cell(cell: ItemCell) -> Json:
         return _verdict("skipped", Reason("other-agent", f"{spec.name} does not look there."), "", [], [])
     if not item:
         reason = Reason("other-agent", f"Rulescope does not model what {spec.name} makes of it.", certain=False)
-        return {**_verdict("skipped", reason, "", [], []), "title": "Not known", "reason": reason.text}
+        return {**_verdict("skipped", reason, "", [], []), "title": "Not known", "reason": reason.text, "unknown": True}
     figure, sentences = "", ["Its cost is not known."] if item.is_told else []
     if item.is_told and item.tokens is not None:
         figure, sentences = cost(spec, item.tokens), [f"Its entry costs {amount(spec, item.tokens)}."]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from rulescope.api.items import NOUNS
 from rulescope.api.runs import Spec, Target
 from rulescope.api.workspace import Snapshot, per_start
 from rulescope.core.items import CATEGORIES, Item, ItemKind
@@ -34,7 +35,7 @@ def item_groups(target: Target, snapshot: Snapshot, items: Sequence[Item], share
         children = _rows(target, snapshot, own)
         for name, folded in (("Built in", built_in), ("For other agents", foreign)):
             if folded:
-                summary = remarks(f"({len(folded)})", *_losses(folded), _sum(spec, folded))
+                summary = remarks(counted(len(folded), NOUNS[kind]), *_losses(folded), _sum(spec, folded))
                 rows = _rows(target, snapshot, folded)
                 children.append(group(f"{key} {name}", name, summary, "", rows, is_open=False))
         # An agent may count a kind under another category, and leave its own at 0.

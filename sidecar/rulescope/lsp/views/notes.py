@@ -38,6 +38,7 @@ def notes(editor: Editor, report: Report, items: Sequence[Item], gaps: Mapping[s
         what = workspace.label(next(iter(gaps))) + (f" and {len(gaps) - 1:,} more" if len(gaps) > 1 else "")
         found.append(note("question", f"The figures leave out what is not known of {what}."))
     start = folder_name(workspace, workspace.cwd)
+    gist = {"gist": f"In {start}"}
     if editor.start_folder and not editor.chosen_start:
         gone = workspace.label(workspace.locate(editor.start_folder))
         found.append(note("warning", f"The start folder {gone} is no longer in the workspace.", _CHANGE_START))
@@ -46,10 +47,10 @@ def notes(editor: Editor, report: Report, items: Sequence[Item], gaps: Mapping[s
             text = f"{spec.name} reads the whole workspace, so starting in {start} changes nothing."
             found.append(note("root-folder", text, _CHANGE_START))
     elif editor.chosen_start:
-        found.append(note("root-folder", f"{spec.name} starts in {start}.", _CHANGE_START))
+        found.append(note("root-folder", f"{spec.name} starts in {start}.", _CHANGE_START) | gist)
     elif len(workspace.roots) > 1:
         why = ", which holds the active file" if editor.active_root else ""
-        found.append(note("root-folder", f"{spec.name} works in one folder: {start}{why}.", _CHANGE_START))
+        found.append(note("root-folder", f"{spec.name} works in one folder: {start}{why}.", _CHANGE_START) | gist)
     if spec.caveat:
         found.append(note("book", spec.caveat))
     if not workspace.trusted:

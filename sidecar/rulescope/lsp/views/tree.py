@@ -5,6 +5,7 @@ from functools import partial
 from rulescope.api.runs import Spec, Target, everywhere, launched
 from rulescope.api.workspace import Snapshot, Workspace, per_start
 from rulescope.core.model import Note, Report, Rule, State
+from rulescope.core.tokens import counted
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.listed import Listed
 from rulescope.lsp.uris import place
@@ -36,14 +37,15 @@ def tree(editor: Editor, report: Report, items: Listed, *, whole: bool) -> Json:
     groups = []
     for state, (title, _, tooltip) in _GROUPS.items():
         if children := [row for rule, row in rows if rule.state == state]:
-            total = amount(spec, totals[state]) if state in totals else f"({len(children)})"
+            total = amount(spec, totals[state]) if state in totals else counted(len(children), "file")
             groups.append(group(state, title, total, tooltip, children, is_open=state != "waiting"))
     # An empty tree offers to create a first file, which what is built in should not prevent.
     if groups or not items.is_all_built_in:
         groups += items.groups
     if notes := dict.fromkeys([*report.notes, *items.all_notes, *(everywhere(editor.files).stops if whole else ())]):
         children = [_note(workspace, number, note) for number, note in enumerate(notes)]
-        groups.insert(0, group("notes", "Notes", f"({len(children)})", "What was amiss while loading.", children))
+        total = counted(len(children), "note")
+        groups.insert(0, group("notes", "Notes", total, "What was amiss while loading.", children))
     active = editor.active_file and workspace.label(workspace.locate(editor.active_file))
     return {"description": f"for {active}" if active else "", "groups": groups}
 
