@@ -15,17 +15,26 @@ const FILE_STEPS = ["read", "touch"];
 /** Lets a long path wrap after a slash, rather than in the middle of a name. */
 const breakable = (text: string) => text.split(/(?<=\/)/).map((part) => [part, <wbr />]);
 
+/** Short of room, steps take one line each, but for as many of the latest as still fit whole. */
+function tighten(list: HTMLElement): void {
+  // One that the user has opened does not count.
+  if (list.querySelector(".open")) return;
+  const top = list.scrollTop;
+  const overflows = () => list.scrollHeight > list.clientHeight;
+  for (const step of list.querySelectorAll("[data-whole]")) step.removeAttribute("data-whole");
+  list.removeAttribute("data-tight");
+  if (list.toggleAttribute("data-tight", overflows()))
+    for (const step of [...list.children].reverse()) {
+      step.toggleAttribute("data-whole", true);
+      if (!step.toggleAttribute("data-whole", !overflows())) break;
+    }
+  list.scrollTop = top;
+}
+
 export function TimelineSection({ timeline }: { timeline: Timeline }) {
   const list = useRef<HTMLOListElement>(null);
   const [scrolled, setScrolled] = useState(false);
-  // Short of room, each step but the last takes one line. One that the user has opened does not count.
-  useFit(list, (element) => {
-    if (element.querySelector(".open")) return;
-    const top = element.scrollTop;
-    delete element.dataset.tight;
-    if (element.scrollHeight > element.clientHeight) element.dataset.tight = "";
-    element.scrollTop = top;
-  });
+  useFit(list, tighten);
   useLayoutEffect(
     () => list.current?.scrollTo({ top: list.current.scrollHeight }),
     [timeline.steps.length, timeline.tooltip],

@@ -198,7 +198,10 @@ class ItemModel:
         return ""
 
     def touch(self, step: ItemStep, path: str, action: Action) -> str:
-        """The same after any action on a path. A row replaces an earlier one of the same item that was waiting."""
+        """The same after any action on a path. A row replaces an earlier one of the same item that was waiting.
+
+        An action that records nothing must not alter what a later one brings.
+        """
         return ""
 
     def say(self, step: ItemStep, message: str) -> str:
