@@ -15,9 +15,12 @@ from scripts.conformance.scenario import ITEM_MARKER, MANAGED, SUBTASK, Scenario
 _REMINDER = re.compile(r"<system-reminder>\n(?:(?P<preamble>[^\n]+)\n\n)?Contents of [/<].*</system-reminder>", re.S)
 # A listing of items can follow in the same message, and after several steps, a nudge to report progress.
 _NEXT = (
-    r"\n\n(?:The user hasn't|New skills discovered|The following skills are|Available agent types|\S+ output style is)"
+    r"\n\n(?:The user hasn't|New skills discovered|The following skills are|Available agent types|\S+ output style is"
+    r"|<total_tokens>)"
 )
 _HOOK = re.compile(rf"(?:<system-reminder>\n)?[a-z.]+ hook additional context: Contents of /.*?(?={_NEXT}|\Z)", re.S)
+# For an older model, each reminder is appended to the tool's result.
+_APPENDED = re.compile(r"\n\n(?=<system-reminder>\n)")
 # A note above the auto-memory, a warning below a file that is cut, and the end of a reference to an earlier file.
 _ASIDES = re.compile(
     r"(?<=conversations\):\n\n)[^>\n].*|(?<=\n> \n> )WARNING: MEMORY.md.*|(?<= )shown above, because a link.*"
@@ -25,7 +28,7 @@ _ASIDES = re.compile(
 )
 _SUBAGENTS = ("claude", "Explore", "general-purpose", "Plan", "statusline-setup")
 _LISTINGS = re.compile(
-    r"^(?P<style># Output Style: .*?)(?=\n\nThe following deferred tools)"
+    r"^(?P<style># Output Style: .*?)(?=\n\nThe following deferred tools|\n</system-reminder>)"
     r"|^(?P<above>(?:Available|New) agent types[^\n]*)\n(?P<subagents>.*?)\n\n(?P<below>When you launch multiple[^\n]*)"
     r"|^(?P<news>New skills discovered in )(?P<folder>[^\n]*)(?P<rest>, now available[^\n]*)(?P<names>(?:\n- [^\n]*)+)"
     r"|^(?P<heading>The following skills are available[^\n]*)\n\n(?P<skills>.*?)(?=\n\n|\n</system|\Z)"
@@ -75,7 +78,7 @@ def _launch(scenario: Scenario) -> Launch:
 
 def _instructions(body: dict[str, Any]) -> list[str]:
     blocks = []
-    for text in texts(body):
+    for text in (part for whole in texts(body) for part in _APPENDED.split(whole)):
         if found := _REMINDER.match(text):
             block = found[0].replace(found["preamble"], prose(found["preamble"]), 1) if found["preamble"] else found[0]
             blocks.append(_ASIDES.sub(lambda aside: prose(aside[0]), block))

@@ -12,6 +12,7 @@ from rulescope.agents.claude.layers import read_layers
 from rulescope.agents.claude.memory import beginning, cut_of, memory_block
 from rulescope.agents.claude.settings import BOTH, FALLBACK, MANAGED_ONLY, read_settings
 from rulescope.agents.claude.syntax import Memory, escape_reminders, mentions
+from rulescope.agents.claude.window import window_of
 from rulescope.agents.helpers import USER, hidden, matched, nested, not_for_subagent, on_the_way
 from rulescope.agents.step import Step
 from rulescope.core import paths
@@ -39,7 +40,9 @@ KINDS = {
 
 class Claude(Agent):
     def launch(self, step: Step) -> str:
-        self.settings = read_settings(step, read_layers(step, self))
+        layers = read_layers(step, self)
+        self.settings = read_settings(step, layers)
+        self.is_older = window_of(layers).is_older
         self.window = self.settings.window
         self.chain = paths.upward(step.workspace.cwd)[::-1]
         self.switched_off_by = next(filter(None, (self.own_file(step.snapshot, up) for up in self.chain[::-1])), None)
@@ -104,7 +107,8 @@ class Claude(Agent):
         if action == "mention":
             return self.attachments(step, [path])
         blocks = self.reminders(step, path)
-        return "\n".join(blocks + (self.hook(step, path, "tool.call") if action == "read" else []))
+        hooks = self.hook(step, path, "tool.call") if action == "read" else []
+        return "\n".join([*blocks, *(map(_reminder, hooks) if self.is_older else hooks)])
 
     def say(self, step: Step, message: str) -> str:
         return self.attachments(
@@ -137,10 +141,10 @@ class Claude(Agent):
         return f"Contents of {file.path}:\n\n{step.send(file, escape_reminders(kept), reason, via=via, cut=cut)}\n\n> "
 
     def reference(self, step: Step, loaded: Loaded) -> str | None:
-        """What stands in for a file that was sent under another name of its folder."""
+        """What stands in for a file that was sent under another name of its folder. An older model gets it whole."""
         path = loaded.file.path
         first = self.first_names.setdefault(_identity(step.snapshot, loaded), path)
-        if first == path:
+        if first == path or self.is_older:
             return None
         step.skip(path, Reason("same-file", f"It is the same file as {step.workspace.label(first)}.", target=first))
         step.prose_tokens += REFERENCE_TOKENS

@@ -208,7 +208,9 @@ def _denials(step: Step, layers: dict[str, Any], home: str) -> Callable[[str], b
                 if prefix == "//" and os.sep != "/" and re.match(r"[A-Za-z]/", rest):
                     # On Windows, a drive is written as `//c/`.
                     base, rest = paths.join(f"{rest[0]}:/"), rest[2:]
-                patterns.setdefault(base, []).append(f"/{rest}" if prefix else rest)
+                # A relative pattern holds in each added folder too.
+                for folder in (base,) if prefix else (base, *added_folders(step)):
+                    patterns.setdefault(folder, []).append(f"/{rest}" if prefix else rest)
         try:
             tests += [(base, permission_glob(lines)) for base, lines in patterns.items()]
         except LimitError as error:

@@ -29,6 +29,8 @@ class Window(NamedTuple):
     tokens: int
     # The same as Claude Code sizes its budgets by it.
     characters: int
+    # An older model gets all that follows a tool's result inside reminders.
+    is_older: bool
 
 
 def window_of(layers: Layers) -> Window:
@@ -40,7 +42,7 @@ def window_of(layers: Layers) -> Window:
     is_open = layers.switch("DISABLE_COMPACT") or not (_KNOWN.search(model) or (is_long and not is_small))
     if is_open and re.fullmatch(r"[1-9][0-9]{0,9}", given):
         tokens = int(given)
-    return Window(tokens, tokens * (4 if is_older else 3))
+    return Window(tokens, tokens * (4 if is_older else 3), is_older)
 
 
 def prompt_sizes(layers: Layers, *, has_memory: bool) -> Sizes:

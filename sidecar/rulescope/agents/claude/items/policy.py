@@ -4,6 +4,7 @@ from rulescope.agents.claude.layers import ONLY_MANAGED, Layers
 from rulescope.agents.items import Candidate, ItemStep
 from rulescope.core import paths
 from rulescope.core.model import Reason
+from rulescope.formats.settings import dig, strings
 
 _PLUGINS_ONLY = Reason("setting", "The administrator's strictPluginOnlyCustomization keeps it out.")
 _NO_MANAGED_SKILLS = "CLAUDE_CODE_DISABLE_POLICY_SKILLS"
@@ -13,8 +14,14 @@ def closed(layers: Layers, name: str) -> Reason | None:
     """Why the user's and the project's items are left out. `name` is that of their folder, or `mcp`."""
     if layers.is_restricted:
         return ONLY_MANAGED
-    strict = layers.policy.last("strictPluginOnlyCustomization")
-    kinds = ("skills", "agents", "mcp") if strict is True else strict if isinstance(strict, list) else ()
+    kinds: list[str] = []
+    strict = None
+    for layer in layers.policy.files.values():
+        if (value := dig(layer, "strictPluginOnlyCustomization")) is not None:
+            # A list is added to the one before it, and anything else replaces that.
+            kinds = [*(kinds if isinstance(strict, list) and isinstance(value, list) else ()), *strings(value)]
+            strict = value
+    kinds = ["skills", "agents", "mcp"] if strict is True else kinds
     return _PLUGINS_ONLY if name.replace("commands", "skills") in kinds else None
 
 

@@ -179,8 +179,9 @@ class Skills:
         return "" if found.why.code == "plugin" else str(self.overrides.get(found.name) or self.overrides.get(plain))
 
     def _entry(self, found: Candidate, aliases: dict[str | None, str], note: str = "") -> Entry:
-        title = f"{found.name} ({aliases[found.path]})" if found.path in aliases else found.name
-        return Entry(found, title, note, self._override(found) == "name-only")
+        is_name_only = self._override(found) == "name-only"
+        title = f"{found.name} ({aliases[found.path]})" if found.path in aliases and not is_name_only else found.name
+        return Entry(found, title, note, is_name_only)
 
 
 def _with_added_renamed(found: list[Candidate], own: list[Candidate]) -> tuple[list[Candidate], dict[str | None, str]]:
@@ -195,7 +196,10 @@ def _with_added_renamed(found: list[Candidate], own: list[Candidate]) -> tuple[l
             kept.append(each)
             taken.add(each.name)
     skills, commands = ([each for each in own if each.kind == kind] for kind in ("skill", "command"))
-    return [*kept, *skills, *renamed, *commands], notes
+    whole, names = [*kept, *skills, *commands], {each.name for each in commands}
+    # They stand before the first built-in command, or before what has taken its name.
+    at = next((at for at, each in enumerate(whole) if each.name in names), len(whole))
+    return [*whole[:at], *renamed, *whole[at:]], notes
 
 
 def _aliases(found: list[Candidate]) -> dict[str | None, str]:
