@@ -3,6 +3,7 @@
 import os
 import re
 from contextlib import suppress
+from dataclasses import replace
 
 from rulescope.agents.base import AWAITS, Agent, Place, Scope, find_place
 from rulescope.agents.copilot import AGENTS_MD, APPLYING, LOCATIONS, NESTED, PARENTS, REFERENCED, SPEC, SWITCHES, vscode
@@ -169,10 +170,14 @@ class Copilot(Agent):
         content = snapshot.read(place.path).text
         try:
             if place.name in SWITCHES:
-                return self.main_scope(snapshot, place, content)
-            return self.modular_scope(place, content)
+                scope = self.main_scope(snapshot, place, content)
+            else:
+                scope = self.modular_scope(place, content)
         except LimitError as error:
             return past_limit(error)
+        if self.subagent and isinstance(scope, Scope):
+            return replace(scope, doubt=f"{scope.doubt} Whether a subagent gets it is unconfirmed.".strip())
+        return scope
 
     def main_scope(self, snapshot: Snapshot, place: Place, content: str) -> Scope | Reason:
         if not self.on[SWITCHES[place.name]]:
