@@ -14,8 +14,8 @@ TRUSTED = f'projects."{ROOT}".trust_level = "trusted"'
 
 def test_the_ring_is_within_three_percent_of_the_first_request():
     recorded = [case for path in cases.stored_files("codex") for case in cases.load(path) if "request_tokens" in case]
-    # The sizes of the system prompt and the tools are those of the default model, in the main conversation.
-    usual = [case for case in recorded if "subagent" not in case and "gpt-" not in str(case["home"])]
+    # The size of a subagent's tools is not known, nor that of the prompt in an untrusted project.
+    usual = [case for case in recorded if "subagent" not in case and "untrusted" not in case["id"]]
     assert len(usual) >= 10
     for case in usual:
         shares = predict("codex", Scenario.from_json(case)).report.context

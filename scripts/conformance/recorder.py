@@ -105,7 +105,7 @@ def record(
 
     `replies` scripts the model's tool calls and token counts, in place of the scenario's. `argv` replaces the agent's
     whole command line. `before` and `after` run in the same jail, with the same HOME and environment as the agent.
-    `collect` names files to hand back, as patterns relative to HOME.
+    `collect` names files to hand back, as patterns relative to HOME; by default, the driver's logs.
     """
     driver = agent.driver
     launch = driver.launch(scenario)
@@ -138,7 +138,7 @@ def record(
             fifos=[scenario.absolute(path) for path in scenario.fifos],
             unreadable=[scenario.absolute(path) for path in scenario.unreadable],
         ),
-        collect=collect,
+        collect=collect or driver.logs,
     )
     with tempfile.TemporaryDirectory(prefix="run-", dir=STORE) as scratch:
         result = jail.run(job, Path(scratch))

@@ -71,8 +71,9 @@ class Driver:
     wait: Reply | None = None
     # If set, this is compared in place of the requests to a model.
     upload: Upload | None = None
-    # The size of the context window, where the agent's output tells it.
+    # The size of the context window, where the agent's output or its logs, named by patterns from HOME, tell it.
     window: Callable[[str], int | None] = lambda _output: None
+    logs: tuple[str, ...] = ()
 
 
 @cache

@@ -9,7 +9,7 @@ from scripts.conformance import item_generator as items
 from scripts.conformance.agents import KEY, PACKAGES, Driver, Launch, prose, strings, texts
 from scripts.conformance.generator import Draft
 from scripts.conformance.mock import URL, Reply
-from scripts.conformance.scenario import SUBTASK, Scenario
+from scripts.conformance.scenario import MANAGED, SUBTASK, Scenario
 
 _CONFIGURATION = (
     'model_provider="mock"',
@@ -27,6 +27,8 @@ _PROSE = (
     r"(?s)\A.*(?=\nAvailable roles:\n)",
     r"(?m)^- This role's .*",
 )
+_LISTING = re.compile(r"\s*IT\d+_prompt|<(?:skills|managed_developer)_instructions>")
+_MODELS = ("gpt-6.2-sol", "gpt-6.1-terra", "gpt-6-luna", "openai/gpt-6.1-sol-fast", "gpt-daybreak-red-latest")
 _BUILT_IN_SKILL = re.compile(r"(?m)^(- (?:imagegen|openai-docs|skill-\w+): )(?!IT\d)(.+)(?= \(file: )")
 _BUILT_IN_ROLE = re.compile(r"(?ms)^((?:default|explorer|worker): \{\n)(?!IT\d)(.*?)(?=\n\})")
 _SKILL_KEYS = ("disable-model-invocation: true", "metadata:\n  short-description: Short.", "metadata: x", "paths: a/**")
@@ -58,7 +60,7 @@ def _listings(body: dict[str, Any]) -> list[str]:
     """The subagents, what settings put in the system prompt, and the skills."""
     roles = [text for text in strings(body["input"][0].get("tools")) if "\nAvailable roles:\n" in text]
     blocks = []
-    for text in roles + [text for text in texts(body) if re.match(r"\s*IT\d+_prompt|<skills_instructions>", text)]:
+    for text in roles + list(filter(_LISTING.match, texts(body))):
         for pattern in _PROSE:
             text = re.sub(pattern, lambda found: prose(found[0]), text)
         for built_in in (_BUILT_IN_SKILL, _BUILT_IN_ROLE):
@@ -90,7 +92,8 @@ def _generate(draft: Draft) -> None:
         for folder in draft.some(list(dict.fromkeys((".", draft.cwd, draft.pick([*draft.folders, ".."])))), 2)
     )
     _items(draft, home)
-    draft.write(f"{home}/config.toml", _settings(draft) + _item_settings(draft, home) + trust)
+    own_trust = "" if draft.chance(0.25) and _managed(draft, trust) else trust
+    draft.write(f"{home}/config.toml", _settings(draft) + _item_settings(draft, home) + own_trust)
     for folder in draft.some([".", *draft.folders], 2):
         own = draft.join(folder, ".codex")
         draft.write(f"{own}/config.toml", _settings(draft) + _item_settings(draft, own))
@@ -102,6 +105,22 @@ def _generate(draft: Draft) -> None:
     # In an untrusted project it runs no command without a person's approval.
     elif draft.chance(0.3) and "untrusted" not in trust:
         draft.work(outside=0.3)
+
+
+def _managed(draft: Draft, trust: str) -> bool:
+    """Adds an administrator's files, and says whether the table of trust went into one of them."""
+    folder, has_trust = f"{MANAGED}/codex", draft.chance(0.4)
+    for name in draft.some(("config.toml", "managed_config.toml"), 2, 1):
+        draft.write(f"{folder}/{name}", _settings(draft) + _item_settings(draft, folder) + (trust if has_trust else ""))
+    items.skills(draft, f"{folder}/skills", _SKILL_KEYS)
+    if draft.chance(0.3):
+        draft.write(f"{folder}/agents/docs.toml", _role(draft, "docs"))
+    required = (
+        'additional_developer_instructions = "{I:prompt} Keep secrets out.\\n"',
+        f"features.omit_skill_descriptions = {draft.pick(('true', 'false'))}",
+    )
+    draft.write(f"{folder}/requirements.toml", "\n".join(draft.some(required, 2)))
+    return has_trust
 
 
 def _settings(draft: Draft) -> str:
@@ -146,7 +165,7 @@ def _item_settings(draft: Draft, folder: str) -> str:
         "features.omit_skill_descriptions = false": 0.5,
         f"skills.max_context_tokens = {draft.pick((40, 90, 300, 700, 20_000))}": 0.2,
         f"model_context_window = {draft.pick((60_000, 128_000, 1_000_000))}": 0.1,
-        'model = "gpt-6.2-sol"': 0.1,
+        f'model = "{draft.pick(_MODELS)}"': 0.15,
         "skills.bundled.enabled = false": 0.1,
         "skills.include_instructions = false": 0.03,
         f"skills.config = [{{{selector}, enabled = false}}]": 0.25,
@@ -175,5 +194,7 @@ DRIVER = Driver(
     listings=_listings,
     delegate=_delegate,
     wait=Reply("wait_agent", {}, namespace="collaboration"),
+    window=lambda logs: int(found[1]) if (found := re.search(r'"model_context_window":(\d+)', logs)) else None,
+    logs=(".codex/sessions/**/*.jsonl", "elsewhere/sessions/**/*.jsonl"),
     is_subagent=lambda body: "x-openai-subagent" in body["client_metadata"],
 )

@@ -8,7 +8,7 @@ from scripts.conformance import item_generator
 from scripts.conformance.agents import KEY, PACKAGES, Driver, Launch, prose, texts
 from scripts.conformance.generator import Draft
 from scripts.conformance.mock import URL, Reply
-from scripts.conformance.scenario import SUBTASK, Scenario
+from scripts.conformance.scenario import MANAGED, SUBTASK, Scenario
 
 # The second opening is the end of a custom subagent's prose.
 _AT_LAUNCH = re.compile(
@@ -24,6 +24,17 @@ _SKILLS_PROSE = re.compile(
 _RELATED_FILES = re.compile(r"^Related files .*\n(?:  - .*\n)+\n", re.M)
 _OWN_PROMPT = re.compile(r"\A(Help\..*?)\n\n<tools>", re.S)
 _BUILT_IN_SUBAGENTS = ("explore", "task", "general-purpose", "code-review", "research", "security-review")
+_MODEL = "claude-sonnet-4.5"
+_POLICY = f"{MANAGED}/github-copilot/managed-settings.json"
+_SETTINGS = (
+    *("~/.copilot/settings.json", _POLICY),
+    *(f"{folder}/settings{end}" for folder in (".claude", ".github/copilot") for end in (".json", ".local.json")),
+)
+_VARIABLES = {
+    "COPILOT_MODEL": ("claude-opus-5.5", "claude-haiku-4.5", "claude-sonnet-4.6", "llama"),
+    "COPILOT_PROVIDER_MAX_PROMPT_TOKENS": ("90000", "400000"),
+    "COPILOT_PROVIDER_MAX_OUTPUT_TOKENS": ("8000",),
+}
 _TABLE_PREAMBLE = re.compile(r"^Here is a list of (?:instruction|nested AGENTS.md) files.*?(?=\n\|)", re.S | re.M)
 _TABLE_ROW = re.compile(r"^\|.*\| '(.+\.md)' \|", re.M)
 _WITH_A_READ = re.compile(r"<system_reminder>\nCustom instructions from .*</system_reminder>", re.S)
@@ -35,7 +46,7 @@ def _launch(scenario: Scenario) -> Launch:
         env={
             "COPILOT_OFFLINE": "true",
             "COPILOT_AUTO_UPDATE": "false",
-            "COPILOT_MODEL": "claude-sonnet-4.5",
+            "COPILOT_MODEL": _MODEL,
             "COPILOT_PROVIDER_BASE_URL": f"{URL}/v1",
             "COPILOT_PROVIDER_API_KEY": KEY,
         },
@@ -66,6 +77,11 @@ def _listings(body: dict[str, Any]) -> list[str]:
     return list(filter(None, blocks))
 
 
+def _window(logs: str) -> int | None:
+    found = re.search(r'"maxPromptTokens":(\d+)(?:,"maxOutputTokens":(\d+))?', logs)
+    return int(found[1]) + int(found[2] or 0) if found else None
+
+
 def _generate_items(draft: Draft) -> None:
     keys = ("disable-model-invocation: true", "user-invocable: false", "allowed-tools: Read", "argument-hint: [file]")
     agent_keys = ("tools: Read, Grep", "infer: false", "disable-model-invocation: true", "model: sonnet", "skills: a")
@@ -88,26 +104,39 @@ def _generate_items(draft: Draft) -> None:
             "subagents": {"disabledSubagents": draft.some(item_generator.NAMES, 2)},
         }
         draft.write_json("~/.copilot/settings.json", settings)
-    if draft.chance(0.15):
+    if draft.chance(0.25):
         _generate_plugins(draft, keys)
+    if draft.chance(0.15):
+        item_generator.skills(draft, "../second/.github/skills", keys)
+        item_generator.markdown_items(draft, "../second/.github/agents", agent_keys)
+        draft.write("../second/AGENTS.md", "{M}\n")
+        draft.args += ["--add-dir", draft.absolute("../second")]
     if draft.chance(0.3):
         own_keys = (*["include-custom-instructions: true"] * 2, "tools: [read, skill]", "skills: [release, deploy]")
         path = draft.join(draft.cwd, ".github/agents/helper.agent.md")
         item_generator.delegate(draft, _BUILT_IN_SUBAGENTS, path, own_keys)
+    elif draft.chance(0.15):
+        draft.add_settings(_POLICY, {"strictPluginOnlyCustomization": draft.pick((True, ["skills"], ["agents"]))})
 
 
 def _generate_plugins(draft: Draft, keys: tuple[str, ...]) -> None:
-    installed = []
+    installed, market = [], draft.pick(("", "team", "team"))
     for name in ("kit", "box"):
-        folder = f"~/.copilot/installed-plugins/_direct/{name}"
+        folder = f"~/.copilot/installed-plugins/{market or '_direct'}/{name}"
         draft.write_json(f"{folder}/{draft.pick(('plugin.json', '.claude-plugin/plugin.json'))}", {"name": name})
         item_generator.skills(draft, f"{folder}/skills", keys)
         item_generator.markdown_items(draft, f"{folder}/agents")
         item_generator.markdown_items(draft, f"{folder}/commands")
-        entry = {"name": name, "marketplace": "", "installed_at": "2026-01-01T00:00:00Z", "enabled": draft.chance(0.8)}
+        entry: dict[str, object] = {"name": name, "marketplace": market, "installed_at": "2026-01-01T00:00:00Z"}
         source = {"source": "local", "path": draft.absolute(f"~/{name}")}
-        installed.append(entry | {"cache_path": draft.absolute(folder), "source": source})
-    draft.write_json("~/.copilot/config.json", {"installedPlugins": installed})
+        entry |= {} if market else {"source": source}
+        installed.append(entry | {"enabled": draft.chance(0.8), "cache_path": draft.absolute(folder)})
+    trusted = draft.some([draft.workspace], 1)
+    draft.write_json("~/.copilot/config.json", {"installedPlugins": installed, "trustedFolders": trusted})
+    for path in draft.some(_SETTINGS, 3) if market else ():
+        draft.add_settings(
+            path, {"enabledPlugins": draft.draw(dict.fromkeys(("kit@team", "box@team"), (True, False)), 0.6)}
+        )
 
 
 def _generate(draft: Draft) -> None:
@@ -140,6 +169,8 @@ def _generate(draft: Draft) -> None:
     if draft.chance(0.08):
         draft.env["COPILOT_HOME"] = draft.absolute("~/other")
         draft.rule(f"~/other/{draft.pick(('copilot-instructions.md', 'instructions/a.instructions.md'))}")
+    if provider := draft.draw(_VARIABLES, 0.12):
+        draft.env |= {"COPILOT_MODEL": _MODEL, "COPILOT_PROVIDER_BASE_URL": f"{URL}/v1", **provider}
     _generate_items(draft)
     draft.work(outside=0.2)
     # Without this it refuses files that are outside the folder where it started.
@@ -160,4 +191,6 @@ DRIVER = Driver(
         "task", {"description": "Help", "prompt": SUBTASK, "agent_type": name, "name": "help", "mode": "sync"}
     ),
     named_only=_TABLE_ROW.findall,
+    window=_window,
+    logs=(".copilot/session-state/*/events.jsonl", "other/session-state/*/events.jsonl"),
 )

@@ -4,12 +4,12 @@ import os
 import re
 from typing import Any, NamedTuple
 
-from rulescope.agents.codex import SPEC
 from rulescope.agents.codex.listing import BUILT_IN_SKILLS, Entry, list_skills
 from rulescope.agents.codex.model import WHITESPACE, Codex
 from rulescope.agents.codex.roles import find_roles, list_roles
 from rulescope.agents.codex.settings import locate
 from rulescope.agents.codex.skills import manifest, parse_skill, prefix, skills_in
+from rulescope.agents.codex.window import model_of
 from rulescope.agents.item_files import SKILL_FILE, ItemFile
 from rulescope.agents.items import ELSEWHERE, USERS, Candidate, ItemModel, ItemStep, built_in
 from rulescope.agents.settings_keys import peek
@@ -19,14 +19,12 @@ from rulescope.formats.settings import dig, parse_json, parse_toml, strings
 from rulescope.workspace.file import File
 from rulescope.workspace.snapshot import Snapshot
 
-# Each model's whole window, of which the list of skills may take a fiftieth, and the most that a setting can make it.
-_WINDOW, _WIDEST = 272_000, 872_000
-_WINDOWS = dict.fromkeys(("gpt-6.2-sol", "gpt-6.1-sol", "gpt-6.1-terra"), 500_000)
 _MOST_CONFIGURED_TOKENS = 10_000
 # This model is also told how to use skills, at some length.
 _OLD_MODEL, _HOW_TO_TOKENS = "gpt-5.5", 551
-# The part of `Spec.system_tokens` that a setting can replace.
-_BASE_PROMPT_TOKENS = 3471
+# Each of these, when off, takes a passage out of the system prompt.
+_PASSAGES = ("include_permissions_instructions", "include_environment_context")
+_MANAGED = Reason("user", "It comes from this machine's administrator, and is offered in every workspace.")
 _NOT_TRUSTED = Reason("setting", "Codex ignores this .codex folder's settings until you trust the project.")
 _SWITCHED_OFF = Reason("setting", "A skills.config entry in Codex's settings switches it off.")
 _POLICY = "Its agents/openai.yaml, which Rulescope does not read, can keep it off the list."
@@ -48,23 +46,30 @@ class CodexItems(ItemModel):
         self.layers = [
             Layer(path, peek(step.snapshot, path, parse_toml), self.why(step, path)) for path in self.settings.files
         ]
+        self.user = next(layer for layer in self.layers if layer.path == paths.join(self.settings.home, "config.toml"))
+        path = paths.join(self.settings.managed, "requirements.toml")
+        self.required = Layer(path, step.settings(path, parse_toml), _MANAGED)
         roles = find_roles(step, self.layers)
         # A subagent's own file is one more layer, of which Codex takes only a few keys.
         own = roles.get(self.agent.subagent.name) if self.agent.subagent else None
         self.own = [Layer(own.path, own.values, own.why)] if own and own.path else []
         self.plugins = self.installed(step)
         self.connect(step)
-        return "\n".join([list_roles(step, roles, self.unlisted()), *self.prompts(step), self.skills(step)])
+        self.recall(step)
+        texts = [list_roles(step, roles, self.unlisted()), *self.prompts(step), self.skills(step)]
+        return "\n".join([*texts, *self.managed_prompt(step)])
 
     def why(self, step: ItemStep, path: str) -> Reason:
         """For a config.toml or a folder of skills, either of which lies two levels below its owner."""
         folder = os.path.dirname(path)
-        return USERS if folder == self.settings.home else step.found_in(os.path.dirname(folder))
+        outer = {self.settings.managed: _MANAGED, self.settings.home: USERS}
+        return outer.get(folder) or step.found_in(os.path.dirname(folder))
 
     def last(self, kind: type, *keys: str) -> tuple[Any, Layer]:
         """The value in force, or None, and its layer."""
-        values = ((dig(layer.values, *keys), layer) for layer in reversed([*self.layers, *self.own]))
-        return next((pair for pair in values if type(pair[0]) is kind), (None, self.layers[0]))
+        layers = [*self.layers, *self.own, *([self.required] if keys[0] == "features" else [])]
+        values = ((dig(layer.values, *keys), layer) for layer in reversed(layers))
+        return next((pair for pair in values if type(pair[0]) is kind), (None, self.user))
 
     def is_off(self, *keys: str) -> bool:
         return self.last(bool, *keys)[0] is False
@@ -90,11 +95,31 @@ class CodexItems(ItemModel):
                 texts.append(tell(found.name, path, "replaces", loaded.body or ""))
         elif inline:
             texts.append(tell("instructions", holding.path, "replaces", inline))
-        left = (SPEC.system_tokens or 0) - (_BASE_PROMPT_TOKENS if texts else 0)
-        if texts or self.agent.subagent:
-            step.sizes["system"] = left
+        model = self.settings.model
+        is_resized = any(map(self.is_off, _PASSAGES)) or self.last(str, "personality")[0] == "none"
+        # An untrusted project gets other words on permissions.
+        is_resized = is_resized or self.settings.untrusted
+        step.sizes["system"] = None if is_resized else model.system - (model.base if texts else 0)
+        step.sizes["tools"] = None if self.agent.subagent else model.tools
         added, layer = self.last(str, "developer_instructions")
         return [*texts, tell("developer_instructions", layer.path, "extends", added)] if added else texts
+
+    def managed_prompt(self, step: ItemStep) -> list[str]:
+        key, tag = "additional_developer_instructions", "managed_developer_instructions"
+        text = dig(self.required.values, key)
+        if not isinstance(text, str) or not text.strip(WHITESPACE):
+            return []
+        why = Reason("configured", f"The administrator's {key} extends Codex's system prompt.")
+        return [step.tell(Candidate("output-style", key, self.required.path, why), f"<{tag}>\n{text}\n</{tag}>", None)]
+
+    def recall(self, step: ItemStep) -> None:
+        """Codex rewrites this file as it starts, so what it will hold is not known."""
+        path = paths.join(self.settings.home, "memories", "memory_summary.md")
+        if self.last(bool, "features", "memories")[0] and step.snapshot.is_file(path):
+            why = Reason("configured", "With features.memories on, Codex adds it to its system prompt.")
+            found = Candidate("output-style", "memories", path, why.doubted("Codex rewrites it as it goes."))
+            if not self.is_off("memories", "use_memories"):
+                step.tell(found, None, None)
 
     def skills(self, step: ItemStep) -> str:
         home, configs = self.settings.home, reversed(self.settings.configs)
@@ -103,7 +128,7 @@ class CodexItems(ItemModel):
         shared = [paths.join(folder, ".agents", "skills") for folder in self.settings.chain]
         whys = ours | {folder: why for plugin, why in self.plugins for folder in _skill_folders(step, plugin)}
         system = paths.join(step.snapshot.real(home), "skills", ".system")
-        order = dict.fromkeys([*folders, *ours, system, *whys, *shared])
+        order = dict.fromkeys([*folders, *ours, system, paths.join(self.settings.managed, "skills"), *whys, *shared])
         entries: list[Entry] = []
         for folder in order:
             if folder != system:
@@ -145,9 +170,9 @@ class CodexItems(ItemModel):
             (entry.skill for entry in entries), lambda skill: real(skill.path) if skill.path else skill.name
         )
         firsts = {skill.path or skill.name for skill in kept}
-        # A project's own entries have no effect.
+        # Only the user's entries have any effect.
         switches: dict[str, tuple[int, bool]] = {}
-        for layer in (self.layers[0], *self.own):
+        for layer in (self.user, *self.own):
             tables = dig(layer.values, "skills", "config")
             for table in tables if isinstance(tables, list) else ():
                 name, path = dig(table, "name"), dig(table, "path")
@@ -167,9 +192,8 @@ class CodexItems(ItemModel):
     def budget(self) -> int:
         if tokens := self.last(int, "skills", "max_context_tokens")[0]:
             return int(min(tokens, _MOST_CONFIGURED_TOKENS))
-        model = self.last(str, "model")[0]
-        window = max(0, self.last(int, "model_context_window")[0] or 0) or _WINDOWS.get(model, _WINDOW)
-        return max(1, int(min(window, _WINDOW if model == _OLD_MODEL else _WIDEST)) // 50)
+        model = model_of(self.last(str, "model")[0], self.last(int, "model_context_window")[0])
+        return max(1, model.window // 50)
 
     def installed(self, step: ItemStep) -> list[tuple[str, Reason]]:
         """The folder of each plugin that is switched on, at its newest version."""
@@ -195,6 +219,8 @@ class CodexItems(ItemModel):
         for server in step.first_of_each(servers):
             if self.is_off("mcp_servers", server.name, "enabled"):
                 step.drop(server, Reason("setting", "Codex's config.toml sets its enabled to false."))
+            elif dig(self.required.values, "mcp_servers") is not None:
+                step.connect(server, server.why.doubted("The administrator's requirements.toml may not allow it."))
             else:
                 step.connect(server)
         for path in self.settings.ignored:
@@ -239,7 +265,7 @@ def _alias_root(entry: Entry, entries: list[Entry], home: str) -> str:
 
 def _rank(step: ItemStep, skill: Candidate) -> tuple[int, str, str]:
     """Codex's own come first and the user's last, so those are the first to be left out."""
-    scope = {"built-in": 0, "start": 1}.get(skill.why.code, 2)
+    scope = 1 if skill.why.text.startswith(_MANAGED.text) else {"built-in": 0, "start": 2}.get(skill.why.code, 3)
     return scope, skill.name, step.snapshot.real(skill.path) if skill.path else ""
 
 

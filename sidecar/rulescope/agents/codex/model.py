@@ -3,6 +3,7 @@
 from rulescope.agents.base import Agent, Place, Scope, find_place
 from rulescope.agents.codex import NAMES
 from rulescope.agents.codex.settings import ignored_budget, read_settings
+from rulescope.agents.codex.window import USABLE_PERCENT
 from rulescope.agents.helpers import EMPTY, USER, hidden, on_the_way
 from rulescope.agents.step import Step
 from rulescope.core import paths
@@ -16,7 +17,8 @@ WHITESPACE = javascript.WHITESPACE.replace("\ufeff", "\x85")
 
 class Codex(Agent):
     def launch(self, step: Step) -> str:
-        self.settings = read_settings(step, self.target.platform)
+        self.settings = read_settings(step, self)
+        self.window = max(1, self.settings.model.window * USABLE_PERCENT // 100)
         self.blocked_by = self.blocker(step)
         user, project = self.user_text(step), "\n\n".join(self.project_texts(step))
         if not user and not project:

@@ -70,7 +70,9 @@ def _of_layer(step: ItemStep, config: str, values: Any, why: Reason) -> list[Can
             found.append(step.load(role._replace(path=path), _parse_declared, via=config))
         else:
             found.append(role)
-    for path in sorted(step.walk(paths.join(folder, "agents")), key=lambda path: path.split(os.sep)):
+    # managed_config.toml has no folder of its own.
+    beside = step.walk(paths.join(folder, "agents")) if os.path.basename(config) == "config.toml" else []
+    for path in sorted(beside, key=lambda path: path.split(os.sep)):
         if path.endswith(".toml") and path not in named:
             name = os.path.basename(path).removesuffix(".toml")
             found.append(step.load(Candidate("subagent", name, path, why), _parse_found))

@@ -1,11 +1,14 @@
-"""The few of Codex's settings that decide which instruction files it loads, and how much of them."""
+"""Codex's layers of settings, and the few keys that decide which instruction files it loads, and how much of them."""
 
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from rulescope.agents.base import Agent
 from rulescope.agents.codex import NAMES
+from rulescope.agents.codex.window import Model, model_of
+from rulescope.agents.helpers import managed_folder
 from rulescope.agents.settings_keys import Keys, note_key, note_slips, peek
 from rulescope.agents.step import Step
 from rulescope.agents.worktrees import main_checkout
@@ -19,12 +22,14 @@ VALID: dict[str, Callable[[Any], bool]] = {
     "project_doc_max_bytes": lambda value: type(value) is int and value >= 0,
     "project_doc_fallback_filenames": lambda value: value == strings(value),
     "project_root_markers": lambda value: value == strings(value),
+    "model": lambda value: isinstance(value, str),
+    "model_context_window": lambda value: type(value) is int,
 }
 KEYS = Keys(
     agent="Codex",
     known=(
         *VALID,
-        *("model_instructions_file", "developer_instructions", "model_context_window"),
+        *("model_instructions_file", "developer_instructions"),
         *("skills.max_context_tokens", "skills.include_instructions", "features.omit_skill_descriptions"),
         "mcp_servers",
     ),
@@ -35,6 +40,9 @@ KEYS = Keys(
 
 class Settings(NamedTuple):
     home: str
+    # The administrator's folder.
+    managed: str
+    model: Model
     # The folders from the project root down to the start folder.
     chain: list[str]
     names: tuple[str, ...]
@@ -42,41 +50,49 @@ class Settings(NamedTuple):
     untrusted: bool
     # Where the project may have a config.toml, from the root down.
     configs: list[str]
-    # Those in force, after the user's own, and those that Codex ignores for lack of trust.
+    # All the files in force, of which a later one wins, and those that Codex ignores for lack of trust.
     files: list[str]
     ignored: list[str]
 
 
-def read_settings(step: Step, platform: str) -> Settings:
-    snapshot, cwd = step.snapshot, step.workspace.cwd
+def read_settings(step: Step, agent: Agent) -> Settings:
+    snapshot, cwd, platform = step.snapshot, step.workspace.cwd, agent.target.platform
     home = step.workspace.user_folder("CODEX_HOME", ".codex")
-    user = _layer(step, paths.join(home, "config.toml"))
-    markers = user.get("project_root_markers", [".git"])
+    managed = managed_folder(agent, step.workspace, "/etc/codex", windows=r"C:\ProgramData\OpenAI\Codex")
+    # The files that a project's settings override, and the one that overrides them.
+    below = [paths.join(folder, "config.toml") for folder in (managed, home)]
+    above = [] if platform == "win32" else [paths.join(managed, "managed_config.toml")]
+    own = {path: _layer(step, path, is_own=True) for path in (*below, *above)}
+    outer = list(own.values())
+    markers = _merged(outer).get("project_root_markers", [".git"])
     checkout = _marked(snapshot, cwd, [".git"])
     repository = checkout and (
         checkout if snapshot.is_folder(paths.join(checkout, ".git")) else main_checkout(step, checkout)
     )
     root = _marked(snapshot, cwd, markers) or cwd
     configs = {
-        paths.join(folder, ".codex", "config.toml"): _trust(platform, [user], folder, root, repository) == "trusted"
+        paths.join(folder, ".codex", "config.toml"): _trust(platform, outer, folder, root, repository) == "trusted"
         for folder in paths.between(root, cwd)
         if paths.join(folder, ".codex") != home
     }
     trusted = [path for path in configs if configs[path]]
-    layers = [user, *(_layer(step, path) for path in trusted)]
+    files = [*below, *trusted, *above]
+    layers = [own[path] if path in own else _layer(step, path) for path in files]
     # A slip is one for everybody who does trust the project.
     for path in (path for path in configs if not configs[path]):
         note_slips(step, path, peek(snapshot, path, parse_toml), KEYS)
-    merged = {key: layer[key] for layer in layers for key in VALID if key in layer}
+    merged = _merged(layers)
     fallbacks = (name.strip() for name in merged.get("project_doc_fallback_filenames", []))
     return Settings(
         home=home,
+        managed=managed,
+        model=model_of(merged.get("model"), merged.get("model_context_window")),
         chain=paths.between(snapshot.nearest(cwd, markers) or cwd, cwd),
         names=tuple(dict.fromkeys([*NAMES, *(name for name in fallbacks if name.strip(".") and "/" not in name)])),
         budget=merged.get("project_doc_max_bytes", BUDGET),
         untrusted=_trust(platform, layers, cwd, repository) == "untrusted",
         configs=list(configs),
-        files=[paths.join(home, "config.toml"), *trusted],
+        files=files,
         ignored=[path for path in configs if not configs[path]],
     )
 
@@ -97,7 +113,11 @@ def locate(step: Step, name: str, folder: str) -> str:
     return paths.join(step.workspace.home, name[2:]) if name.startswith("~/") else paths.join(folder, name)
 
 
-def _layer(step: Step, path: str) -> dict[str, Any]:
+def _merged(layers: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    return {key: layer[key] for layer in layers for key in VALID if key in layer}
+
+
+def _layer(step: Step, path: str, *, is_own: bool = False) -> dict[str, Any]:
     """The keys that we need of one config.toml. With a wrong value Codex stops, so we show what it would do without."""
     noted = len(step.notes)
     values = step.settings(path, parse_toml) or {}
@@ -108,6 +128,8 @@ def _layer(step: Step, path: str) -> dict[str, Any]:
     wrong = [key for key, is_valid in VALID.items() if key in values and not is_valid(values[key])]
     for key in wrong:
         step.note("settings", path, None, f"Codex will not start: {key} has a value of the wrong type.")
+    if is_own and "profile" in values:
+        step.note("settings", path, None, "Codex will not start: it no longer takes profile as a key, only --profile.")
     note_slips(step, path, values, KEYS)
     _note_dead_names(step, path, values)
     return {key: values[key] for key in (*VALID, "projects") if key in values and key not in wrong}

@@ -36,7 +36,7 @@ def find_skills(step: ItemStep, sources: Sources, built_in_names: Iterable[str])
     # A skill hides a command by its own name, even where it is listed under its plugin's.
     plain = {skill.found.name: skill.found for skill in reversed(skills)}
     commands = []
-    for command in (command for source in sources.commands() for command in _commands_in(step, source)):
+    for command in (command for source in sources.commands() for command in _commands_in(step, source, sources)):
         if command.found.name in plain:
             step.hide(command.found, plain[command.found.name])
         else:
@@ -59,6 +59,8 @@ def find_subagents(step: ItemStep, sources: Sources) -> list[Candidate]:
             found = Candidate("subagent", key, path, source.why)
             if any(part.startswith(".") for part in parts):
                 step.drop(found, DOTTED)
+            elif not source.plugin and (why := sources.closed("agents")):
+                step.drop(found, why)
             elif source.plugin and len(parts) > 1:
                 step.drop(
                     found, Reason("too-deep", "Copilot CLI does not look in a plugin's subfolders for subagents.")
@@ -79,7 +81,7 @@ def find_servers(step: ItemStep, sources: Sources) -> None:
             step.drop(server, Reason("hidden", why, winner=first))
     disabled = dict.fromkeys(sources.disabled_servers, sources.settings_path)
     if sources.is_trusted:
-        disabled |= dict.fromkeys(sources.denied("disabledMcpServers"), sources.project_settings_path)
+        disabled |= sources.denied("disabledMcpServers")
     else:
         for server in step.first_of_each(project):
             step.hold(server, _UNTRUSTED)
@@ -89,6 +91,8 @@ def find_servers(step: ItemStep, sources: Sources) -> None:
         if server.name in disabled:
             label = step.workspace.label(disabled[server.name])
             step.drop(server, Reason("setting", f"disabledMcpServers in {label} turns it off."))
+        elif sources.may_refuse_servers:
+            step.connect(server, server.why.doubted("The administrator's settings may not allow it."))
         else:
             step.connect(server)
 
@@ -113,6 +117,8 @@ def _skills_in(step: ItemStep, source: Source, sources: Sources) -> Iterator[Ski
         found = Candidate("skill", os.path.basename(path.removesuffix(os.sep + SKILL_FILE)), path, source.why)
         if source.path in sources.ignored:
             step.drop(found, Reason("setting", "ignoredSkillsLocations names its folder."))
+        elif not source.plugin and (closed := sources.closed("skills")):
+            step.drop(found, closed)
         elif is_one_skill and path != own:
             why = f"{step.workspace.label(own)} makes the whole folder one skill."
             step.drop(found, Reason("hidden", why, winner=own))
@@ -122,12 +128,14 @@ def _skills_in(step: ItemStep, source: Source, sources: Sources) -> Iterator[Ski
             yield Skill(loaded, source)
 
 
-def _commands_in(step: ItemStep, source: Source) -> Iterator[Skill]:
+def _commands_in(step: ItemStep, source: Source, sources: Sources) -> Iterator[Skill]:
     for path in step.walk(source.path):
         if os.path.dirname(path) == source.path and path.lower().endswith(".md"):
             found = Candidate("command", os.path.basename(path)[:-3], path, source.why)
             if found.name.startswith("."):
                 step.drop(found, DOTTED)
+            elif not source.plugin and (why := sources.closed("skills")):
+                step.drop(found, why)
             elif loaded := step.load(found, parse_skill):
                 yield Skill(loaded, source)
 

@@ -3,13 +3,22 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from rulescope.agents.helpers import added_folders
 from rulescope.agents.items import USERS, ItemStep
+from rulescope.agents.settings_keys import peek
 from rulescope.core import paths
 from rulescope.core.model import Reason
 from rulescope.formats.settings import dig, parse_json, parse_jsonc, strings
 
 _MANIFESTS = (".plugin/plugin.json", "plugin.json", ".github/plugin/plugin.json", ".claude-plugin/plugin.json")
 _SKILLS_VARIABLE = "COPILOT_SKILLS_DIRS"
+
+# A project's settings, of which a later one wins.
+_PROJECT_SETTINGS = tuple(
+    f"{folder}/settings{ending}" for folder in (".claude", ".github/copilot") for ending in (".json", ".local.json")
+)
+_ADDED = Reason("configured", "It belongs to a folder given with --add-dir.")
+_PLUGINS_ONLY = Reason("setting", "The administrator's strictPluginOnlyCustomization keeps it out.")
 
 
 class Source(NamedTuple):
@@ -25,9 +34,9 @@ class Source(NamedTuple):
 
 
 class Sources:
-    """The user's settings that bear on items, and the places that follow from them."""
+    """The settings that bear on items, and the places that follow from them."""
 
-    def __init__(self, step: ItemStep, home: str) -> None:
+    def __init__(self, step: ItemStep, home: str, managed: str) -> None:
         self.step, self.home = step, home
         workspace = step.workspace
         self.settings_path = paths.join(home, "settings.json")
@@ -41,20 +50,40 @@ class Sources:
         self.is_trusted = workspace.env.get("COPILOT_ALLOW_ALL") == "true" or any(
             paths.inside(workspace.cwd, paths.join(folder)) for folder in strings(dig(state, "trustedFolders"))
         )
-        self._plugins = self._installed(dig(state, "installedPlugins"), dig(settings, "enabledPlugins"))
         self.git_root = step.snapshot.nearest(workspace.cwd)
         above = paths.upward(workspace.cwd)
         top = self.git_root or (workspace.home if workspace.home in above else above[-1])
         self._chain = paths.between(top, workspace.cwd)[::-1]
-        self.project_settings_path = paths.join(self.git_root or workspace.cwd, ".github/copilot/settings.json")
+        files = (paths.join(self.git_root or workspace.cwd, name) for name in _PROJECT_SETTINGS)
+        # What is wrong with Claude Code's files is said for that agent.
+        own = {
+            path: peek(step.snapshot, path, parse_jsonc) if at < 2 else step.settings(path, parse_jsonc)
+            for at, path in enumerate(files)
+        }
+        self._own = list(own.items())[2:]
+        policy_path = paths.join(managed, "managed-settings.json")
+        self._policy = step.settings(policy_path, parse_json)
+        layers = {self.settings_path: settings, **(own if self.is_trusted else {}), policy_path: self._policy}
+        self._plugins = self._installed(dig(state, "installedPlugins"), layers)
 
-    def denied(self, key: str) -> list[str]:
-        """The names on one of the project's own lists of what is turned off."""
-        return strings(dig(self.step.settings(self.project_settings_path, parse_jsonc), key))
+    def denied(self, key: str) -> dict[str, str]:
+        """The names on the project's own lists of what is turned off, each with its file."""
+        return {name: path for path, values in self._own for name in strings(dig(values, key))}
+
+    def closed(self, kind: str) -> Reason | None:
+        """Why only plugins may bring `skills`, `agents` or `mcp`, if the administrator says so."""
+        strict = dig(self._policy, "strictPluginOnlyCustomization")
+        return _PLUGINS_ONLY if strict is True or kind in strings(strict) else None
+
+    @property
+    def may_refuse_servers(self) -> bool:
+        keys = ("allowedMcpServers", "deniedMcpServers", "allowManagedMcpServersOnly")
+        return bool(self.closed("mcp")) or any(dig(self._policy, key) not in (None, False) for key in keys)
 
     def skills(self) -> Iterator[Source]:
         workspace = self.step.workspace
         yield from self._project(".github/skills", ".agents/skills", ".claude/skills")
+        yield from self._of_added(".github/skills")
         yield Source(paths.join(self.home, "skills"), USERS, "user", "own")
         if not workspace.env.get("COPILOT_HOME"):
             yield Source(paths.join(workspace.home, ".agents/skills"), USERS, "user", "shared")
@@ -71,6 +100,7 @@ class Sources:
     def subagents(self) -> Iterator[Source]:
         yield Source(paths.join(self.home, "agents"), USERS, "user", "own")
         yield from self._project(".github/agents", ".claude/agents")
+        yield from self._of_added(".github/agents")
         yield from self._of_plugins("agents", "agents")
 
     def servers_of_project(self) -> list[list[str]]:
@@ -91,19 +121,26 @@ class Sources:
                     group = "start" if folder == workspace.cwd else "above"
                     yield Source(paths.join(folder, name), self.step.found_in(folder), "project", group)
 
-    def _installed(self, installed: Any, switches: Any) -> dict[str, str]:
+    def _of_added(self, name: str) -> Iterator[Source]:
+        for folder in added_folders(self.step):
+            if folder not in self._chain:
+                yield Source(paths.join(folder, name), _ADDED, "project", "start")
+
+    def _installed(self, installed: Any, layers: dict[str, Any]) -> dict[str, str]:
         """The folder of each plugin that is on, by its name."""
+        tables = ((path, dig(values, "enabledPlugins")) for path, values in layers.items())
+        switches = {key: (on, path) for path, table in tables if isinstance(table, dict) for key, on in table.items()}
         folders, known = {}, set()
         for plugin in installed if isinstance(installed, list) else ():
             name, folder = dig(plugin, "name"), dig(plugin, "cache_path")
             known.add(key := f"{name}@{dig(plugin, 'marketplace')}")
-            is_off = dig(plugin, "enabled") is False or dig(switches, key) is False
+            is_off = (switches[key][0] if key in switches else dig(plugin, "enabled")) is False
             if isinstance(name, str) and isinstance(folder, str) and not is_off:
                 folders[name] = paths.join(self.home, folder)
-        for key, is_on in switches.items() if isinstance(switches, dict) else ():
+        for key, (is_on, path) in switches.items():
             if is_on and key not in known:
                 text = f"The plugin {key} is on, but has no installed copy, so what it adds is not known."
-                self.step.note("not-read", self.settings_path, None, text, certain=False)
+                self.step.note("not-read", path, None, text, certain=False)
         return folders
 
     def _of_plugins(self, key: str, usual: str) -> Iterator[Source]:

@@ -10,6 +10,7 @@ from rulescope.agents.copilot_cli.item_sources import Sources
 from rulescope.agents.copilot_cli.model import CopilotCli
 from rulescope.agents.copilot_cli.subagents import BUILT_IN_SUBAGENTS, Start, start_of
 from rulescope.agents.copilot_cli.syntax import escaped
+from rulescope.agents.helpers import managed_folder
 from rulescope.agents.items import Candidate, ItemModel, ItemStep, built_in, over_budget
 from rulescope.core.model import Reason
 from rulescope.formats import javascript
@@ -25,7 +26,14 @@ _ONLY_SELECTED = Reason("awaits-call", "The model is not told of it. It runs onl
 
 class CopilotCliItems(ItemModel):
     def launch(self, step: ItemStep) -> str:
-        sources = Sources(step, cast(CopilotCli, self.agent).home)
+        managed = managed_folder(
+            self.agent,
+            step.workspace,
+            "/etc/github-copilot",
+            macos="/Library/Application Support/GitHubCopilot",
+            windows=r"C:\Program Files\GitHubCopilot",
+        )
+        sources = Sources(step, cast(CopilotCli, self.agent).home, managed)
         start = start_of(step.snapshot, self.agent.subagent)
         skills = self.enabled(step, sources, find_skills(step, sources, BUILT_IN_SKILLS))
         preloaded = {skill.found.name: skill.found for skill in skills if skill.found.name in start.skills}

@@ -9,6 +9,7 @@ from rulescope.agents.copilot_cli import DOT_CLAUDE, GEMINI, INSTRUCTIONS, OWN, 
 from rulescope.agents.copilot_cli.imports import Expansion, imports_of, note_unfollowed
 from rulescope.agents.copilot_cli.subagents import start_of
 from rulescope.agents.copilot_cli.syntax import escaped, glob, read_header, table, visible
+from rulescope.agents.copilot_cli.window import window_of
 from rulescope.agents.helpers import EMPTY, USER, imported_by, matched, nested, not_for_subagent, on_the_way, past_limit
 from rulescope.agents.inherited import Inherited
 from rulescope.agents.step import Step
@@ -35,6 +36,7 @@ class CopilotCli(Agent):
     def launch(self, step: Step) -> str:
         snapshot, workspace = step.snapshot, step.workspace
         self.home = workspace.user_folder("COPILOT_HOME", ".copilot")
+        self.window = window_of(workspace.env)
         self.root = snapshot.nearest(workspace.cwd) or workspace.cwd
         self.chain = paths.between(self.root, workspace.cwd)
         self.ends = list(dict.fromkeys([self.root, workspace.cwd]))
