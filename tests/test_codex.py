@@ -9,7 +9,7 @@ from scripts.conformance.prediction import predict
 from scripts.conformance.scenario import Scenario
 from tests.support import ROOT, start
 
-TRUSTED = f'projects."{ROOT}".trust_level = "trusted"'
+TRUSTED = f"projects.'{ROOT}'.trust_level = 'trusted'"
 
 
 def test_the_ring_is_within_three_percent_of_the_first_request():

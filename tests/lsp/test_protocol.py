@@ -67,7 +67,8 @@ async def test_edits_and_file_events_reach_the_panel(client, repo):
 
     opened = [entry.register_options for entry in client.registered if entry.method == types.TEXT_DOCUMENT_DID_OPEN]
     patterns = {selector["pattern"] for options in opened for selector in options["documentSelector"]}
-    assert {"**/AGENTS.md", str(repo / "docs/extra.md")} <= patterns
+    imported = (repo / "docs/extra.md").as_posix()
+    assert {"**/AGENTS.md", imported.replace(repo.drive, "**") if repo.drive else imported} <= patterns
 
     client.set_configuration({"rulescope": {"projectRules": {"enabled": False}}}, scope_uri=repo.as_uri())
     client.workspace_did_change_configuration(types.DidChangeConfigurationParams(None))

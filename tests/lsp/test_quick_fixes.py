@@ -160,7 +160,8 @@ def test_a_symlink_is_made_on_the_disk_and_can_be_taken_back(editor, repo):
     ],
 )
 def test_a_fix_never_goes_over_a_file_or_through_a_link(editor, title, meanwhile, cause):
-    client = editor({"AGENTS.md": "Be kind.\n", "shared.toml": ""}, {"rulescope.toml": "shared.toml"})
+    links = {"rulescope.toml": "shared.toml"} if title == "Ignore" else {}
+    client = editor({"AGENTS.md": "Be kind.\n", "shared.toml": ""}, links)
     client.open("AGENTS.md")
     command = titled(client.actions("AGENTS.md"), title)
     meanwhile(client)

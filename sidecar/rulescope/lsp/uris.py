@@ -30,4 +30,6 @@ def place(workspace: Workspace, path: str, line: int | None = None) -> dict[str,
 
 def as_pattern(name: str) -> str:
     """A glob that matches this name. It may match a few others, which costs nothing."""
-    return re.sub(r"[][{}*,]", "?", name.replace(os.sep, "/"))
+    # The editor minds letter case here, and spells a drive or a share in another way than we do.
+    drive, rest = os.path.splitdrive(name)
+    return ("**" if drive else "") + re.sub(r"[][{}*,]", "?", rest.replace(os.sep, "/"))
