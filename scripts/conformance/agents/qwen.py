@@ -23,7 +23,8 @@ _SKILLS = re.compile(r"^(The following skill[^\n]*)\n+(<available_skills>.*?</av
 _BUNDLED = re.compile(r"(?<=<description>\n)[^<]*?(?= \(bundled\)\n</description>)")
 _SUBAGENTS = re.compile(r"(?<=the tools they have access to:\n).*?(?=\n\nWhen using the Agent tool)", re.S)
 _BUILT_IN = ("general-purpose", "Explore", "statusline-setup", "review-agent", "claude-code", "codex")
-_BUILT_IN_ENTRY = re.compile(rf"(?m)^(- \*\*(?:{'|'.join(_BUILT_IN)})\*\*: )(?!\s*IT\d)(.*)")
+# A file can take such a name. Its description then holds a marker, or is only the `>` of a header that is not YAML.
+_BUILT_IN_ENTRY = re.compile(rf"(?m)^(- \*\*(?:{'|'.join(_BUILT_IN)})\*\*: )(?!.*IT\d)(.{{3,}})")
 _SETTINGS = {"privacy": {"usageStatisticsEnabled": False}, "general": {"enableAutoUpdate": False}}
 
 _AT_WORDS = (
