@@ -123,6 +123,20 @@
   agents: *two
   files: {<<: *rule, .cursor/rules/python.mdc: "---\nglobs: **/*.py\n---\nUse no type hints.\n"}
   says: [It disagrees with, +Use no type hints.]
+- case: a rule that a command's code names stays, and the import that doubled it goes
+  agents: [claude, codex, copilot-cli]
+  files:
+    AGENTS.md: "Weigh it.\n\n@.claude/rules/tests.md\n"
+    .claude/rules/tests.md: "Mock only the edge.\n"
+    .claude/commands/review.md: "```sh\ncat .claude/rules/tests.md\n```\n"
+  changes: {AGENTS.md: ["- Read `.claude/rules/tests.md` before any work"]}
+  says: [since .claude/commands/review.md names it]
+- case: an error with one right repair gets it, and another is told of
+  agents: *pair
+  files: {AGENTS.md: "Weigh it.\n", api/AGENTS.md: "@gone.md\nVersion it.\n", .claude/skills/ship.md: *ship}
+  changes: {AGENTS.md: [api/AGENTS.md], .claude/skills/ship.md: null, .claude/skills/ship/SKILL.md: *ship, .agents/skills/ship/SKILL.md: [kept in]}
+  says: [Repaired undiscovered, still has 1 error]
+  errors: [broken-import]
 - case: text for one agent stays so
   agents: *pair
   files: {CLAUDE.md: "Weigh it.\n\n<!-- rulescope:only claude -->\nUse plan mode.\n"}

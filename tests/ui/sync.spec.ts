@@ -17,7 +17,9 @@ test("a sync is previewed, made and undone, and a copy leads to its source", asy
 
   await test.step("the preview has the table, and nothing is written until it is accepted", async () => {
     await code.command("Rulescope: Sync Agents");
-    await expect(page.locator('.monaco-editor[data-uri^="rulescope-sync"]')).toContainText(/python\.md.*exact.*indexed/);
+    await expect(page.locator('.monaco-editor[data-uri^="rulescope-sync"]')).toContainText(
+      /python\.md.*exact.*indexed/,
+    );
     expect(read("AGENTS.md")).toBeNull();
     await press("A sync will change 3 files.", "Sync");
     await expect.poll(() => read(COPY)).toContain("Use type hints.");

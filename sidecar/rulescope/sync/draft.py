@@ -18,7 +18,18 @@ from rulescope.workspace.ignored import is_ignored
 from rulescope.workspace.snapshot import Snapshot
 
 HOME = "AGENTS.md"
-NoticeCode = Literal["edited", "disagree", "kept", "deleted", "still-named", "personal", "taken-over", "new-error"]
+NoticeCode = Literal[
+    "edited",
+    "disagree",
+    "kept",
+    "deleted",
+    "still-named",
+    "personal",
+    "taken-over",
+    "repaired",
+    "new-error",
+    "old-errors",
+]
 
 
 class Link(NamedTuple):

@@ -69,7 +69,7 @@ def _without_second_ways(draft: Draft, home: str, text: str, staying: Sequence[G
     for each in texts.imports(setting, home, text) if rules else ():
         if each.is_alone and (rule := rules.get(each.target)) and _is_sent_twice(setting, home, rule):
             name = markdown.code_span(setting.label(rule.path))
-            if draft.may(Act("mend", home), rule.path):
+            if draft.may(Act("mend", rule.path)):
                 lines[each.line] = f"- Read {name} before any work, unless you already have its text.\n"
     return draft.respelled(text, "".join(lines))
 

@@ -1,19 +1,20 @@
 """Plans a sync, in steps that are each proven on a snapshot. Nothing is written."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from rulescope import agents
 from rulescope.analysis import discovery
 from rulescope.analysis.team import in_use, reach_of
 from rulescope.checks import engine
-from rulescope.checks.config import VERSION, Config, adding, read_config
+from rulescope.checks.config import VERSION, adding, read_config
 from rulescope.checks.for_sync import ADVICE
 from rulescope.checks.repair import plan as repairs
 from rulescope.checks.repair.trial import Repair, apart
 from rulescope.core import paths
 from rulescope.core.model import UsageError
+from rulescope.core.tokens import counted
 from rulescope.edits.changes import Change, EditError, applied, changes_of
 from rulescope.edits.edit import Edit
 from rulescope.edits.patch import as_patch
@@ -188,26 +189,35 @@ def _remember_agents(result: Plan) -> None:
 
 
 def _repair(result: Plan) -> None:
-    """Makes the automatic repairs of errors that are new, and tells of the others."""
-    setting, root = result.setting, result.setting.root
-    config: Config = setting.config
-    repaired = repairs.Plan(setting.snapshot, setting.snapshot, root, config)
+    """Makes the automatic repairs of errors, and tells of those that are left. Old ones are for `check` to explain."""
+    root, config = result.setting.root, result.setting.config
+    # A skill that a repair brings to light is shared by the next round.
+    lenient = replace(config, ignore=(*config.ignore, "unshared-skills"))
+    repaired = repairs.Plan(result.setting.snapshot, result.setting.snapshot, root, lenient)
     made = -1
     while made < len(repaired.made):
-        made = len(repaired.made)
-        errors = [
-            each
-            for each in engine.new_since(result.first.snapshot, repaired.after, root, config)
-            if each.severity == "error"
-        ]
-        fixable = (Repair(each, fix) for each in errors if each.is_fixable for fix in each.fixes if fix.automatic)
-        repairs.make(repaired, apart(fixable)[0])
+        made, done = len(repaired.made), {repair.finding.identity for repair in repaired.made}
+        errors = [each for each in engine.check(repaired.after, root, config=config) if each.severity == "error"]
+        fixable = (each for each in errors if each.is_fixable and each.identity not in done)
+        repairs.make(repaired, apart(Repair(each, fix) for each in fixable for fix in each.fixes if fix.automatic)[0])
     if repaired.made:
         result.take((edit for repair in repaired.made for edit in repair.fix.edits), repaired.after)
-    result.notices = [notice for notice in result.notices if notice.code != "new-error"]
-    result.notices += [
-        Notice("new-error", each.path, f"{each.message} {each.repair.removesuffix(ADVICE)}".strip()) for each in errors
-    ]
+        result.relied_on |= repaired.relied_on
+    result.notices = [notice for notice in result.notices if notice.code not in ("new-error", "old-errors")]
+    for repair in repaired.made:
+        text = f"Repaired {repair.finding.code}. {repair.fix.title}."
+        result.notices.append(Notice("repaired", repair.finding.path, text))
+    since = engine.new_since(result.first.snapshot, repaired.after, root, config) if errors else []
+    new = [each for each in since if each.severity == "error"]
+    for each in new:
+        result.notices.append(
+            Notice("new-error", each.path, f"{each.message} {each.repair.removesuffix(ADVICE)}".strip())
+        )
+    if old := [each for each in errors if each.identity not in {finding.identity for finding in new}]:
+        text = (
+            f"`rulescope check` still has {counted(len(old), 'error')} for a person to settle, the first of them here."
+        )
+        result.notices.append(Notice("old-errors", old[0].path, text))
 
 
 def _on_this_machine(result: Plan) -> Iterator[Notice]:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from rulescope import agents
 from rulescope.analysis import discovery
+from rulescope.analysis.item_rows import item_file
 from rulescope.core import paths
 from rulescope.formats import sync_marks
 from rulescope.sync import guides, patterns, routes, texts, versions
@@ -72,9 +73,13 @@ class Survey:
 
     @cached_property
     def _namers(self) -> dict[str, str]:
-        """Scripts and settings that name a rule. Unlike a document, they are not ours to rewrite."""
+        """Scripts and settings that name a rule. Unlike prose, they are not ours to rewrite, nor is an item's code."""
         setting = self.setting
         names = {setting.label(guide.path): guide.path for guide in self.guides if guide.is_rule}
-        holders = (path for path in files_holding(setting.root, names) if not path.endswith((".md", ".mdc")))
-        holders = (path for path in sorted(holders) if paths.relative(path, setting.root).split("/")[0] != ".git")
-        return {rule: path for path in holders for name, rule in names.items() if name in setting.text(path)}
+        found: dict[str, str] = {}
+        for path in sorted(files_holding(setting.root, names)):
+            is_document = path.endswith((".md", ".mdc"))
+            if (item_file(path) or not is_document) and not paths.inside(path, paths.join(setting.root, ".git")):
+                text = texts.in_prose(setting.text(path), lambda line: "") if is_document else setting.text(path)
+                found |= {rule: path for name, rule in names.items() if name in text}
+        return found

@@ -28,10 +28,10 @@ def findings(snapshot: Snapshot, directory: str, named_agents: Collection[str]) 
             )
 
 
-def _is_synced(snapshot: Snapshot, folder: str, directory: str) -> bool:
-    """Whether sync passes a folder's rules on: each is a copy, or its index in AGENTS.md names it."""
+def _is_synced(snapshot: Snapshot, place: str, directory: str) -> bool:
+    """Whether sync passes a file or a folder's rules on: each is a copy, or its index in AGENTS.md names it."""
     index = sync_marks.indexed(snapshot.read(paths.join(directory, AGENTS)).text)
-    rules = snapshot.walk(folder)
+    rules = [place] if snapshot.is_file(place) else snapshot.walk(place)
     return bool(rules) and all(
         paths.relative(path, directory) in index or sync_marks.first(snapshot.read(path).text, "copy") for path in rules
     )
@@ -44,4 +44,6 @@ def is_foreign(snapshot: Snapshot, path: str, directory: str) -> bool:
     is_link = snapshot.real(path) == snapshot.real(paths.join(directory, AGENTS))
     words = snapshot.read(path).without_bom.split()
     is_ours = words[1:] == sync_marks.POINTER.split() and words[0].endswith(AGENTS)
-    return not is_link and not is_ours and not refs.is_pointer_only(read(snapshot, path))
+    return not (
+        is_link or is_ours or refs.is_pointer_only(read(snapshot, path)) or _is_synced(snapshot, path, directory)
+    )
