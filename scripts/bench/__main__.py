@@ -4,7 +4,7 @@ import argparse
 from importlib import import_module
 from math import inf
 
-PARTS = ("commands", "items", "repairs", "sidecar", "memory", "limits", "hook", "transcripts")
+PARTS = ("commands", "items", "repairs", "sync", "sidecar", "memory", "limits", "hook", "transcripts")
 
 
 def _figure(number: float) -> str:
