@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from tests.support import write
-from tests.test_repairs import build, tree
+from tests.test_repairs import build, require_links_for, tree
 
 CASES = yaml.safe_load((Path(__file__).parent / "cases/sync.yaml").read_text(encoding="utf-8"))
 MIXED = {
@@ -31,6 +31,7 @@ def edit(repo, edits):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["case"])
 def test_case(case, repo, home, cli):
+    require_links_for(case)
     options = {"rulescope.toml": f"agents = {case['agents']!r}\n"} if "agents" in case else {}
     build(repo, case["files"] | options)
     write(home, case.get("home"))
