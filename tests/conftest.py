@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import sys
 import tempfile
 from functools import partialmethod
@@ -16,7 +15,7 @@ from hypothesis import settings
 from rulescope.cli import main
 from rulescope.core import tokens
 from rulescope.workspace.readers import DiskReader
-from tests.support import NO_LINKS, WINDOWS
+from tests.support import CAN_LINK, NO_LINKS, WINDOWS, remove
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -81,6 +80,10 @@ def home(tmp_path_factory, monkeypatch):
     for name, inner in SYSTEM_FOLDERS.get(sys.platform, {}).items():
         monkeypatch.setenv(name, str(folder / inner))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    if WINDOWS and CAN_LINK:
+        # Git for Windows keeps this among the system's settings.
+        for name, value in {"COUNT": "1", "KEY_0": "core.symlinks", "VALUE_0": "true"}.items():
+            monkeypatch.setenv(f"GIT_CONFIG_{name}", value)
     # This machine's managed files stay out: of other processes by the variable, and of this one whatever its `env`.
     monkeypatch.setenv("RULESCOPE_SYSTEM_ROOT", str(folder / "system"))
     kind = DiskReader.kind
@@ -88,7 +91,7 @@ def home(tmp_path_factory, monkeypatch):
     yield folder
     tokens.keep_counts_in(None)
     if WINDOWS:
-        shutil.rmtree(folder, ignore_errors=True)
+        remove(folder)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Builds workspaces for tests, on the disk and in memory."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -30,8 +31,28 @@ NO_LINKS = "this Windows user, like Wine, cannot make symbolic links"
 CAN_LINK = not WINDOWS or _can_link()
 needs_links = pytest.mark.skipif(not CAN_LINK, reason=NO_LINKS)
 needs_modes = pytest.mark.skipif(WINDOWS, reason="Windows has no permission bits")
-needs_any_name = pytest.mark.skipif(WINDOWS, reason="it has a name that Windows does not allow")
 needs_shell = pytest.mark.skipif(WINDOWS, reason="its stand-ins are shell scripts")
+# macOS takes only names that are UTF-8.
+_BAD_NAME = {"win32": r'[<>:"|?*\0-\x1f]|[ .]$', "darwin": "[\ud800-\udfff]"}.get(sys.platform)
+
+
+def _place(folder, name):
+    """A path whose folder is there. If this disk cannot hold the name, the test is skipped."""
+    path = folder / name
+    if _BAD_NAME and any(re.search(_BAD_NAME, part) for part in path.parts[1:] if part != ".."):
+        pytest.skip("it has a name that this system does not allow")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if os.path.lexists(path) and path.name not in os.listdir(path.parent):
+        pytest.skip("it has two names that are one on this disk")
+    return path
+
+
+def remove(folder):
+    """Windows keeps a file that is read-only, as git's objects are."""
+    for path in folder.rglob("*") if WINDOWS else ():
+        if path.is_file():
+            path.chmod(0o600)
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def make_pipe(path):
@@ -42,12 +63,9 @@ def make_pipe(path):
 
 def write(folder, files=None, links=None):
     for name, content in (files or {}).items():
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        _place(folder, name).write_bytes(content if isinstance(content, bytes) else content.encode())
     for name, target in (links or {}).items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).symlink_to(os.fspath(target).replace("/", os.sep))
+        _place(folder, name).symlink_to(os.fspath(target).replace("/", os.sep))
     return folder
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import rulescope
 from rulescope.workspace.tree import Tree
-from scripts.conformance.scenario import HOME, Scenario
+from scripts.conformance.scenario import HOME, Scenario, as_on_linux
 
 RECORDING = Path(os.environ.get("EDITOR_RECORDING") or Path(__file__).parent / "recordings/editor/copilot.json")
 CASES = json.loads(RECORDING.read_text(encoding="utf-8"))["scenarios"]
@@ -31,4 +31,4 @@ def test_the_local_harness(case):
         reals = (Tree(reader).real(each) for each in sent)
         assert sorted(rule.real_path for rule in rules for _ in rule.sent) == sorted(r for r in reals if r not in empty)
     entries = re.finditer(r"(?ms)^<(instruction|skill)>$.*?^</\1>$", f"{run.launch.text}\n{run.launch.listing.text}")
-    assert sorted(entry[0] for entry in entries) == sorted(case["listed"])
+    assert sorted(as_on_linux(entry[0]) for entry in entries) == sorted(map(as_on_linux, case["listed"]))

@@ -2,6 +2,7 @@
 
 import io
 import os
+import sys
 import tomllib
 from pathlib import Path
 
@@ -86,6 +87,8 @@ def test_resolution(cli, tmp_path, case):
     check(cli, *expected)
 
 
+# Where the disk ignores letter case, `Python` is the right folder.
+MISNAMED = "Python" if sys.platform == "linux" else "python3"
 FORMATS = {
     "languages are alphabetical, and only the first takes the placeholder's indent": (
         {PROMPT: "   {packages_context}\n"}
@@ -102,7 +105,12 @@ FORMATS = {
         "Ours\n   Approved python packages: b, a, b, # c\n",
     ),
     "other folders and empty lists are ignored": (
-        {PROMPT: "{packages_context}\n", "packages/Python/approved.txt": "a", "packages/c/approved.txt": "a", GO: "\n"},
+        {
+            PROMPT: "{packages_context}\n",
+            f"packages/{MISNAMED}/approved.txt": "a",
+            "packages/c/approved.txt": "a",
+            GO: "\n",
+        },
         f"{NO_PACKAGES}\n",
     ),
     "every placeholder is replaced, and no other brace": (

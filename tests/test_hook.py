@@ -329,7 +329,7 @@ def test_any_session_id_stays_in_the_state_folder(hook, session):
     assert sorted(os.listdir(hook.repo.parent)) == ["data", "repo"]
     for path in hook.data.rglob("*"):
         assert re.fullmatch(
-            r"sessions(/[0-9a-f]{32}(/format-1|/[a-z]+(/[0-9a-f]{64})?)?)?", str(path.relative_to(hook.data))
+            r"sessions(/[0-9a-f]{32}(/format-1|/[a-z]+(/[0-9a-f]{64})?)?)?", path.relative_to(hook.data).as_posix()
         )
 
 

@@ -2,14 +2,13 @@
 
 import json
 import os
-import shutil
 
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from rulescope.agents import SPECS
-from tests.support import git
-from tests.test_repairs import build
+from tests.support import git, remove
+from tests.test_repairs import build, possible
 
 AGENTS = ["claude", "codex", "gemini", "opencode", "copilot-cli", "copilot", "cursor", "coddy"]
 # Any rule's scope takes in one of these.
@@ -46,15 +45,15 @@ def test_the_commands_agree(tmp_path, monkeypatch, cli, layout, agent):
         }
 
     folder = tmp_path / "repo"
-    shutil.rmtree(folder, ignore_errors=True)
-    texts = {name: text.replace("OWN", f"Mind the crates of {name}.") for name, text in layout.items()}
+    remove(folder)
+    texts = {name: text.replace("OWN", f"Mind the crates of {name}.") for name, text in possible(layout).items()}
     build(folder, {**dict.fromkeys(WORK, ""), "rulescope.toml": f"agents = {json.dumps(AGENTS)}"})
     git(folder, "commit", "--allow-empty", "-m", "Start")
     build(folder, {**texts, "common.md": "Shared by several."})
     monkeypatch.chdir(folder)
     at_launch, with_file = sent(), {file: sent(file) for file in WORK}
     ever = {name for rules in with_file.values() for name in rules}
-    listed = {str((folder / row["path"]).resolve().relative_to(folder)): row for row in ask("list")["rules"]}
+    listed = {(folder / row["path"]).resolve().relative_to(folder).as_posix(): row for row in ask("list")["rules"]}
     loads = {rule["path"]: rule["after"] for rule in ask("diff", "HEAD")["agents"][0]["rules"]}
 
     for name in [
@@ -110,10 +109,13 @@ def test_the_commands_agree_on_items(tmp_path, monkeypatch, cli, layout, agent):
         }
 
     folder = tmp_path / "repo"
-    shutil.rmtree(folder, ignore_errors=True)
+    remove(folder)
     build(folder, dict.fromkeys(WORK, ""))
     git(folder, "commit", "--allow-empty", "-m", "Start")
-    build(folder, {name: text.replace("NAME", "one").replace("OWN", f"Is {name}.") for name, text in layout.items()})
+    build(
+        folder,
+        {name: text.replace("NAME", "one").replace("OWN", f"Is {name}.") for name, text in possible(layout).items()},
+    )
     monkeypatch.chdir(folder)
     shown, compared, [diff] = ask("show"), ask("compare"), ask("diff", "HEAD")["agents"]
     listed = usable({key: row[key] for key in row.keys() - {"description"}} for row in ask("list")["items"])

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from rulescope.cli import main
-from tests.support import git, needs_any_name, write
+from tests.support import git, write
 
 NO_ROOM = "rulescope: cannot write to standard output: no space left on device\n"
 # More findings than one buffer holds, so that the failure comes while they are being printed.
@@ -66,7 +66,6 @@ def test_options_may_come_between_files_and_a_subcommand_refuses_a_stray_one(rep
 
 
 @pytest.mark.parametrize("terminal", [False, True])
-@needs_any_name
 def test_no_name_or_text_starts_a_workflow_command(terminal, repo, cli, monkeypatch):
     name = " ::error::a ##[error]b ::error::" + "c" * 30
     header = f"---\npaths: {json.dumps(name)}\ndescription: {json.dumps(name)}\n---\nx"

@@ -17,7 +17,7 @@ import rulescope
 from rulescope.workspace.generated import origin_of
 from tests.support import absolute, git, write
 from tests.test_findings import snapshot_of
-from tests.test_repairs import build, require_links_for, tree
+from tests.test_repairs import build, possible, require_links_for, tree
 
 CASES = yaml.safe_load((Path(__file__).parent / "cases/repairs.yaml").read_text(encoding="utf-8"))
 LONG = "- Weigh every crate before it ships, and note the weight in the ledger.\n"
@@ -152,7 +152,7 @@ def test_no_repair_loses_publishes_or_doubles(tmp_path, home, cli, layout, flags
 
     agents = data.draw(st.lists(st.sampled_from(["claude", "codex", "gemini", "copilot-cli"]), min_size=1, unique=True))
     ending, folder = data.draw(st.sampled_from(["\n", "\r\n"])), tmp_path / "repo"
-    texts = {name: text for name, text in layout.items() if text is not None}
+    texts = {name: text for name, text in possible(layout).items() if text is not None}
     texts = {
         name: text.replace("OWN", f"own{at}").replace("\n", ending) for at, (name, text) in enumerate(texts.items())
     }

@@ -44,6 +44,11 @@ def require_links_for(*case):
         pytest.skip(NO_LINKS)
 
 
+def possible(layout):
+    """A drawn layout, less its links where none can be made."""
+    return {name: text for name, text in layout.items() if CAN_LINK or not (text or "").startswith("->")}
+
+
 def build(folder, files):
     links = {name: text[2:] for name, text in files.items() if text[:2] == "->"}
     write(folder, {name: text.encode("latin-1") for name, text in files.items() if name not in links}, links)

@@ -2,7 +2,6 @@
 
 import itertools
 import os
-import shutil
 from pathlib import Path
 
 import pytest
@@ -10,7 +9,7 @@ import pytest
 from rulescope import guardrails
 from rulescope.core import folders
 from rulescope.guardrails import repos
-from tests.support import git, write
+from tests.support import git, remove, write
 
 PROMPT = "guardrails/system-prompt.md"
 
@@ -64,10 +63,10 @@ def test_the_live_clone_is_read_and_the_latest_snapshot_only_without_it(cli, ori
     assert in_force() == "live"
     (clone / PROMPT).unlink()
     assert guardrails.load("team").source == "built-in"
-    shutil.rmtree(clone)
+    remove(clone)
     assert in_force() == "two"
     assert "snapshot" in cli("repos", "list").out
-    shutil.rmtree(clone.parent / "snapshots")
+    remove(clone.parent / "snapshots")
     assert "neither a clone nor a snapshot" in guardrails.load("team").warnings[0]
     repos.update("team")
     assert in_force() == "two"
@@ -77,7 +76,7 @@ def test_snapshots_are_ordered_by_number_and_few_are_kept(origin, clone):
     (clone.parent / "snapshots/1").rename(clone.parent / "snapshots/8")
     for _ in range(3):
         repos.update("team")
-    shutil.rmtree(clone)
+    remove(clone)
     assert sorted(os.listdir(clone.parent / "snapshots")) == ["10", "11", "9"]
     assert repos.copy_of("team") == (str(clone.parent / "snapshots/11"), False)
 
@@ -85,7 +84,7 @@ def test_snapshots_are_ordered_by_number_and_few_are_kept(origin, clone):
 def test_a_failed_update_keeps_the_copy_and_the_others_go_on(cli, origin, tmp_path):
     git(tmp_path, "clone", origin, "other")
     repos.add("zed", str(tmp_path / "other"))
-    shutil.rmtree(origin / ".git")
+    remove(origin / ".git")
     result = cli("repos", "update")
     assert (result.status, result.out, in_force()) == (2, "zed is up to date.\n", "one")
     assert "team is unchanged: cannot clone" in result.err

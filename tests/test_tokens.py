@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from tiktoken_ext import openai_public
 
 from rulescope.core import tokenizer, tokens, vocabulary
+from tests.support import WINE
 
 FRAGMENTS = [
     *"aAzZsS09 \t\r\n\x0b\x1c\x85\xa0\u2028/'#-_.éÉǅʰ中\u0301²٣ſ\u212a😀\ufeff",
@@ -29,6 +30,8 @@ FRAGMENTS = [
 @pytest.fixture(scope="module")
 def reference():
     """tiktoken as it defines o200k_base itself, given the ranks that it would download."""
+    if WINE:
+        pytest.skip("no tiktoken that defines o200k_base loads under Wine")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(openai_public, "load_tiktoken_bpe", lambda *_, **__: dict(vocabulary.entries()))
         return tiktoken.Encoding(**openai_public.o200k_base())

@@ -1,5 +1,6 @@
 """What we did not read is never taken for absent: verdicts that rest on it say so, and so do answers without rows."""
 
+import os
 import re
 
 import pytest
@@ -36,7 +37,7 @@ def test_a_main_file_keeps_its_verdict_or_gets_a_doubt(agent, monkeypatch):
         huge = None
         known = rows(agent, scenario)
         main = [path for path, rule in known.items() if not rule.via and not find_place(rule.real_path, (), FOLDERS)]
-        settings = [path for path in scenario.absolute_files() if path.endswith((".json", ".toml"))]
+        settings = [os.path.abspath(path) for path in scenario.absolute_files() if path.endswith((".json", ".toml"))]
         for huge in [*settings, *main][:MOST_FILES]:
             for path, rule in rows(agent, scenario).items():
                 if rule.reason.certain and path in main and path != huge:

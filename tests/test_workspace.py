@@ -7,7 +7,7 @@ from rulescope.agents import agent
 from rulescope.analysis import discovery
 from rulescope.analysis.run import Run
 from rulescope.workspace.snapshot import open_workspace
-from tests.support import HOME, ROOT, absolute, git, memory, needs_shell, start, write
+from tests.support import HOME, ROOT, WINDOWS, absolute, git, memory, needs_shell, start, write
 from tests.systems import Caseless
 
 
@@ -19,7 +19,8 @@ def test_links_resolve_as_the_system_resolves_them(repo):
     write(
         repo, {"a/b/file": "", "a/other": ""}, {"deep": "a/b", "up": "deep/../other", "ring": "ring", "abs": repo / "a"}
     )
-    for name in ("deep/file", "up", "abs/b/file", "deep/missing"):
+    # Windows takes `..` out of a link's target before it follows anything.
+    for name in ("deep/file", "abs/b/file", "deep/missing", *["up"] * (not WINDOWS)):
         assert on_disk(repo).real(str(repo / name)) == str((repo / name).resolve())
     assert on_disk(repo).kind(str(repo / "ring")) == "link"
 
