@@ -21,6 +21,8 @@ jobs:
     steps:
       - uses: actions/checkout@v6
         with:
+          # The tests run the released commit.
+          fetch-depth: 0
           persist-credentials: false
       - uses: actions/setup-node@v6
         with:
@@ -55,7 +57,9 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - run: npm run test:python
+      # PowerShell would drop the `--`.
+      - run: npm run test:python -- --numprocesses=auto -rfEs
+        shell: bash
 
   # A .vsix carries its own Python, which cannot be frozen for another platform, so each has a runner of its own.
   package:
