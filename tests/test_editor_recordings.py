@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import rulescope
+from rulescope import agents
 from rulescope.workspace.tree import Tree
 from scripts.conformance.scenario import HOME, Scenario, as_on_linux
 
@@ -16,7 +17,9 @@ CASES = json.loads(RECORDING.read_text(encoding="utf-8"))["scenarios"]
 
 
 @pytest.mark.parametrize("case", CASES, ids=[case["id"] for case in CASES])
-def test_the_local_harness(case):
+def test_the_local_harness(case, monkeypatch):
+    # The recordings hold the profile's folder on Linux.
+    monkeypatch.setattr(agents.agent, "__defaults__", ("linux",))
     scenario = Scenario.from_json(case)
     attached = [scenario.absolute(name) for name in scenario.read]
     git = {scenario.absolute(".git/HEAD"): ""} if scenario.git else {}
