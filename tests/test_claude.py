@@ -4,9 +4,10 @@ import json
 
 import pytest
 
-from tests.support import start, verdicts
+from tests.support import ROOT, start, verdicts
+from tests.transcript_support import slug
 
-MEMORY = "~/.claude/projects/-work-space-repo/memory/MEMORY.md"
+MEMORY = f"~/.claude/projects/{slug(ROOT)}/memory/MEMORY.md"
 SCOPED = "---\npaths: '*.py'\n---\nx"
 
 

@@ -14,7 +14,9 @@ from scripts.conformance.prediction import disagreements
 from scripts.conformance.recorder import Installed
 from scripts.conformance.scenario import Scenario
 from scripts.conformance.shrinking import shrink
+from tests.support import WINDOWS
 
+needs_locks = pytest.mark.skipif(WINDOWS, reason="recordings are stored under a lock that Windows lacks")
 SCENARIO = Scenario("a", files={"AGENTS.md": "{M}\n<!-- {M:note} -->\n", "p/AGENTS.md": "{M}\n"}, cwd="p").marked()
 TEXT = (
     "# AGENTS.md instructions for /srv/outer/parent/repo/p\n\n"
@@ -59,6 +61,7 @@ def test_shrinking_keeps_only_what_the_failure_needs():
     assert small == Scenario(large.id, files={"x.md": "needle\n"})
 
 
+@needs_locks
 def test_storing_a_case_again_replaces_it(tmp_path, monkeypatch):
     monkeypatch.setattr(cases, "FOLDER", tmp_path)
     for scenario in (replace(SCENARIO, note="old"), replace(SCENARIO, id="b"), SCENARIO):
@@ -72,6 +75,7 @@ def test_the_version_that_is_modelled_has_recordings():
     assert [agent for agent in recorded if not cases.stored_files(agent)] == []
 
 
+@needs_locks
 def test_the_newest_release_is_replayed_and_the_older_recordings_stay(tmp_path, monkeypatch, capsys):
     def install(driver, version):
         if driver.id == "claude":

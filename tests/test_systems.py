@@ -89,6 +89,10 @@ def on_windows(agent, files):
         return {label: state for label, state, _ in rows(agent, reader, r"d:\work\api", r"C:\Users\Me", "a.py")}
 
 
+def as_text(settings):
+    return settings if isinstance(settings, str) else json.dumps(settings)
+
+
 CODEX_FILES = {".codex/config.toml": 'project_doc_fallback_filenames = ["TEAM.md"]', "TEAM.md": TEXT}
 SERVERS = {".mcp.json": json.dumps({"mcpServers": {"db": {"command": "db"}}})}
 OUTSIDE = {"CLAUDE.md": "@../shared.md", "../shared.md": TEXT}
@@ -116,13 +120,13 @@ KEYS = [
 
 @pytest.mark.parametrize(("agent", "name", "setting", "files", "label"), KEYS)
 def test_a_project_is_found_by_the_key_that_its_agent_writes_on_windows(agent, name, setting, files, label):
-    text = setting if isinstance(setting, str) else json.dumps(setting)
-    assert len({on_windows(agent, files | more).get(label) == "launch" for more in ({}, {name: text})}) == 2
+    assert len({on_windows(agent, files | more).get(label) == "launch" for more in ({}, {name: as_text(setting)})}) == 2
 
 
 NAMING = {"context": {"fileName": "TEAM.md"}}
 MANAGED = {
     "claude": ("C:/Program Files/ClaudeCode/managed-settings.json", {"claudeMdExcludes": ["**/CLAUDE.md"]}),
+    "codex": ("C:/ProgramData/OpenAI/Codex/config.toml", 'project_doc_fallback_filenames = ["TEAM.md"]'),
     "gemini": ("C:/ProgramData/gemini-cli/settings.json", NAMING),
     "qwen": ("C:/ProgramData/qwen-code/settings.json", NAMING),
     "opencode": ("C:/ProgramData/opencode/opencode.json", {"instructions": ["TEAM.md"]}),
@@ -132,9 +136,16 @@ MANAGED = {
 @pytest.mark.parametrize("agent", MANAGED)
 def test_an_administrators_settings_are_found_on_windows(agent):
     files, (path, settings) = {"CLAUDE.md": TEXT, "TEAM.md": "Ours."}, MANAGED[agent]
-    before, after = (on_windows(agent, files | more) for more in ({}, {path: json.dumps(settings)}))
+    before, after = (on_windows(agent, files | more) for more in ({}, {path: as_text(settings)}))
     assert after["CLAUDE.md" if agent == "claude" else "TEAM.md"] == ("skipped" if agent == "claude" else "launch")
     assert before != after
+
+
+def test_a_link_that_git_wrote_with_forward_slashes_is_followed_on_windows():
+    with windows():
+        reader = Caseless({r"D:\Api\docs\a.md": TEXT}, {r"D:\Api\AGENTS.md": "docs/a.md"})
+        [rule] = rulescope.start("codex", [r"D:\Api"], home=r"C:\Me", reader=reader).launch.rules
+    assert rule.real_path == r"D:\Api\docs\a.md"
 
 
 def test_a_path_on_another_drive_is_given_whole():

@@ -12,8 +12,7 @@ _PATH = re.compile(r"(?<![\w/.*~])/(?:srv|home|work-space)\b[^\s\"']*")
 # How an agent or git writes a path in each kind of file. A rule's text is the same on every system.
 _SPELLINGS = {
     r"/projects\.json$": lambda path: path.lower().replace("/", "\\\\"),
-    r"\.toml$": lambda path: (path if path.endswith(".md") else path.lower()).replace("/", "\\\\"),
-    r"/acknowledgments/|/trust\.json$": lambda path: path.replace("/", "\\\\"),
+    r"\.toml$|/acknowledgments/|/trust\.json$": lambda path: path.replace("/", "\\\\"),
     r"\.jsonc?$|(^|/)\.git(/|$)": str,
 }
 # The cases that have no counterpart there, by agent and id.

@@ -40,8 +40,9 @@ class Tree:
             self._unreachable.add(path)
             return path
         parent, _, name = path.rpartition(os.sep)
-        # Most paths are plain files in a folder that is known.
-        if name and parent in self._reals and self._kind_at(real := self._child(self._reals[parent], name)) != "link":
+        # Most paths are plain files in a folder that is known. On Windows, a link's target may hold the other slash.
+        is_near = name and "/" not in name and parent in self._reals
+        if is_near and self._kind_at(real := self._child(self._reals[parent], name)) != "link":
             self._reals[path] = real
             return real
         below = []
