@@ -7,7 +7,8 @@ import pytest
 from scripts.conformance import cases
 from scripts.conformance.prediction import predict
 from scripts.conformance.scenario import Scenario
-from tests.support import ROOT, start
+from tests.support import ROOT, WINDOWS, start
+from tests.windows_cases import has_linux_folders
 
 TRUSTED = f"projects.'{ROOT}'.trust_level = 'trusted'"
 
@@ -16,6 +17,7 @@ def test_the_ring_is_within_three_percent_of_the_first_request():
     recorded = [case for path in cases.stored_files("codex") for case in cases.load(path) if "request_tokens" in case]
     # The size of a subagent's tools is not known, nor that of the prompt in an untrusted project.
     usual = [case for case in recorded if "subagent" not in case and "untrusted" not in case["id"]]
+    usual = [case for case in usual if not (WINDOWS and has_linux_folders(case))]
     assert len(usual) >= 10
     for case in usual:
         shares = predict("codex", Scenario.from_json(case)).report.context
