@@ -63,6 +63,11 @@ def indexed(text: str) -> list[str]:
     return [name for line in lines for name in re.findall(r"`([^`]+)`", line[line.rfind(": `") :])]
 
 
+def is_only_index(text: str) -> bool:
+    found = list(marks(text))
+    return [mark.kind for mark in found] == ["index", "end"] and not found[0].line and text.rstrip().endswith(END)
+
+
 def sum_of(text: str) -> str:
     """Line endings, blank lines and spaces at a line's end do not count, since git and formatters change them."""
     lines = filter(None, (line.rstrip() for line in markdown.lines(text)))

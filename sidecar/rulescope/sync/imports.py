@@ -32,6 +32,15 @@ def expand(draft: Draft) -> None:
         draft.files[home] = "".join(lines)
 
 
+def add_rows(draft: Draft) -> None:
+    """What a main file imports is guidance too, though that file stays where it is."""
+    setting = draft.setting
+    for row in [row for row in draft.rows if row.kind == "file" and os.path.basename(row.path) != HOME]:
+        for each in texts.imports(setting, row.path, draft.text(row.path)):
+            if not discovery.known_place(each.target) and all(each.target not in one.carriers for one in draft.rows):
+                draft.rows.append(Row(each.target, "import", row.want, (each.target,), row.barred))
+
+
 def _inlined(draft: Draft, home: str, source: str) -> str:
     return texts.moved(draft.setting, intent.body(draft.setting.text(source)), source, home, may_import=False)
 

@@ -97,6 +97,7 @@ def _arrange(draft: Draft, survey: Survey) -> None:
     staying = homes.fill(draft, survey)
     imports.expand(draft)
     rules.place(draft, survey, staying)
+    imports.add_rows(draft)
     rules.copy_folders(draft, survey, pointers.connect(draft, survey))
     copies.sweep(draft, survey.copies)
     label, told = draft.setting.label, set()

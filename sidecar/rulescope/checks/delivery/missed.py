@@ -139,7 +139,9 @@ def _is_shared(snapshot: Snapshot, path: str) -> bool:
     is_personal = re.search(r"\.(?:local|override)\.md$", path) or is_ignored(snapshot, path)
     is_alias = snapshot.real(path) != path and discovery.known_place(snapshot.real(path))
     # A copy's source speaks for it, and a text that is marked for one agent is not meant for the others.
-    is_marked = any(mark.kind in ("copy", "only") for mark in sync_marks.marks(snapshot.read(path).text))
+    # Nor is an index guidance to an agent that gets all that it names.
+    text = snapshot.read(path).text
+    is_marked = any(mark.kind in ("copy", "only") for mark in sync_marks.marks(text)) or sync_marks.is_only_index(text)
     return not (is_personal or is_alias or is_marked or is_sample(snapshot, path)) and bool(discovery.known_place(path))
 
 
