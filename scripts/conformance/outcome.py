@@ -41,7 +41,8 @@ def observe(driver: Driver, scenario: Scenario, recording: Recording) -> Outcome
         shared = [Counter(path.split(folder)[0] for path in step if folder in path) for step in steps]
         if any(count > 1 for step in shared for count in step.values()):
             outcome["rule_order_arbitrary"] = True
-    if not scenario.subagent and (window := driver.window(recording.agent.stdout)):
+    logs = b"".join(recording.collected.values()).decode(errors="replace")
+    if not scenario.subagent and (window := driver.window(recording.agent.stdout + logs)):
         outcome["window"] = window
     outcome["texts"] = _new_blocks(driver.instructions, scenario, bodies)
     if driver.listings:
