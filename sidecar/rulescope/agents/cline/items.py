@@ -20,7 +20,7 @@ from rulescope.workspace.file import File
 from rulescope.workspace.snapshot import Snapshot
 
 # The sizes of its own prose: the tool that lists the skills, each subagent's tool, and the subagents that it has.
-SKILLS_TOOL_TOKENS = 208
+SKILLS_TOOL_TOKENS, EMPTY_SKILLS_TOOL_TOKENS = 208, 205
 SUBAGENT_TOOL_TOKENS = 53
 BUILT_IN_SUBAGENTS = {"spawn_agent": 101, "ux_verifier": 223}
 _MANAGED = Reason("configured", "Your organisation gives it to Cline.")
@@ -103,7 +103,9 @@ class ClineItems(ItemModel):
             else:
                 listed.append(skill)
         if not listed:
-            return ""
+            # A subagent whose header has `skills` is given the tool even if there is none to list.
+            is_given = running and "skills" in running.values and "skills" not in self.settings.disabled_tools
+            return step.wrap("skill", prose_tokens=EMPTY_SKILLS_TOOL_TOKENS) if is_given else ""
         texts = [step.wrap("skill", prose_tokens=SKILLS_TOOL_TOKENS)]
         for skill in listed:
             entry = f" {skill.name.lower() if ':' in skill.name else skill.name}{'.' if skill is listed[-1] else ','}"
