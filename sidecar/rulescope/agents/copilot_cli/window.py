@@ -22,10 +22,11 @@ def window_of(env: Mapping[str, str]) -> int:
     if not env.get("COPILOT_PROVIDER_BASE_URL"):
         return SPEC.window
     model = env.get("COPILOT_PROVIDER_MODEL_ID") or env.get("COPILOT_MODEL", "")
-    prompt, answer = next((_MODELS[start] for start in _MODELS if model.startswith(start)), _UNKNOWN)
-    return _number(env, "COPILOT_PROVIDER_MAX_PROMPT_TOKENS", prompt) + _number(
-        env, "COPILOT_PROVIDER_MAX_OUTPUT_TOKENS", answer
-    )
+    known = next((_MODELS[start] for start in _MODELS if model.startswith(start)), None)
+    prompt, answer = known or _UNKNOWN
+    wanted = _number(env, "COPILOT_PROVIDER_MAX_PROMPT_TOKENS", prompt)
+    wanted += _number(env, "COPILOT_PROVIDER_MAX_OUTPUT_TOKENS", answer)
+    return min(wanted, prompt + answer) if known else wanted
 
 
 def _number(env: Mapping[str, str], name: str, usual: int) -> int:
