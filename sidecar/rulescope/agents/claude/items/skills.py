@@ -55,7 +55,7 @@ class Skills:
         self.twins = {item.name for item in step.items if item.reason.code == "same-file"}
         self.bare = {headers.as_text(each.values.get("name")): each for each in self.first if each.why.code == "plugin"}
         for skill, patterns, _ in self.scoped:
-            if winner := self._namesake(skill):
+            if skill.why != ADDED and (winner := self._namesake(skill)):
                 step.hide(skill, winner)
             elif self._is_for_the_model(step, skill):
                 step.hold(skill, Reason("awaits-paths", f"It arrives with a file that matches {', '.join(patterns)}."))
@@ -75,7 +75,7 @@ class Skills:
             skill, patterns, glob = scoped
             if glob.matches(paths.relative(path, cwd)):
                 self.scoped.remove(scoped)
-                self.later.append((skill._replace(why=matched(step, patterns)), None))
+                self.later.append((skill._replace(why=matched(step, patterns)), _added_owner(skill)))
         return self._list_later(step, owners, count) if len(self.later) > count else ""
 
     def _discover(self, step: ItemStep, owner: str) -> None:
@@ -127,7 +127,7 @@ class Skills:
         for skill, owner in sorted(later, key=lambda each: (locale_key(each[0].name), locale_key(each[1] or ""))):
             name, note = skill.name, ""
             if owner:
-                folder = paths.relative(owner, cwd)
+                folder = paths.relative(owner, cwd) if paths.inside(owner, cwd) else os.path.basename(owner)
                 note = _note(name, folder, overrides=name in unscoped)
                 if name in unscoped or namesakes[name] > 1:
                     skill = skill._replace(name=f"{folder}:{name}", values={**skill.values, "name": None})
@@ -184,12 +184,18 @@ class Skills:
         return Entry(found, title, note, is_name_only)
 
 
+def _added_owner(found: Candidate) -> str | None:
+    """The folder given with --add-dir, if this is one of its skills."""
+    is_added = found.kind == "skill" and found.why == ADDED
+    return (found.path or "").rpartition(f"{os.sep}.claude{os.sep}skills")[0] if is_added else None
+
+
 def _with_added_renamed(found: list[Candidate], own: list[Candidate]) -> tuple[list[Candidate], dict[str | None, str]]:
     """An added folder's skill whose name is taken is renamed after that folder, and gets a note, here by its path."""
     kept, renamed, notes, taken = [], [], {}, set()
     for each in found:
-        if each.kind == "skill" and each.why == ADDED and each.name in taken:
-            folder = os.path.basename((each.path or "").rpartition(f"{os.sep}.claude{os.sep}skills")[0])
+        if each.name in taken and (owner := _added_owner(each)):
+            folder = os.path.basename(owner)
             notes[each.path] = _note(each.name, folder, overrides=True)
             renamed.append(each._replace(name=f"{folder}:{each.name}", values={**each.values, "name": None}))
         else:
