@@ -73,6 +73,12 @@ test("rules are handed over: by the tool, by the API, and in a task under guardr
     expect((await call()).tool).toMatch(/^No project rules apply.*is off/s);
   });
 
+  await test.step("the draft is still counted after a reload", async () => {
+    await Promise.all([page.waitForEvent("load"), code.command("Developer: Reload Window")]);
+    await code.showViews();
+    await expect(size).toContainText("Task: 3 tokens");
+  });
+
   await test.step("the walkthrough leads to the plugin's steps, which name the installed extension", async () => {
     await code.choose("Welcome: Open Walkthrough...", "Select a walkthrough to open", "Get Started with Rulescope");
     await page.locator(".getting-started-step").filter({ hasText: "Keep it right" }).click();
@@ -80,11 +86,5 @@ test("rules are handed over: by the tool, by the API, and in a task under guardr
     await expect(code.preview.locator("pre").first()).toContainText(
       /marketplace add \S+extensions\/rulescope\.rulescope/,
     );
-  });
-
-  await test.step("the draft is still counted after a reload", async () => {
-    await page.getByRole("tab", { name: /Untitled-1/ }).click();
-    await Promise.all([page.waitForEvent("load"), code.command("Developer: Reload Window")]);
-    await expect(size).toContainText("Task: 3 tokens");
   });
 });
