@@ -68,8 +68,7 @@ test("a single root: from empty, through edits, to an alias after a delete", asy
   await test.step("an image and a notebook are active files too", async () => {
     code.write({ "art/logo.png": fs.readFileSync(path.join(ROOT, "media/icon.png")), "lab/a.ipynb": NOTEBOOK });
     for (const name of ["art/logo.png", "lab/a.ipynb"]) {
-      await page.locator(".command-center-center").click();
-      await code.pick(path.basename(name), code.path(name));
+      await code.search(path.basename(name), code.path(name));
       await expect(page.getByText(`for ${name}`)).toBeVisible();
     }
     await expect(code.row("With this file")).toHaveCount(0);

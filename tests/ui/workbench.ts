@@ -115,14 +115,23 @@ export class Workbench {
   }
 
   /** Chooses from the quick pick that is open. */
-  async pick(label: string, query = label): Promise<void> {
-    await this.picker.locator("input").fill(query);
-    await this.picker.locator(".label-name").getByText(label, { exact: true }).first().click();
+  async pick(label: string, query = label, timeout = PATIENCE_MS): Promise<void> {
+    await this.picker.locator("input").fill(query, { timeout });
+    await this.picker.locator(".label-name").getByText(label, { exact: true }).first().click({ timeout });
   }
 
-  async command(title: string): Promise<void> {
-    await this.page.locator(".command-center-center").click();
-    await this.pick(title, `>${title}`);
+  /** Opens the search box and chooses from it. An editor that opens late takes the focus, which closes the box. */
+  async search(label: string, query: string): Promise<void> {
+    const opener = this.page.locator(".command-center-center");
+    await opener.click();
+    await this.pick(label, query, PATIENCE_MS / 3).catch(async () => {
+      if (await this.picker.isHidden()) await opener.click();
+      await this.pick(label, query);
+    });
+  }
+
+  command(title: string): Promise<void> {
+    return this.search(title, `>${title}`);
   }
 
   /** Runs a command that asks for a choice, and makes it. */
@@ -137,8 +146,7 @@ export class Workbench {
   }
 
   async openFile(name: string): Promise<void> {
-    await this.page.locator(".command-center-center").click();
-    await this.pick(path.basename(name), this.path(name));
+    await this.search(path.basename(name), this.path(name));
     await expect(this.editor(name)).toBeVisible();
   }
 
