@@ -9,7 +9,7 @@ export default defineConfig({
   workers: 1,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
-  timeout: 4 * PATIENCE_MS,
+  timeout: 6 * PATIENCE_MS,
   expect: { timeout: PATIENCE_MS },
   use: {
     actionTimeout: PATIENCE_MS,

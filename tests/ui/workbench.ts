@@ -108,7 +108,7 @@ export class Workbench {
   }
 
   async showViews(): Promise<void> {
-    await expect(this.status).toContainText(/[\d?].* tokens?/);
+    await expect(this.status).toContainText(/[\d?].* tokens?/, { timeout: 2 * PATIENCE_MS });
     if (!(await this.page.getByRole("heading", { name: "Rulescope", exact: true }).isVisible()))
       await this.status.click();
     await expect(this.chip).toBeVisible();

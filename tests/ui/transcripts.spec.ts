@@ -1,3 +1,4 @@
+// Opening Across Runs leaves the other views shorter, so this is the last file to use the shared window.
 import fs from "node:fs";
 import path from "node:path";
 import { layOut } from "./transcripts";
