@@ -180,6 +180,14 @@ def test_diff_shows_a_skill_that_loses_its_description_to_another(repo, cli):
     assert line.startswith("loses description") and "budget of 7,600 characters" in line
 
 
+def test_a_folders_new_number_in_the_listing_is_no_change(repo, cli):
+    commit(repo, {**MAIN, ".agents/skills/release/SKILL.md": skill()})
+    added = {name.replace(".claude", ".codex"): text for name, text in skills(7, "Does a chore.").items()}
+    write(repo, added)
+    [codex] = cli("diff", "HEAD", "--agent", "codex", "--json").json()["agents"]
+    assert {each["path"]: each["change"] for each in codex["items"]} == dict.fromkeys(added, "starts")
+
+
 def test_a_skills_body_is_no_change(repo, cli):
     commit(repo, {**MAIN, SKILL: skill()})
     write(repo, {SKILL: skill() + "Then push."})

@@ -1,5 +1,6 @@
 """Which items one agent gains and loses between two states of a repository."""
 
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
@@ -84,10 +85,12 @@ def item_changes(olds: Sequence[Reach], news: Sequence[Reach]) -> tuple[ItemChan
     return tuple(sorted(found, key=lambda each: (kinds.index(each.item.kind), each.item.label, each.item.name)))
 
 
-def _entry(item: Item) -> tuple[str | None, int, str]:
+def _entry(item: Item) -> tuple[str | None, int | None, str]:
     # One that waits for a file has no entry yet, so its description stands for that.
-    awaited = item.reason.code in ("awaits-folder", "awaits-paths")
-    return item.text, item.prose_tokens, item.description if awaited else ""
+    is_described = item.listed == "full" or item.reason.code in ("awaits-folder", "awaits-paths")
+    # An agent may number the folders in its listing, and afresh when one comes or goes.
+    wording = item.text and re.sub(r"\d+", "", item.text)
+    return wording, item.tokens, item.description if is_described else ""
 
 
 def _standings(tables: Sequence[Reach]) -> dict[Key, Standing]:
