@@ -44,8 +44,9 @@ SYSTEM_FOLDERS = {
     },
 }
 if WINDOWS:
-    # The tests' own files are the same bytes everywhere. Rulescope uses neither method, so this hides no fault of its.
-    Path.read_text = partialmethod(Path.read_text, encoding="utf-8")
+    # The tests' own files are the same bytes everywhere. Rulescope leaves the encoding open only for ASCII.
+    _read_text = Path.read_text
+    Path.read_text = lambda path, encoding="utf-8", errors=None: _read_text(path, encoding, errors)
     Path.write_text = partialmethod(Path.write_text, encoding="utf-8", newline="\n")
 
 

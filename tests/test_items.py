@@ -1,6 +1,7 @@
 """What holds for every agent's items, shown on Claude Code's: their JSON, their cost, their laziness and bad input."""
 
 import json
+import os
 
 import pytest
 
@@ -10,7 +11,7 @@ from rulescope.formats.headers import parse_yaml
 from scripts.conformance import cases
 from scripts.conformance.prediction import predict
 from scripts.conformance.scenario import Scenario
-from tests.support import HOME, ROOT, absolute, memory, start
+from tests.support import HOME, ROOT, WINDOWS, absolute, memory, start
 
 RELEASE = ".claude/skills/release/SKILL.md"
 
@@ -59,7 +60,7 @@ def test_no_item_is_read_until_one_is_asked_for_and_a_skills_other_files_never()
     assert run.launch.tokens == run.read("api/a.py").tokens == run.report(items=False).tokens.items == 0
     assert [path for path in read if "skills" in path] == []
     run.report(whole_workspace=True).to_json()
-    assert {path.rpartition("/")[2] for path in read if "skills" in path} == {"SKILL.md"}
+    assert {os.path.basename(path) for path in read if "skills" in path} == {"SKILL.md"}
 
 
 def test_a_nested_skill_waits_and_then_arrives_once():
@@ -155,6 +156,7 @@ def test_the_quick_way_through_a_header_agrees_with_the_parser(value):
 @pytest.mark.parametrize(
     ("agent", "fewest"), [("claude", 10), ("opencode", 10), ("pi", 10), ("qwen", 10), ("cline", 5)]
 )
+@pytest.mark.skipif(WINDOWS, reason="the requests were made with Linux's paths and settings")
 def test_the_ring_is_within_three_percent_of_the_first_request(agent, fewest):
     recorded = [case for path in cases.stored_files(agent) for case in cases.load(path) if "request_tokens" in case]
     compared = 0
