@@ -15,8 +15,17 @@ test("a sync is previewed, made and undone, and a copy leads to its source", asy
   const press = (text: string | RegExp, name: string) => toast(text).getByRole("button", { name, exact: true }).click();
   await code.open(FILES);
 
-  await test.step("the preview has the table, and nothing is written until it is accepted", async () => {
-    await code.command("Rulescope: Sync Agents");
+  await test.step("a quick fix shows the table, and nothing is written until it is accepted", async () => {
+    const fix = page.locator(".action-widget .monaco-list-row").filter({ hasText: "Sync Agents" });
+    await code.openFile(SOURCE);
+    await expect(async () => {
+      await page.keyboard.press("Escape");
+      await page.keyboard.press("ControlOrMeta+.");
+      await expect(fix).toBeVisible({ timeout: 3000 });
+    }).toPass();
+    // The menu ignores the pointer until it has moved.
+    await fix.hover({ force: true });
+    await fix.click({ force: true });
     await expect(page.locator('.monaco-editor[data-uri^="rulescope-sync"]')).toContainText(
       /python\.md.*exact.*indexed/,
     );
@@ -42,5 +51,7 @@ test("a sync is previewed, made and undone, and a copy leads to its source", asy
     await expect.poll(() => read(COPY)).not.toContain("Always.");
     await code.command("Rulescope: Undo the Last Repair");
     await expect.poll(() => ["CLAUDE.md", "AGENTS.md", COPY].map(read)).toEqual([FILES["CLAUDE.md"], null, null]);
+    await code.command("Rulescope: Sync Agents");
+    await expect(toast("A sync will change 3 files.")).toBeVisible();
   });
 });

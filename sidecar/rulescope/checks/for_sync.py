@@ -24,11 +24,11 @@ def marked(snapshot: Snapshot, root: str, found: Sequence[Finding]) -> list[Find
         return list(found)
     disputed = {path for each in found if each.code == "near-copy" for path in (each.path, *each.related)}
     disputed |= _namesakes(snapshot)
-    # Once sync has been, what is left in one tool's folder is for that tool.
-    folders = {each.path for each in found if each.code == "foreign-config" and snapshot.is_folder(each.path)}
+    # Once sync has been, what is left in one tool's place is there for a reason.
+    foreign = {each.path for each in found if each.code == "foreign-config"}
     marks = (mark for path in discovery.everywhere(snapshot) for mark in sync_marks.marks(snapshot.read(path).text))
-    if folders and any(mark.kind in ("index", "copy") for mark in marks):
-        disputed |= folders
+    if foreign and any(mark.kind in ("index", "copy") for mark in marks):
+        disputed |= foreign
     return [
         replace(finding, repair=f"{finding.repair} {ADVICE}", is_for_sync=True)
         if _is_for_sync(finding) and disputed.isdisjoint([finding.path, *finding.related])
