@@ -37,7 +37,8 @@ class QwenItems(ItemModel):
         # The skills that wait for a file.
         self.waiting: list[Candidate] = []
         sources.servers()
-        subagents, skills, commands = sources.subagents(), sources.skills(), sources.commands()
+        subagents, skills = sources.subagents(), sources.skills()
+        commands = sources.commands(skills)
         name = self.agent.subagent.name if self.agent.subagent else None
         own = next((each.values for each in subagents if each.name == name), {})
         tools, barred = own.get("tools"), own.get("barred", ())

@@ -82,14 +82,15 @@ class Sources:
                 found.append(each)
         return self.step.first_of_each(found, lambda each: each.name.lower())
 
-    def commands(self) -> list[Candidate]:
-        """The last with a name wins, but an extension's takes a longer name instead."""
-        step = self.step
+    def commands(self, skills: list[Candidate]) -> list[Candidate]:
+        """The last with a name wins, but an extension's takes a longer name instead, as it does beside a skill's."""
+        step, of_skills = self.step, {skill.name for skill in skills}
         found = [each for folder, why in self.with_commands.items() for each in self._commands_in(folder, why)]
         winners = {each.name: each for each in step.first_of_each(found[::-1])}
         for extension in self.extensions:
             for each in self._commands_in(extension.folder, extension.why):
-                name = f"{extension.name}.{each.name}" if each.name in winners else each.name
+                is_taken = each.name in winners or each.name in of_skills
+                name = f"{extension.name}.{each.name}" if is_taken else each.name
                 is_hidden = each.values.get("is_hidden") or not (each.description or each.values.get("when"))
                 values = {"is_hidden": is_hidden, "prefix": f"[{extension.name}] "}
                 winners[name] = each._replace(name=name, values=values)
