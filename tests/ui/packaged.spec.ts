@@ -32,7 +32,7 @@ const anything = new Proxy(function () {}, {
 });
 const load = Module._load;
 Module._load = (name, ...rest) => (name === "vscode" ? anything : load(name, ...rest));
-console.log(require(process.argv[1]).activate(anything).version);
+console.log(String(require(process.argv[1]).activate(anything).version));
 process.exit();`;
 
 test("the extension activates in an editor that has no chat tools", () => {
