@@ -17,7 +17,7 @@ _SKILLS_VARIABLE = "COPILOT_SKILLS_DIRS"
 _PROJECT_SETTINGS = tuple(
     f"{folder}/settings{ending}" for folder in (".claude", ".github/copilot") for ending in (".json", ".local.json")
 )
-_ADDED = Reason("configured", "It belongs to a folder given with --add-dir.")
+ADDED = Reason("configured", "It belongs to a folder given with --add-dir.")
 _PLUGINS_ONLY = Reason("setting", "The administrator's strictPluginOnlyCustomization keeps it out.")
 
 
@@ -124,17 +124,20 @@ class Sources:
     def _of_added(self, name: str) -> Iterator[Source]:
         for folder in added_folders(self.step):
             if folder not in self._chain:
-                yield Source(paths.join(folder, name), _ADDED, "project", "start")
+                yield Source(paths.join(folder, name), ADDED, "project", "start")
 
     def _installed(self, installed: Any, layers: dict[str, Any]) -> dict[str, str]:
         """The folder of each plugin that is on, by its name."""
         tables = ((path, dig(values, "enabledPlugins")) for path, values in layers.items())
         switches = {key: (on, path) for path, table in tables if isinstance(table, dict) for key, on in table.items()}
+        # Once the user's settings have the table, a marketplace's plugin that is not in it is off.
+        has_table = isinstance(dig(layers[self.settings_path], "enabledPlugins"), dict)
         folders, known = {}, set()
         for plugin in installed if isinstance(installed, list) else ():
             name, folder = dig(plugin, "name"), dig(plugin, "cache_path")
             known.add(key := f"{name}@{dig(plugin, 'marketplace')}")
-            is_off = (switches[key][0] if key in switches else dig(plugin, "enabled")) is False
+            usual = False if has_table and dig(plugin, "marketplace") else dig(plugin, "enabled")
+            is_off = (switches[key][0] if key in switches else usual) is False
             if isinstance(name, str) and isinstance(folder, str) and not is_off:
                 folders[name] = paths.join(self.home, folder)
         for key, (is_on, path) in switches.items():

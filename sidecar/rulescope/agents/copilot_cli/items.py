@@ -6,7 +6,7 @@ from typing import cast
 
 from rulescope.agents.copilot_cli.item_headers import is_for_the_model
 from rulescope.agents.copilot_cli.item_search import Skill, find_servers, find_skills, find_subagents
-from rulescope.agents.copilot_cli.item_sources import Sources
+from rulescope.agents.copilot_cli.item_sources import ADDED, Sources
 from rulescope.agents.copilot_cli.model import CopilotCli
 from rulescope.agents.copilot_cli.subagents import BUILT_IN_SUBAGENTS, Start, start_of
 from rulescope.agents.copilot_cli.syntax import escaped
@@ -61,6 +61,9 @@ class CopilotCliItems(ItemModel):
             if found.name in sources.disabled_skills:
                 label = step.workspace.label(sources.settings_path)
                 step.drop(found, Reason("setting", f"disabledSkills in {label} turns it off."))
+                continue
+            if self.agent.subagent and source.why is ADDED:
+                step.drop(found, Reason("subagent", "A subagent does not get the skills of an added folder."))
                 continue
             if found.name in denied:
                 doubt = "The project's disabledSkills names it. A run with -p lists it all the same; others may not."
