@@ -76,7 +76,9 @@ function python(module, ...args) {
   child.stderr.pipe(process.stderr);
   return new Promise((resolve, reject) => {
     child.on("error", reject);
-    child.on("close", (code) => (code === 0 ? resolve() : reject(new Failure(`Failed: ${module} under Wine`, code ?? 1))));
+    child.on("close", (code) =>
+      code === 0 ? resolve() : reject(new Failure(`Failed: ${module} under Wine`, code ?? 1)),
+    );
   });
 }
 
@@ -88,7 +90,16 @@ await main(async (args) => {
   await withDrives(async () => {
     // As in .venv, the tests are of the sources. Only pip for Windows can make rulescope.exe.
     await once(path.join(PYTHON, ".editable"), ROOT, () =>
-      python("pip", "install", "--no-index", "--no-deps", "--no-build-isolation", "--no-warn-script-location", "-e", "."),
+      python(
+        "pip",
+        "install",
+        "--no-index",
+        "--no-deps",
+        "--no-build-isolation",
+        "--no-warn-script-location",
+        "-e",
+        ".",
+      ),
     );
     await python("pytest", "--basetemp=d:\\tests", "-rfEs", ...(args.length ? args : ["--numprocesses=2"]));
   });
