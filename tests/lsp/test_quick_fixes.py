@@ -128,7 +128,7 @@ def test_a_fix_is_proven_only_when_picked_and_a_refusal_says_why(editor, repo, m
     with monkeypatch.context() as patch:
         patch.delattr(trial, "attempt")
         client.open("CLAUDE.md")
-        pointer, symlink, _ = client.actions("CLAUDE.md").values()
+        pointer, symlink, *_ = client.actions("CLAUDE.md").values()
     assert ("needs approval" in pointer["title"], "symlink" in symlink["title"]) == (True, True)
     client.run(pointer)
     [refusal] = client.sent(MESSAGE)
