@@ -124,7 +124,8 @@ class CopilotCli(Agent):
     def folders_table(self, step: Step) -> Iterator[str]:
         rows = []
         for folder in self.added:
-            if folder != self.root and (path := _spelling(step.snapshot, paths.join(folder, "AGENTS.md"))):
+            # Here alone, it tries no other letter case.
+            if folder != self.root and step.snapshot.is_file(path := paths.join(folder, "AGENTS.md")):
                 text = f"{ADDED_FOLDERS} names its folder, so the model is told of it and decides whether to read it."
                 step.offer(path, Reason("awaits-model", text))
                 name = paths.relative(folder, self.root)
