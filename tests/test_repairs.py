@@ -258,7 +258,7 @@ def test_the_dry_run_is_a_patch(repo, cli, tmp_path):
         [("move", "a", "b")],
         [("move", "a", "b"), ("create", "a", b"Text.\n")],
         [("move", "a", "b"), ("rewrite", "b", "New.\n".encode("utf-16"))],
-        [("move", "a", "b"), ("link", "a", "b")],
+        pytest.param([("move", "a", "b"), ("link", "a", "b")], marks=needs_links),
         [("delete", "a", b""), ("create", "new/empty", b"")],
     ],
 )

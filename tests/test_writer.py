@@ -12,7 +12,7 @@ from rulescope.cli.options import snapshot_of
 from rulescope.edits import disk, writer
 from rulescope.edits.changes import Change, EditError, changes_of
 from rulescope.edits.edit import Edit
-from tests.support import write
+from tests.support import CAN_LINK, NO_LINKS, write
 from tests.test_repairs import build, tree
 
 GUIDE, RULE = "Run the tests.\nKeep it short.\n", "---\nglobs: src/**\n---\nNo any.\n"
@@ -32,6 +32,8 @@ CALLS = [*((os, name) for name in ("fsync", "replace", "unlink", "symlink", "mak
 
 
 def planned(folder, files, edits):
+    if not CAN_LINK and any(kind == "link" for kind, *_ in edits):
+        pytest.skip(NO_LINKS)
     shutil.rmtree(folder, ignore_errors=True)
     write(folder, files)
     made = (

@@ -18,7 +18,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from rulescope.core import folders
+from rulescope.core import folders, paths
 from rulescope.core.limits import LimitError
 from rulescope.core.model import UsageError
 from rulescope.formats.settings import SettingsError, dig, parse_json
@@ -102,7 +102,7 @@ def add(alias: str, url: str) -> Repository:
     if not url.strip() or url.startswith("-"):
         raise UsageError(f"not a URL or a folder: {url!r}")
     # A later update may run anywhere.
-    url = os.path.abspath(url) if os.path.exists(url) else url
+    url = paths.absolute(url) if os.path.exists(url) else url
     with _aside() as work:
         (draft := work / "repository").mkdir()
         _clone(url, draft / "clone")

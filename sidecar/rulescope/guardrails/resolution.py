@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from rulescope.core import paths
 from rulescope.core.model import SCHEMA, UsageError
 from rulescope.core.tokens import count
 from rulescope.guardrails import repos
@@ -114,4 +115,4 @@ def _name_of(repo: str | os.PathLike[str], configured: str) -> str:
         known = repo == configured or repos.is_registered(repo)
         if known or not os.path.isdir(repo):
             return repo
-    return os.path.abspath(os.path.expanduser(repo))
+    return paths.absolute(os.path.expanduser(repo))

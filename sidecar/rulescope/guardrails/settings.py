@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from rulescope.core import folders
+from rulescope.core import folders, paths
 from rulescope.core.limits import LimitError
 from rulescope.core.model import UsageError
 from rulescope.formats.settings import SettingsError, parse_toml
@@ -91,7 +91,7 @@ def change_settings(*, enabled: bool | None = None, repo: str | None = None) -> 
 
 
 def _read(path: str) -> File:
-    path = os.path.abspath(path)
+    path = paths.absolute(path)
     file = open_workspace([os.path.dirname(path)], home=os.sep, env={}).read(path)
     if not file.missing and (problem := file.problem or file.flaw):
         raise SettingsError(problem.text[0].lower() + problem.text[1:].removesuffix("."))
