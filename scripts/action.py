@@ -14,6 +14,7 @@ from urllib.request import Request, urlopen
 
 from rulescope.cli.terminal import plain
 from rulescope.formats.markdown import code_span
+from rulescope.workspace.git import program
 
 # Who a workflow's own token comments as. Anyone can copy the marker, so it alone does not make a comment ours.
 AUTHOR = "github-actions[bot]"
@@ -89,7 +90,7 @@ def is_on(name: str) -> bool:
 
 def merge_base(directory: str, branch: str) -> str:
     """What has landed on the base branch since is not this pull request's doing."""
-    found = run("git", "-C", directory, "merge-base", "HEAD", f"refs/remotes/origin/{branch}")
+    found = run(program(), "-C", directory, "merge-base", "HEAD", f"refs/remotes/origin/{branch}")
     if found.returncode:
         cause = found.stderr.strip() or "no common commit"
         raise CannotRunError(f"Cannot compare with origin/{branch} ({cause}). Check out with fetch-depth: 0.")

@@ -69,7 +69,7 @@ def job(github, repo, tmp_path, monkeypatch, cli, capsys):
     event, summary = tmp_path / "event.json", tmp_path / "summary.md"
 
     def run_here(*command):
-        if command[0] == "git":
+        if command[0].endswith(("git", "git.exe")):
             return REAL_RUN(*command)
         log = capsys.readouterr().out
         result = cli(*command[command.index("rulescope") + 1 :])

@@ -26,10 +26,10 @@ def _for_linux(text):
 class _Git:
     """A `Popen` of Linux's git. Wine can neither wait for such a program nor give it a pipe, so files do for both."""
 
-    def __init__(self, args, cwd=None, env=None, text=False, **_):
+    def __init__(self, args, cwd=None, env=None, text=False, encoding=None, **_):
         import shutil
 
-        self.args, self.returncode, self._text = args, None, text
+        self.args, self.returncode, self._text = args, None, text or encoding
         self._cwd, self._env = cwd or os.getcwd(), env or os.environ
         self._output = self._errors = None
         if not shutil.which("git", path=self._env.get("PATH", "")):
