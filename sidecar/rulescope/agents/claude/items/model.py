@@ -28,7 +28,8 @@ from rulescope.workspace.snapshot import Snapshot
 SUBAGENTS_TOKENS, STYLE_TOKENS, LANGUAGE_TOKENS = 32, 22, 99
 NOT_YET = Reason("awaits-always", "A subagent is told of the others only after its first step.")
 NOT_CHOSEN = Reason("awaits-call", "It is sent only when the outputStyle setting names it.")
-NO_ATTACHMENTS = Reason("setting", "With CLAUDE_CODE_DISABLE_ATTACHMENTS set, no skill is listed.")
+NO_ATTACHMENTS = Reason("setting", "With CLAUDE_CODE_DISABLE_ATTACHMENTS set, only a subagent is told of skills.")
+NONE_LATER = Reason("setting", "With CLAUDE_CODE_DISABLE_ATTACHMENTS set, no skill arrives after launch.")
 
 
 class ClaudeItems(ItemModel):
@@ -62,7 +63,7 @@ class ClaudeItems(ItemModel):
     def touch(self, step: ItemStep, path: str, action: Action) -> str:
         text = self._list_subagents(step)
         triggers = ("read", "write", "mention") if self.settings.follows_mentions else ("read", "write")
-        if self.no_skills or action not in triggers or step.snapshot.is_folder(path):
+        if self.no_later_skills or action not in triggers or step.snapshot.is_folder(path):
             return text
         return text + self.skills.touch(step, path)
 
@@ -77,8 +78,8 @@ class ClaudeItems(ItemModel):
         reason = super().explain(snapshot, found)
         if reason.code != "elsewhere":
             return reason
-        if found.kind == "skill" and self.no_skills:
-            return self.no_skills
+        if found.kind == "skill" and self.no_later_skills:
+            return self.no_later_skills
         if refusal := policy.refusal(self.layers, os.path.basename(found.place), found.owner):
             return refusal
         if found.kind == "command" and "skill.md" in map(str.lower, snapshot.names(os.path.dirname(found.path))):
@@ -116,11 +117,12 @@ class ClaudeItems(ItemModel):
     def _list_skills(self, step: ItemStep, found: list[Candidate]) -> str:
         self.skills = Skills(step, self.layers)
         attaches = not self.layers.switch("CLAUDE_CODE_DISABLE_ATTACHMENTS")
-        self.no_skills = self._lacks("Skill") if attaches else NO_ATTACHMENTS
-        if not self.no_skills:
-            return self.skills.launch(step, found)
+        no_skills = self._lacks("Skill") if attaches or self.agent.subagent else NO_ATTACHMENTS
+        self.no_later_skills = no_skills or (None if attaches else NONE_LATER)
+        if not no_skills:
+            return self.skills.launch(step, found, self.no_later_skills)
         for each in found:
-            step.drop(each, self.no_skills)
+            step.drop(each, no_skills)
         return ""
 
     def _lacks(self, tool: str) -> Reason | None:

@@ -48,7 +48,8 @@ class Skills:
         self.named: dict[str | None, Candidate] = {}
         self.visited: set[str] = set()
 
-    def launch(self, step: ItemStep, found: list[Candidate]) -> str:
+    def launch(self, step: ItemStep, found: list[Candidate], none_later: Reason | None) -> str:
+        """`none_later` says why a skill that waits for a file will never come, if it will not."""
         self.first, notes = _with_added_renamed(self._unscoped(step, found), self._built_in())
         listed = step.first_of_each(each for each in self.first if self._is_for_the_model(step, each))
         self.listed_at_launch = {each.name: each for each in listed}
@@ -57,6 +58,8 @@ class Skills:
         for skill, patterns, _ in self.scoped:
             if skill.why != ADDED and (winner := self._namesake(skill)):
                 step.hide(skill, winner)
+            elif none_later:
+                step.drop(skill, none_later)
             elif self._is_for_the_model(step, skill):
                 step.hold(skill, Reason("awaits-paths", f"It arrives with a file that matches {', '.join(patterns)}."))
         aliases = _aliases(self.first)
