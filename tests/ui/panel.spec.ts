@@ -182,5 +182,6 @@ test("bad input: odd files are rows, names stay text, and a sidecar that keeps d
   await expect(code.panel.getByRole("alert")).toHaveCount(0);
   await code.panel.getByRole("button", { name: "Compose a task" }).click();
   await expect(objective).toHaveValue("Add retries");
-  await page.keyboard.press("Escape");
+  await objective.press("Escape");
+  await expect(objective).toBeHidden();
 });

@@ -85,6 +85,8 @@ export class Workbench {
   async visit(address: string): Promise<void> {
     const stays = address === reusable && !this.isConfigured;
     if (reusable) {
+      // A box that the last test left open would hide the one for commands.
+      if (await this.picker.isVisible()) await this.picker.locator("input").press("Escape");
       await this.command("Caller: Reset");
       await expect.poll(() => fs.existsSync(this.path("../reset"))).toBe(true);
     }
