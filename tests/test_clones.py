@@ -64,6 +64,14 @@ def test_what_a_partial_clone_lacks_is_not_known_until_it_is_fetched(kind, clone
     assert changes(cli("diff", "HEAD~1", "--json")) == {"AGENTS.md": "changed", "api/AGENTS.md": "changed"}
 
 
+def test_a_shallow_clone_says_how_to_fetch_the_revision(clone, repo, cli):
+    clone("--depth=1")
+    result = cli("diff", "HEAD~1")
+    assert (result.status, result.out) == (2, "")
+    git(repo, *result.err.split("`")[1].split()[1:])
+    assert changes(cli("diff", "HEAD~1", "--json")) == {"AGENTS.md": "changed", "api/AGENTS.md": "changed"}
+
+
 @pytest.mark.parametrize("options", [[], ["--filter=blob:none"]], ids=["whole", "partial"])
 def test_a_sparse_checkout_is_not_taken_for_a_loss_of_files(options, clone, repo, cli):
     clone("--sparse", *options)
@@ -95,6 +103,8 @@ def test_a_repair_in_a_sparse_checkout_keeps_what_it_cannot_see(clone, repo, cli
 def test_an_agent_in_a_sparse_checkout_gets_only_what_is_there(clone, cli):
     clone("--sparse")
     assert [note["code"] for note in cli("show", "--agent", "claude", "--json").json()["notes"]] == ["broken-import"]
+    for command in ("show", "prompt", "list", "compare", "who api/AGENTS.md"):
+        assert cli(*command.split(), "--agent", "claude").err.count("This sparse checkout leaves out 8 files") == 1
 
 
 def test_a_checkout_with_crlf_shows_no_more_growth_than_there_is(clone, repo, cli):
@@ -121,7 +131,10 @@ def test_sync_makes_the_same_commit_from_a_checkout_with_crlf(origin, tmp_path, 
 
 @pytest.mark.parametrize(
     ("variables", "cause"),
-    [({"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}, "safe.directory"), ({"PATH": ""}, "not installed, or not on PATH")],
+    [
+        ({"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}, "'. To add an exception"),
+        ({"PATH": ""}, "not installed, or not on PATH"),
+    ],
     ids=["another user's", "no git"],
 )
 def test_without_gits_help_what_is_ignored_stays_out(variables, cause, repo, cli, monkeypatch):
@@ -146,7 +159,8 @@ def test_a_user_with_no_home_leaves_nothing_in_the_repository(repo, cli, monkeyp
     write(repo, {"AGENTS.md": f"{RULE}Counted nowhere else: {repo}\n", "~/.codex/AGENTS.md": MORE})
     assert [rule["label"] for rule in cli("show", "--agent", "codex", "--json").json()["rules"]] == ["AGENTS.md"]
     assert cli("guardrails", "Ship it.").out.rstrip().endswith("Ship it.")
-    assert [cli(*command.split()).status for command in ("guardrails --status", "repos list", "runs")] == [0, 0, 0]
+    assert [cli(*command.split()).status for command in ("repos list", "runs")] == [0, 0]
+    assert "has no home folder" in cli("guardrails", "--status").out
     for command in (["guardrails", "--disable"], ["repos", "add", "team", repo]):
         assert "has no home folder" in cli(*command).err
     assert os.listdir(repo / "~") == [".codex"]

@@ -34,6 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     targets = options.targets_from(arguments)
     snapshot, files = options.open_from(arguments, arguments.files)
+    options.warn_of_sparse(snapshot)
     options.warn_of_missing(snapshot, files)
     lacking: list[Target] = []
     if arguments.subagent is not None:

@@ -6,6 +6,7 @@ import sys
 from rulescope.api.guardrails import NO_OBJECTIVE, Guardrails, change_settings, config_path, init, load, use
 from rulescope.cli import options
 from rulescope.cli.terminal import Cell, print_json, print_line, print_rows, print_text, print_wrapped, warn
+from rulescope.core.folders import lacks_home
 from rulescope.core.model import SCHEMA, UsageError
 
 
@@ -90,4 +91,5 @@ def _print_status(guardrails: Guardrails) -> None:
         rows += [["Source", guardrails.repository or "the built-in template"], ["Tokens", f"{guardrails.tokens:,}"]]
         approved = [f"{language}: {', '.join(names)}" for language, names in guardrails.packages.items()]
         rows += [["" if at else "Packages", line] for at, line in enumerate(approved or ["none approved"])]
-    print_rows([*rows, ["Settings", (config_path(), "dim")]])
+    settings = "none, since this user has no home folder" if lacks_home(config_path()) else config_path()
+    print_rows([*rows, ["Settings", (settings, "dim")]])

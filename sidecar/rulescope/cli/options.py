@@ -9,6 +9,7 @@ from rulescope.api.workspace import Snapshot, snapshot_of
 from rulescope.cli.terminal import warn
 from rulescope.core import paths
 from rulescope.core.model import Note, UsageError
+from rulescope.core.tokens import counted
 
 _MISSING = "does not exist, or its folder cannot be read. The answer is for a file of that name."
 
@@ -99,6 +100,7 @@ def run_from(arguments: argparse.Namespace) -> tuple[Snapshot, Run, list[str]]:
     """A launched run of the chosen agent, and the files that it is to read."""
     target = target_of(arguments.agent)._replace(subagent=getattr(arguments, "subagent", None))
     snapshot, files = open_from(arguments, getattr(arguments, "files", []))
+    warn_of_sparse(snapshot)
     warn_of_missing(snapshot, files)
     return snapshot, Run(target, lambda: snapshot), files
 
@@ -116,6 +118,12 @@ def warn_of_untrusted(snapshot: Snapshot, refused: Iterable[str]) -> None:
     """For a result that has no rows. Silence on a file that was not read would pass for a verdict."""
     labels = sorted(map(snapshot.workspace.label, refused))
     warn(f"{label} leads outside this untrusted repository, so it was not read." for label in labels)
+
+
+def warn_of_sparse(snapshot: Snapshot) -> None:
+    """An agent here does lack those files, but the answer would pass for one about the repository."""
+    if left_out := len(snapshot.portable().workspace.left_out.blobs):
+        warn([f"This sparse checkout leaves out {counted(left_out, 'file')}. The answer is for what is on the disk."])
 
 
 def warn_of_missing(snapshot: Snapshot, files: list[str]) -> None:

@@ -35,6 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     targets = options.targets_from(arguments)
     snapshot, [named] = options.open_from(arguments, [arguments.rule])
+    options.warn_of_sparse(snapshot)
     path = find_rule(snapshot, named, arguments.rule, lambda: files_of_items(snapshot, named, arguments.rule))
     # An agent with one working directory starts in the root that holds the rule, however the rule was named.
     snapshot = snapshot if path == named else options.open_from(arguments, [path])[0]

@@ -12,9 +12,14 @@ def home_folder() -> str:
     return found if os.path.isabs(found) else _NO_HOME
 
 
+def lacks_home(path: str) -> bool:
+    """Whether this would be one of the person's files, if they had a home."""
+    return path.startswith(_NO_HOME)
+
+
 def require_home(path: str) -> None:
     """Refuses to write one of the person's files if there is nowhere to keep it."""
-    if path.startswith(_NO_HOME):
+    if lacks_home(path):
         from rulescope.core.model import UsageError
 
         raise UsageError("this user has no home folder to keep that in; set HOME")

@@ -22,7 +22,7 @@ from rulescope.core import folders, paths
 from rulescope.core.limits import LimitError
 from rulescope.core.model import UsageError
 from rulescope.formats.settings import SettingsError, dig, parse_json
-from rulescope.workspace.git import GitError, environment, git, program
+from rulescope.workspace.git import NO_GIT, GitError, environment, git, program
 
 _SCHEMA = 1
 _ALIAS = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
@@ -206,6 +206,8 @@ def _clone(url: str, target: Path) -> None:
         )
     except subprocess.TimeoutExpired:
         raise UsageError(f"cannot clone {shown}: git did not finish in {_CLONE_SECONDS} seconds") from None
+    except FileNotFoundError as error:
+        raise UsageError(NO_GIT) from error
     except (OSError, ValueError) as error:
         raise UsageError(f"cannot run git: {error}") from error
     if done.returncode:

@@ -20,6 +20,7 @@ _TIMEOUT_SECONDS = 60
 _WRONG_USAGE = 129
 # The first with `ls-files --deduplicate`.
 _OLDEST = "2.31"
+NO_GIT = "cannot run git: it is not installed, or not on PATH"
 
 
 class GitError(UsageError):
@@ -70,15 +71,21 @@ def git(
             finally:
                 process.kill()
     except FileNotFoundError as error:
-        raise GitError("cannot run git: it is not installed, or not on PATH") from error
+        raise GitError(NO_GIT) from error
     except (OSError, TimeoutExpired) as error:
         raise GitError(f"cannot run git: {error}") from error
     if process.returncode not in fine:
         said = errors.decode(errors="replace").strip().removeprefix("fatal: ")
         if process.returncode == _WRONG_USAGE:
             said = f"Rulescope needs git {_OLDEST} or later, and this one says: {said}".splitlines()[0]
-        raise GitError(" ".join(said.split()))
+        raise GitError(_in_one_line(said))
     return head + output
+
+
+def _in_one_line(said: str) -> str:
+    """Git ends its first line without a stop, which would run it into the advice that follows."""
+    first, _, advice = said.partition("\n")
+    return " ".join((f"{first.rstrip('.')}. {advice}" if advice[:1].isupper() else said).split())
 
 
 def files_holding(root: str, texts: Iterable[str]) -> list[str]:

@@ -12,6 +12,9 @@ from rulescope.workspace.snapshot import Snapshot
 from rulescope.workspace.sparse import LINK, SUBMODULE
 
 _LONGEST_LINK = 4096
+_SHALLOW = (
+    "; this clone is shallow. Fetch the rest with `git fetch --unshallow` (with actions/checkout, fetch-depth: 0)"
+)
 
 
 class RevisionReader(FileReader):
@@ -127,8 +130,7 @@ def _commit(root: str, revision: str) -> str:
     try:
         return git(root, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}").decode().strip()
     except GitError as error:
-        hint = "; this clone is shallow, so fetch it first (with actions/checkout, fetch-depth: 0)" if shallow else ""
-        raise UsageError(f"no such revision: {revision}{hint}") from error
+        raise UsageError(f"no such revision: {revision}{_SHALLOW if shallow else ''}") from error
 
 
 def _folders(names: list[str]) -> dict[str, list[str]]:
