@@ -63,7 +63,8 @@ def install(driver: Driver, version: str | None = None) -> Installed:
 
 
 def _npm(*arguments: str) -> str:
-    done = subprocess.run(["npm", *arguments], capture_output=True, text=True)
+    # `npm run --silent` hands its level down, and an install that says nothing would look failed.
+    done = subprocess.run(["npm", *arguments, "--loglevel=warn"], capture_output=True, text=True)
     if done.returncode or not done.stdout.strip():
         raise OSError(f"`npm {' '.join(arguments[:2])}` failed. {done.stderr.strip()}")
     return done.stdout.strip()
