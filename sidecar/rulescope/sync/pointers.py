@@ -4,15 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from rulescope import agents
 from rulescope.agents import Target
 from rulescope.analysis import discovery
 from rulescope.analysis.team import reach_of
-from rulescope.core import paths
+from rulescope.core import paths, tokens
 from rulescope.core.tokens import joined
 from rulescope.formats import guidance, markdown, sync_marks
 from rulescope.sync import probe, settings, table
 from rulescope.sync.draft import HOME, Act, Draft, Link, way
-from rulescope.sync.guides import MAIN_FILES
+from rulescope.sync.guides import MAIN_FILES, PLATFORM
 from rulescope.sync.survey import Survey
 
 # What becomes of an agent's own files in a folder. Any other choice is the name of the one that is to point.
@@ -35,6 +36,8 @@ class Score(NamedTuple):
 
     missed: int
     duplicates: int
+    # Those of new pointers. One in a file that people know is worth its few tokens.
+    tokens: int
     # Deleting a file that a person knows is no less a change than leaving a pointer in it.
     files: int
     deleted: int
@@ -57,7 +60,7 @@ def connect(draft: Draft, survey: Survey) -> list[Target]:
         for path, content in changes.items():
             draft.respelled(draft.text(path), content if isinstance(content, str) else "")
         draft.files |= changes
-    for target in ways:
+    for target in (target for target in ways if target in draft.setting.targets):
         _tell_of_deletion(draft, trial, target, ways)
     _sweep(draft, survey)
     return served
@@ -107,11 +110,17 @@ class _Trial:
                     self.indifferent.add(target)
         # The files in which each agent could be pointed to AGENTS.md. Of two agents with one name, the first has it.
         self.names: dict[Target, list[str]] = {}
-        for target in setting.targets:
+        unused = (agents.agent(each, PLATFORM) for each in agents.IDS)
+        for target in dict.fromkeys([*setting.targets, *unused]):
             own = (
                 name for name in target.spec.files if name in MAIN_FILES and name != HOME and target.spec.claims(name)
             )
             free = (name for name in own if not any(name in names for names in self.names.values()))
+            if target not in setting.targets:
+                # Its pointers may still give an agent in use the text twice.
+                if left := [name for name in free if any(self._state(at, name) == "pointer" for at in self.folders)]:
+                    self.names[target] = left
+                continue
             able = [name for name in free if probe.follows_imports(setting.snapshot, target, paths.join(root, name))]
             if able or target.spec.names_setting:
                 self.names[target] = able
@@ -124,14 +133,16 @@ class _Trial:
         self.samples = {same[0]: len(same) for same in alike.values()}
 
     def choices(self, target: Target, ways: Mapping[Target, Way]) -> Iterator[Way]:
-        each = (_AS_THEY_ARE, _NO_POINTER, _NO_NEW_FILE, *self.names[target])
+        each: tuple[str, ...] = (_AS_THEY_ARE, _NO_POINTER, _NO_NEW_FILE, *self.names[target])
         has_nested = any(folder != self.setting.root for folder in self.folders)
         may_set = (False, True) if self.settings(target, Way(is_set=True)) else (False,)
-        if self.score(ways) != Score(0, 0, 0, 0):
+        if target not in self.setting.targets:
+            each, may_set = (_AS_THEY_ARE, _NO_POINTER), (False,)
+        if any(self.score(ways)):
             yield from (Way(*choice) for choice in product(each, each if has_nested else each[:1], may_set))
 
     def score(self, ways: Mapping[Target, Way]) -> Score:
-        missed = duplicates = files = deleted = 0
+        missed = duplicates = cost = files = deleted = 0
         for folder, weight in self.samples.items():
             changes = self._all_changes(ways, folder)
             for target in self.setting.targets:
@@ -142,12 +153,21 @@ class _Trial:
                 elif not times:
                     missed += weight
                 duplicates += weight * max(0, times - 1)
+                cost += weight * self._tokens(target, folder, changes)
             emptied = (paths.join(folder, name) for name in MAIN_FILES if paths.join(folder, name) in self.draft.moved)
             changes = {path: self.draft.files[path] for path in emptied} | changes
             files += weight * len(changes)
             deleted += weight * list(changes.values()).count(None)
         files += sum(len(self.settings(target, each)) for target, each in ways.items())
-        return Score(missed, duplicates, files, deleted)
+        return Score(missed, duplicates, cost, files, deleted)
+
+    def _tokens(self, target: Target, folder: str, changes: Changes) -> int:
+        """What the new files that this agent reads in a folder would cost it."""
+        new = (changes.get(paths.join(folder, name)) for name in target.spec.files if self._is_new(folder, name))
+        return sum(tokens.count(text) for text in new if isinstance(text, str))
+
+    def _is_new(self, folder: str, name: str) -> bool:
+        return not self.setting.snapshot.exists(paths.join(folder, name))
 
     def doubled(self, target: Target, name: str, ways: Mapping[Target, Way]) -> list[Target]:
         """The agents that would get the root's text twice if this file of an agent's pointed to it."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rulescope import agents
 from rulescope.agents import Target
 from rulescope.agents.base import Mode
+from rulescope.analysis.reach import Arrival
 from rulescope.core import paths
 from rulescope.sync import probe, texts
 from rulescope.sync.draft import Setting
@@ -18,12 +19,14 @@ _UNASKED = ("always", "folder", "paths")
 
 
 class Score(NamedTuple):
-    """Less is better, and the first count matters most. Every copy has the same text, so tokens follow from these."""
+    """Less is better, and the first count matters most."""
 
     # Agents that get it when it does not apply, texts too many, and agents that are left to the index.
     misplaced: int
     duplicates: int
     unserved: int
+    # Every copy has the same body, but some agents are sent its header too.
+    tokens: int
     files: int
 
 
@@ -48,7 +51,8 @@ def home_of_rules(setting: Setting, ranked: Sequence[str]) -> str | None:
         return None
     writable = [name for name in ranked if not setting.obstacle(path_in(setting.root, name, probe.NAME))]
     choices = dict.fromkeys([*writable, *open_folders(setting)])
-    scores = {name: best(setting, "paths", name)[0][:-1] for name in choices}
+    # A few tokens or files are no reason to move all of a team's rules.
+    scores = {name: best(setting, "paths", name)[0]._replace(tokens=0, files=0) for name in choices}
     return min(scores, key=scores.__getitem__, default=None)
 
 
@@ -62,18 +66,24 @@ def best(
 
 def modes(clone: Snapshot, target: Target, mode: Mode, folders: Collection[str]) -> list[Mode]:
     """When an agent gets a rule that lies in each of these folders, once for each time."""
-    return _modes(clone, target, mode, tuple(name for name in target.spec.folders if name in folders))
+    return [each.scope.mode for each in _arrivals(clone, target, mode, folders)]
+
+
+def _arrivals(clone: Snapshot, target: Target, mode: Mode, folders: Collection[str]) -> list[Arrival]:
+    return _probed(clone, target, mode, tuple(name for name in target.spec.folders if name in folders))
 
 
 @per_files
-def _modes(clone: Snapshot, target: Target, mode: Mode, folders: tuple[str, ...]) -> list[Mode]:
+def _probed(clone: Snapshot, target: Target, mode: Mode, folders: tuple[str, ...]) -> list[Arrival]:
     root, patterns = clone.workspace.cwd, [f"{probe.NAME}/*.txt"] if mode == "paths" else []
     described = [f"description: {probe.NAME}"] if mode == "model" else []
     files = {paths.join(root, probe.NAME, "any.txt"): ""}
     for folder in folders:
         header = [*described, *scope_lines(folder, mode, patterns)]
-        files[path_in(root, folder, probe.NAME)] = texts.with_header(header, f"{probe.TEXT}\n{folder}\n")
-    return [each.scope.mode for each in probe.arrivals(clone, target, files)] if folders else []
+        # Some agents drop a text that they have had, so each differs, but by as many tokens.
+        body = f"{probe.TEXT}\n{agents.FOLDERS.index(folder)}\n"
+        files[path_in(root, folder, probe.NAME)] = texts.with_header(header, body)
+    return probe.arrivals(clone, target, files) if folders else []
 
 
 @per_files
@@ -86,14 +96,16 @@ def _best(
     free: tuple[str, ...],
 ) -> tuple[Score, tuple[str, ...]]:
     def score(copies: tuple[str, ...]) -> Score:
-        misplaced = duplicates = unserved = 0
+        misplaced = duplicates = unserved = tokens = 0
         for target in targets:
-            got = modes(clone, target, mode, [*copies, *([source] if source else [])])
+            arrivals = _arrivals(clone, target, mode, [*copies, *([source] if source else [])])
+            got = [each.scope.mode for each in arrivals]
             times = sum(each in (*_UNASKED, mode) for each in got) + (target in served)
             misplaced += sum(each in _UNASKED and each != mode for each in got)
             duplicates += max(0, times - 1)
             unserved += not times
-        return Score(misplaced, duplicates, unserved, len(copies))
+            tokens += sum(each.tokens for each in arrivals if each.scope.mode in (*_UNASKED, mode))
+        return Score(misplaced, duplicates, unserved, tokens, len(copies))
 
     every = (copies for size in range(len(free) + 1) for copies in combinations(free, size))
     return min(((score(copies), copies) for copies in every), key=lambda tried: tried[0])
