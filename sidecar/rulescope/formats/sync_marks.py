@@ -20,7 +20,7 @@ TAKEN_OVER = "RULESCOPE-TOOK-OVER.txt"
 
 _MARK = re.compile(r"<!-- *rulescope:([a-z]+)(?: +v(\d{1,9}))?(?: +sum=([0-9a-f-]+))?(.*)-->")
 _SOURCE = re.compile(r"Generated from (.+); edit that file\.")
-_FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
+_FENCE = re.compile(r"([ \t]*(?:(?:[-*+]|\d+[.)]) +)?)(`{3,}(?=[^`]*$)|~{3,})")
 
 
 class Mark(NamedTuple):
@@ -43,13 +43,24 @@ def marks(text: str) -> Iterator[Mark]:
     """Those outside blocks of code, where one would be an example."""
     fence = ""
     for at, line in enumerate(markdown.lines(text) if "rulescope:" in text else ()):
-        line = line.strip().lstrip("\ufeff")
-        if fence:
-            fence = "" if line.startswith(fence) and not line.strip(fence[0]) else fence
-        elif opening := _FENCE.match(line):
-            fence = opening[0]
-        elif found := _MARK.fullmatch(line):
+        fence = _fence_after(line := line.lstrip("\ufeff"), fence)
+        if not fence and (found := _MARK.fullmatch(line.strip())):
             yield Mark(found[1], at, int(found[2] or VERSION), found[3] or "", found[4].strip())
+
+
+def closing_fence(text: str) -> str:
+    """The line that would close a block of code which the text leaves open, and which would hide any mark after it."""
+    fence = ""
+    for line in markdown.lines(text) if "```" in text or "~~~" in text else ():
+        fence = _fence_after(line, fence)
+    return fence
+
+
+def _fence_after(line: str, fence: str) -> str:
+    if fence:
+        return "" if line.strip().startswith(fence.strip()) and not line.strip().strip(fence[-1]) else fence
+    opening = _FENCE.match(line)
+    return " " * len(opening[1]) + opening[2] if opening else ""
 
 
 def first(text: str, kind: str) -> Mark | None:

@@ -1,11 +1,12 @@
 """The parts of an AGENTS.md that sync keeps: the index, and the text of imports."""
 
 import os
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from rulescope.core import paths
-from rulescope.formats import markdown, sync_marks
+from rulescope.formats import guidance, markdown, sync_marks
 from rulescope.formats.sync_marks import Mark
 from rulescope.sync.draft import Setting
 
@@ -18,6 +19,10 @@ class Block(NamedTuple):
     text: str
 
     @property
+    def has_end(self) -> bool:
+        return len(self.lines) > 1
+
+    @property
     def is_edited(self) -> bool:
         return self.mark.sum != sync_marks.sum_of(self.text)
 
@@ -27,11 +32,21 @@ def blocks(text: str) -> Iterator[Block]:
     for mark, after in zip(found, [*found[1:], None], strict=False):
         if mark.kind in ("index", "import"):
             end = after.line if after and after.kind == "end" else mark.line
-            yield Block(mark, range(mark.line, end + 1), "".join(lines[mark.line + 1 : end]))
+            inner = "".join(lines[mark.line + 1 : end])
+            # A formatter's choice of bullet is no edit.
+            inner = re.sub(r"(?m)^[*+] ", "- ", inner) if mark.kind == "index" else inner
+            yield Block(mark, range(mark.line, end + 1), inner)
 
 
 def source_of(path: str, block: Block) -> str:
     return paths.join(os.path.dirname(path), block.mark.source)
+
+
+def written(text: str, block: Block) -> set[str]:
+    """A block's lines as they stand, marks included."""
+    return {
+        line.written for line in guidance.lines("".join(markdown.lines(text)[block.lines.start : block.lines.stop]))
+    }
 
 
 def replaced(text: str, lines: range, new: str) -> str:

@@ -28,7 +28,7 @@ def put(draft: Draft, path: str, text: str, source: str, *, is_pointer: bool = F
         _tell_of_edit(draft, path, mark, text, source, is_pointer)
 
 
-def sweep(draft: Draft, present: Mapping[str, Mark]) -> None:
+def sweep(draft: Draft, present: Mapping[str, Mark], *, are_pointers: bool = False) -> None:
     """Removes the copies that the draft has no use for."""
     setting = draft.setting
     for path in (path for path in present if path not in draft.files):
@@ -37,10 +37,19 @@ def sweep(draft: Draft, present: Mapping[str, Mark]) -> None:
         if sync_marks.sums_of_copy(text) == mark.sum:
             draft.files[path] = None
             draft.generated.add(path)
+            if not (are_pointers or setting.snapshot.is_file(source) or _lives_on(draft, text)):
+                how = "To keep the text, restore this file and delete its rulescope:copy line."
+                draft.tell("deleted", path, f"It goes with its source, {mark.source}, which is gone. {how}")
             continue
         state = "is no longer needed" if setting.snapshot.is_file(source) else "has lost its source"
         keep = "To keep it as a file of your own, delete its rulescope:copy line."
         draft.tell("edited", path, f"This copy of {mark.source} {state}, but it has been edited. {keep} {_DISCARD}")
+
+
+def _lives_on(draft: Draft, copy: str) -> bool:
+    """Whether a copy's source has only been renamed."""
+    body = intent.body(sync_marks.without_copy_mark(copy)).strip()
+    return any(body in draft.text(row.path) for row in draft.rows)
 
 
 def offer(draft: Draft, path: str, source: str, written: str, edited: str, *, is_current: bool, discard: str) -> None:

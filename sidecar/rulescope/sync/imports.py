@@ -3,7 +3,7 @@
 import os
 
 from rulescope.analysis import discovery
-from rulescope.formats import guidance, intent, markdown, sync_marks
+from rulescope.formats import intent, markdown, sync_marks
 from rulescope.sync import blocks, copies, probe, texts
 from rulescope.sync.draft import HOME, Act, Draft, Row
 
@@ -72,13 +72,16 @@ def _review(draft: Draft, home: str) -> None:
             )
             draft.tell("kept", home, why)
             continue
+        if not block.has_end:
+            why = f"The text of {setting.label(source)} has lost its end mark. Put the line {sync_marks.END} under it."
+            draft.tell("edited", home, why)
+            continue
         wanted = _inlined(draft, home, source)
         if sync_marks.sum_of(block.text) in (block.mark.sum, sync_marks.sum_of(wanted)):
-            lines = guidance.lines("".join(markdown.lines(text)[block.lines.start : block.lines.stop]))
-            draft.replaced |= {line.written for line in lines}
+            draft.replaced |= blocks.written(text, block)
             draft.files[home] = _collapsed(draft.text(home), block)
             continue
-        is_current = block.mark.sum == sync_marks.sum_of(wanted) and len(block.lines) > 1
+        is_current = block.mark.sum == sync_marks.sum_of(wanted)
         discard = f"To drop the edit, put the line @{block.mark.source} in the place of the marked text."
         copies.offer(draft, home, source, wanted, block.text, is_current=is_current, discard=discard)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rulescope.analysis.reach import Reach
 from rulescope.checks.layout.index import own_lines
 from rulescope.core import paths
-from rulescope.formats import guidance, markdown, sync_marks
+from rulescope.formats import markdown, sync_marks
 from rulescope.formats.markdown import code_span
 from rulescope.sync import blocks, patterns, table, texts
 from rulescope.sync.draft import HOME, Act, Draft, Row
@@ -31,13 +31,11 @@ def write(draft: Draft, reaches: Sequence[Reach]) -> str:
     home, act = setting.home(setting.root), Act("index", setting.home(setting.root))
     text = draft.text(home)
     if old := _block(text):
-        if old.is_edited:
+        if old.is_edited and not _is_right(draft, old, reaches, blocks.without(text, old)):
             how = "Move your lines out of the marks, and delete what is left of it."
             draft.tell("edited", home, f"Its index has been edited, so sync no longer keeps it. {how}")
             return "the index has been edited"
-        draft.replaced |= {
-            line.written for line in guidance.lines(sync_marks.as_block("index", old.text, old.mark.rest))
-        }
+        draft.replaced |= blocks.written(text, old)
         draft.files[home] = text = blocks.without(text, old)
     # What `rulescope index` wrote names only some rules, and would go stale.
     lines = markdown.lines(text)
@@ -56,6 +54,17 @@ def write(draft: Draft, reaches: Sequence[Reach]) -> str:
     return f"the index cannot name it, since {why}" if why else ""
 
 
+def _is_right(draft: Draft, index: blocks.Block, reaches: Sequence[Reach], by_hand: str) -> bool:
+    """Whether an index lists just what it should, as when a person has merged two by keeping the lines of both."""
+
+    def entries(text: str) -> set[tuple[str, str]]:
+        lines = (line.rstrip().rpartition(": `") for line in text.split("\n") if line.strip())
+        return {(case, name) for case, _, names in lines for name in f"`{names}".split(", ")}
+
+    rows = [row for row in draft.rows if _is_wanted(draft, row, reaches, by_hand)]
+    return entries(index.text) == entries(_rendered(draft, rows))
+
+
 def _block(text: str) -> blocks.Block | None:
     return next((block for block in blocks.blocks(text) if block.mark.kind == "index"), None)
 
@@ -71,7 +80,8 @@ def _placed(draft: Draft, home: str, text: str, index: str) -> str:
     """The index stays above the text that was below it, and is last otherwise."""
     present = draft.setting.text(home)
     old, block = _block(present), sync_marks.as_block("index", index, "kept by `rulescope sync`")
-    if old and blocks.without(present, old) == text and old.mark.sum == sync_marks.sum_of(index):
+    is_same = old and not old.is_edited and old.mark.sum == sync_marks.sum_of(index)
+    if old and is_same and blocks.without(present, old) == text:
         return present
     below = "".join(markdown.lines(present)[old.lines.stop :]).lstrip("\n") if old else ""
     at = text.rfind(below) if below.strip() and below in text else len(text)

@@ -108,9 +108,8 @@ def _arrange(draft: Draft, survey: Survey) -> None:
             )
         if (rival := survey.rivals.get(guide)) and (rival in told or survey.rivals[rival] is not guide):
             text = f"It disagrees with {label(rival.path)}, so both stay as they are. Keep one of the two."
-            draft.tell(
-                "disagree", guide.path, text, texts.diff(rival.text, guide.text, label(rival.path), label(guide.path))
-            )
+            diff = texts.diff_of_versions(rival.text, guide.text, label(rival.path), label(guide.path))
+            draft.tell("disagree", guide.path, text, diff)
         told.add(guide)
 
 

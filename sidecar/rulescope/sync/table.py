@@ -116,7 +116,8 @@ def _fault(row: Row, reach: Reach, found: Sequence[Arrival]) -> str:
     scope, want = found[0].scope, row.want
     if (copies := times(row, reach)) > 1:
         ways = dict.fromkeys(reach.label(each.via or each.path) for each in found)
-        return f"It arrives {'twice' if copies == 2 else f'{copies} times'}, through {' and '.join(ways)}."
+        how = "" if list(ways) == [reach.label(row.path)] else f", through {' and '.join(ways)}"
+        return f"It arrives {'twice' if copies == 2 else f'{copies} times'}{how}."
     if cut := found[0].cut:
         return f"It is cut at line {cut.line}."
     if scope.mode == "always" and want.mode != "always":

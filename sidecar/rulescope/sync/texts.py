@@ -9,11 +9,13 @@ from typing import NamedTuple
 
 from rulescope.checks.delivery.common import prose_of
 from rulescope.core import paths
-from rulescope.formats import guidance, intent, markdown
+from rulescope.formats import guidance, intent, markdown, sync_marks
 from rulescope.formats.references import relinked
 from rulescope.sync.draft import Setting, way
 
 _CODE_OR_IMPORT = re.compile(r"(`+).*?\1|(?<!\S)@([\w./-]*\w)")
+# A text of more times another's lines than this is about other things too.
+_MUCH_LONGER = 3
 
 
 class Imported(NamedTuple):
@@ -90,8 +92,9 @@ def with_header(lines: list[str], body: str) -> str:
 
 
 def joined(*parts: str) -> str:
-    """With one blank line between them."""
+    """With one blank line between them. A block of code that ran to the end of its part is closed there."""
     kept = [part.strip("\n") for part in parts if part.strip()]
+    kept[:-1] = [f"{part}\n{sync_marks.closing_fence(part)}".rstrip("\n") for part in kept[:-1]]
     return "\n\n".join(kept) + "\n" if kept else ""
 
 
@@ -99,6 +102,17 @@ def diff(old: str, new: str, old_name: str, new_name: str) -> str:
     before, after = (text.strip("\n").split("\n") for text in (old, new))
     lines = unified_diff(before, after, old_name, new_name, n=1, lineterm="")
     return "".join(f"{line}\n" for line in lines)
+
+
+def diff_of_versions(one: str, other: str, one_name: str, other_name: str) -> str:
+    """Of a long text that holds a version of a short one, only that part is compared."""
+    short, long = sorted((text.strip("\n").split("\n") for text in (one, other)), key=len)
+    said = {line for line in short if any(map(str.isalpha, line))}
+    shared = [at for at, line in enumerate(long) if line in said]
+    if shared and len(long) > _MUCH_LONGER * len(short):
+        part = "\n".join(long[shared[0] : shared[-1] + 1])
+        one, other = (part if text.strip("\n").split("\n") == long else intent.body(text) for text in (one, other))
+    return diff(one, other, one_name, other_name)
 
 
 def _relinked(setting: Setting, line: str, old: str, new: str) -> str:

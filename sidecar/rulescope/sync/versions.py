@@ -13,6 +13,8 @@ from rulescope.sync.guides import Guide
 
 # Two texts are versions of one if this part of the shorter is in the other. Below it they agree on a few things.
 _SHARE = 0.5
+# They are also if they have this many lines in common, which one file would hold twice.
+_MANY_LINES = 10
 # Two lines are versions of one if this part of their words is the same, and they have enough words to tell.
 _ALIKE, _FEWEST_WORDS = 0.7, 3
 # Two files for a whole folder that share this many headings cover the same ground.
@@ -86,6 +88,8 @@ def _disagree(one: Guide, other: Guide) -> bool:
     if one.is_rule and other.is_rule and one.name == other.name:
         return True
     ours, theirs = substance(one.text), substance(other.text)
+    if len(ours & theirs) >= _MANY_LINES and not (one.is_scoped or other.is_scoped):
+        return True
     enough = _SHARE * min(sum(map(len, ours)), sum(map(len, theirs)))
     shared = sum(map(len, ours & theirs))
     if shared >= enough or one.is_rule or other.is_rule:

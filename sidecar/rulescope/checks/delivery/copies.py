@@ -64,7 +64,8 @@ def _alike(snapshot: Snapshot, files: Sequence[str]) -> list[tuple[str, str]]:
     """The pairs that are the same, or have several lines in common. Many equal files are paired with the first."""
     firsts: dict[str, list[str]] = {}
     for path in files:
-        if len(body := _body(snapshot, path)) >= _SHORTEST_COPY:
+        # Two pointers are alike, but each leads to its own folder's text.
+        if len(body := _body(snapshot, path)) >= _SHORTEST_COPY and substance(body):
             firsts.setdefault(body, []).append(path)
     holders: dict[str, list[str]] = {}
     pairs: list[tuple[str, str]] = []
