@@ -31,6 +31,28 @@
   agents: [gemini, codex]
   files: {AGENTS.md: "Weigh it.\n", .gemini/settings.json: "{\r\n  // Ours.\r\n  \"context\": {\"fileName\": [\"NOTES.md\"]}, \"x\": 1\r\n}\r\n"}
   changes: {.gemini/settings.json: "{\r\n  // Ours.\r\n  \"context\": {\"fileName\": [\"NOTES.md\", \"AGENTS.md\"]}, \"x\": 1\r\n}\r\n"}
+- case: but not a byte-order mark, with which the agent would not start
+  agents: [gemini, codex]
+  files: {AGENTS.md: "Weigh it.\n", .gemini/settings.json: "\xef\xbb\xbf{\"context\": {\"fileName\": \"NOTES.md\"}}\n"}
+  changes: {.gemini/settings.json: "{\"context\": {\"fileName\": [\"NOTES.md\", \"AGENTS.md\"]}}\n"}
+- case: a setting costs fewer tokens than a new pointer
+  agents: [gemini, codex]
+  files: {AGENTS.md: "Weigh it.\n"}
+  changes: {.gemini/settings.json: [AGENTS.md]}
+- case: the pointer of an agent not in use goes only if it doubles the text
+  agents: [codex, copilot-cli]
+  files: {AGENTS.md: "Weigh it.\n", CLAUDE.md: "@AGENTS.md\n", QWEN.md: "@AGENTS.md\n"}
+  changes: {CLAUDE.md: null}
+  says: [always exact exact, add "claude" to]
+- case: the file of an agent that the options do not name
+  agents: [codex]
+  files: {AGENTS.md: "Weigh it.\n", GEMINI.md: "Tag each release.\n"}
+  changes: {AGENTS.md: [Tag each release.], GEMINI.md: null}
+  says: [add "gemini" to]
+- case: a block of code that is left open does not swallow what follows
+  agents: [codex, cursor]
+  files: {AGENTS.md: "- ```sh\n  lint\n  ```\n\n```sh\nmake\n", .cursor/rules/a.mdc: "---\nglobs: a.py\n---\nType it.\n", a.py: ""}
+  changes: {AGENTS.md: ["  lint\n  ```\n\n```sh\nmake\n```\n\n<!-- rulescope:index"]}
 - case: a list that Cursor takes for two patterns is passed on as it was meant
   agents: [claude, cursor]
   files: {.cursor/rules/e2e.mdc: "---\nglobs: [\"e2e/**\", \"ci/run.yml\"]\n---\nNever retry.\n", e2e/a.ts: "", ci/run.yml: ""}
@@ -87,6 +109,25 @@
   agents: *pair
   files: {<<: *skill, .agents/skills/ship/SKILL.md: *ship}
   changes: {.claude/skills/ship/SKILL.md: ["kept in `.agents/skills/ship/SKILL.md`"]}
+- case: a skill moves to the team's folder if its agent reads that, and no file names it
+  agents: [claude, cursor]
+  files:
+    <<: *skill
+    .cursor/skills/pack/SKILL.md: &pack "---\nname: pack\ndescription: Packs.\n---\nRun [it](bin/pack.sh).\n"
+    .cursor/skills/pack/bin/pack.sh: "tar c .\n"
+    .claude/skills/sign/SKILL.md: "---\nname: sign\ndescription: Signs.\n---\nSign it.\n"
+    .cursor/skills/lint/SKILL.md: "---\nname: lint\ndescription: Lints.\n---\nLint it.\n"
+    Makefile: "cat .cursor/skills/lint/SKILL.md\n"
+  changes:
+    .cursor/skills/pack/SKILL.md: null
+    .cursor/skills/pack/bin/pack.sh: null
+    .claude/skills/pack/SKILL.md: *pack
+    .claude/skills/pack/bin/pack.sh: "tar c .\n"
+    .claude/skills/lint/SKILL.md: [kept in]
+- case: but not if its agent would be left with a pointer
+  agents: *pair
+  files: {<<: *skill, .agents/skills/pack/SKILL.md: *pack}
+  changes: {.agents/skills/ship/SKILL.md: [kept in], .claude/skills/pack/SKILL.md: [kept in]}
 - {case: a skill as a link, agents: *pair, files: *skill, flags: [--symlink], changes: {.agents/skills/ship: "->../../.claude/skills/ship"}}
 - {case: no folder takes a skill, agents: *pair, files: {<<: *skill, .gitignore: ".agents\n.codex\n"}, says: [git ignores]}
 - case: an edit to a pointer is not moved
@@ -102,7 +143,7 @@
   files: &rule {.claude/rules/python.md: *python, a.py: ""}
   then: {.claude/rules/python.md: [hints, stubs]}
   changes: {.cursor/rules/python.mdc: [Use type stubs.]}
-- {case: a source is deleted, agents: *two, files: *rule, then: {.claude/rules/python.md: null}, changes: {.cursor/rules/python.mdc: null}}
+- {case: a source is deleted, agents: *two, files: *rule, then: {.claude/rules/python.md: null}, changes: {.cursor/rules/python.mdc: null}, says: [To keep the text]}
 - {case: a copy is edited, agents: *two, files: *rule, then: &edited {.cursor/rules/python.mdc: [hints, stubs]}, says: [--adopt, +Use type stubs.]}
 - {case: which fails a check, agents: *two, files: *rule, then: *edited, flags: [--check], status: 1}
 - case: and is taken back
@@ -115,6 +156,13 @@
 - {case: an edited copy outlives its source, agents: *two, files: *rule, then: {<<: *edited, .claude/rules/python.md: null}, says: [has lost its source]}
 - {case: a copy checked out with CRLF is in sync, agents: *two, files: *rule, then: {.cursor/rules/python.mdc: ["\n", "\r\n"]}, flags: [--check]}
 - {case: an import's text is taken back, agents: *pair, files: *import, then: {AGENTS.md: [Rebase, Squash]}, flags: [--adopt], changes: {AGENTS.md: [Squash], docs/git.md: "Squash, never merge.\n"}}
+- {case: an import loses its end, agents: *pair, files: *import, then: {AGENTS.md: ["<!-- rulescope:end -->", ""]}, says: [has lost its end mark]}
+- {case: a formatter's bullets are no edit, agents: *pair, files: *rule, then: {AGENTS.md: ["- For", "* For"]}, flags: [--check]}
+- {case: nor do they stop an update, agents: *pair, files: *rule, then: {AGENTS.md: ["- For", "* For"], .claude/rules/python.md: ["**/", ""]}, changes: {AGENTS.md: ["matching `*.py`"]}}
+- {case: an index that is right gets its sum back, agents: *pair, files: *rule, then: {AGENTS.md: [sum=, sum=0]}, changes: {AGENTS.md: [python.md]}}
+- {case: a line added to the index stays, agents: *pair, files: *rule, then: {AGENTS.md: ["- For", "- For Go: `go.md`\n- For"]}, says: [index has been edited]}
+- {case: a conflict is not passed on, files: {CLAUDE.md: "<<<<<<< a\nA.\n=======\nB.\n>>>>>>> b\n"}, status: 2, says: ["CLAUDE.md:1: resolve"]}
+- {case: but an example of one is no conflict, files: {AGENTS.md: "```\n<<<<<<< a\nA.\n=======\nB.\n>>>>>>> b\n```\n"}}
 - {case: a newer mark, agents: *two, files: *rule, then: {.cursor/rules/python.mdc: [copy v1, copy v2]}, status: 2, says: [update Rulescope]}
 - {case: a newer mark on a skill, agents: *pair, files: *skill, then: {.agents/skills/ship/SKILL.md: [copy v1, copy v2]}, status: 2, says: [update Rulescope]}
 
@@ -123,6 +171,12 @@
   agents: *two
   files: {<<: *rule, .cursor/rules/python.mdc: "---\nglobs: **/*.py\n---\nUse no type hints.\n"}
   says: [It disagrees with, +Use no type hints.]
+- case: two long texts with a section in common are not put in one file
+  agents: *two
+  files:
+    CLAUDE.md: "Step 0.\nStep 1.\nStep 2.\nStep 3.\nStep 4.\nStep 5.\nStep 6.\nStep 7.\nStep 8.\nStep 9.\nWeigh every crate before it leaves the orchard, and note the weight in the ledger.\n"
+    .cursor/rules/work.mdc: "---\nalwaysApply: true\n---\nStep 0.\nStep 1.\nStep 2.\nStep 3.\nStep 4.\nStep 5.\nStep 6.\nStep 7.\nStep 8.\nStep 9.\nSign every release with the team's key, and push its tag only once the build is green.\n"
+  says: [It disagrees with]
 - case: a rule that a command's code names stays, and the import that doubled it goes
   agents: [claude, codex, copilot-cli]
   files:

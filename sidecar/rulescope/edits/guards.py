@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from rulescope.core import paths
 from rulescope.edits.changes import Change, status_of, text_of
-from rulescope.formats import markdown
+from rulescope.formats import markdown, sync_marks
 from rulescope.workspace.generated import origin_of
 from rulescope.workspace.git import GitError, git
 from rulescope.workspace.memo import per_tree
@@ -19,6 +19,9 @@ def protected(snapshot: Snapshot, changes: Sequence[Change], ours: Collection[st
     for change in changes:
         path, label = change.path, snapshot.workspace.label(change.path)
         tag = _unusual(snapshot, snapshot.workspace.top_of(path)).get(path)
+        # Git calls a file unmerged until it is staged, but what sync keeps in it has to be written before that.
+        if tag == "M" and any(mark.sum for mark in sync_marks.marks(text_of(change.before))):
+            tag = None
         if path not in ours and (origin := origin_of(snapshot, path)):
             yield path, f"{label} is {origin.how}, so {origin.advice(snapshot)} instead"
         elif markdown.conflicts(text_of(change.before)) or tag == "M":

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 
+from rulescope.agents.item_files import SKILL_FILE
 from rulescope.core import paths
 from rulescope.core.model import cause_of
 from rulescope.edits import disk
@@ -66,10 +67,18 @@ def _write(changes: Sequence[Change], root: str, folders: set[str]) -> None:
 
 
 def _prune(changes: Sequence[Change], root: str) -> None:
-    """Removes the folders that a move within one folder has emptied, as when a skill is lifted out of its group."""
+    """Removes the folders that a move within one folder has emptied, as when a skill is lifted out of its group.
+
+    A skill's own folder goes with its last file too.
+    """
     moves = ((change.origin, change.path) for change in changes if change.origin and change.origin != change.path)
     ways = (paths.between(os.path.commonpath(move), os.path.dirname(move[0])) for move in moves)
-    for folder in sorted({folder for way in ways if way[:1] != [root] for folder in way[1:]}, reverse=True):
+    folders = {folder for way in ways if way[:1] != [root] for folder in way[1:]}
+    gone = [change.path for change in changes if change.after is None]
+    for skill in (os.path.dirname(path) for path in gone if os.path.basename(path) == SKILL_FILE):
+        inner = (os.path.dirname(path) for path in gone if paths.inside(path, skill))
+        folders.update(folder for each in inner for folder in paths.between(skill, each))
+    for folder in sorted(folders - {root}, reverse=True):
         with suppress(OSError):
             os.rmdir(folder)
 

@@ -22,7 +22,9 @@ NoticeCode = Literal[
     "edited",
     "disagree",
     "kept",
+    "merged",
     "deleted",
+    "not-in-use",
     "still-named",
     "personal",
     "taken-over",
@@ -97,6 +99,9 @@ class Setting:
         """The file that holds a folder's guidance, which its AGENTS.md may be a link to."""
         return self.snapshot.real(paths.join(folder, HOME))
 
+    def is_excluded(self, path: str) -> bool:
+        return self.config.ignores_at(path, "not-received")
+
     def obstacle(self, path: str) -> str:
         """Why a file that is not ours may not be written or deleted, if it may not."""
         if path not in self._obstacles:
@@ -105,7 +110,7 @@ class Setting:
 
     def _obstacle(self, path: str) -> str:
         snapshot, label = self.snapshot, self.label(path)
-        if self.config.ignores_at(path, "not-received"):
+        if self.is_excluded(path):
             return f"{NAME} leaves out {label}"
         if snapshot.is_link(path):
             return f"{label} is a link"
@@ -176,9 +181,9 @@ class Draft:
             return []
         if 2 * file.data.count(b"\r\n") > file.data.count(b"\n"):
             content = content.replace("\n", "\r\n")
-        return [
-            Edit("rewrite", path, content.encode("utf-8-sig" if file.data.startswith(codecs.BOM_UTF8) else "utf-8"))
-        ]
+        # JSON may have no byte-order mark, and an agent would not read the setting that we add after one.
+        has_mark = file.data.startswith(codecs.BOM_UTF8) and not path.endswith(".json")
+        return [Edit("rewrite", path, content.encode("utf-8-sig" if has_mark else "utf-8"))]
 
 
 def way(start: str, end: str) -> str:

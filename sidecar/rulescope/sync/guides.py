@@ -95,7 +95,7 @@ def places(setting: Setting) -> Iterator[Place]:
         if not place or place.name not in (*MAIN_FILES, *agents.FOLDERS) or snapshot.problem(path):
             continue
         is_elsewhere = is_sample(snapshot, path) or is_source(snapshot, path) or in_submodule(snapshot, path)
-        if not is_elsewhere and not setting.config.ignores_at(path, "not-received"):
+        if not is_elsewhere and not setting.is_excluded(path):
             yield place
 
 

@@ -1,6 +1,7 @@
 """Plans a sync, in steps that are each proven on a snapshot. Nothing is written."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -8,7 +9,7 @@ from rulescope import agents
 from rulescope.analysis import discovery
 from rulescope.analysis.team import in_use, reach_of
 from rulescope.checks import engine
-from rulescope.checks.config import VERSION, adding, read_config
+from rulescope.checks.config import NAME, VERSION, adding, read_config
 from rulescope.checks.for_sync import ADVICE
 from rulescope.checks.repair import plan as repairs
 from rulescope.checks.repair.trial import Repair, apart
@@ -20,7 +21,7 @@ from rulescope.edits.edit import Edit
 from rulescope.edits.patch import as_patch
 from rulescope.edits.proof import Expectation, prove
 from rulescope.formats import sync_marks
-from rulescope.sync import adoption, generators, guides, layout, references
+from rulescope.sync import adoption, generators, guides, layout, merges, references, skill_home
 from rulescope.sync.clone import clone_of
 from rulescope.sync.draft import HOME, Draft, Notice, Setting
 from rulescope.sync.table import Line
@@ -86,6 +87,10 @@ class Plan:
         self.edits += edits
         self.setting = _setting(after, self.setting.may_link, self.setting.targets)
 
+    def take_unproven(self, edits: list[Edit]) -> None:
+        if edits:
+            self.take(edits, applied(self.setting.snapshot, changes_of(self.setting.snapshot, edits)))
+
     def prove(self, draft: Draft) -> None:
         """Takes a step that changes no layout, and so has nothing to give up."""
         self.notices += draft.notices
@@ -114,6 +119,10 @@ def plan(
         raise UsageError(f"cannot sync, since not all of {clone.workspace.label(stop.path)} was read. {stop.text}")
     setting = _setting(clone, symlink)
     result = Plan(snapshot, setting, setting)
+    merges.settle(draft := Draft(setting, {}))
+    # The proof refuses any file that is in a conflict. This step drops only lines that git shows sync to have written.
+    result.take_unproven(draft.edits())
+    result.notices += draft.notices
     for tool, folder in managers(snapshot, root).items():
         if not take_over:
             raise generators.refusal(setting, tool, folder)
@@ -123,6 +132,7 @@ def plan(
         adoption.adopt(draft := Draft(result.setting, {}), layout.lay_out(result.setting).draft.adoptions)
         result.prove(draft)
     for _ in range(_MOST_ROUNDS):
+        _gather_skills(result)
         laid = layout.lay_out(result.setting)
         if laid.edits:
             result.take(laid.edits, laid.after)
@@ -138,7 +148,7 @@ def plan(
     result.last = laid
     result.notices += [notice for notice in laid.draft.notices if notice.code != "deleted"]
     if result.edits and not is_check:
-        result.notices += _on_this_machine(result)
+        result.notices += [*_not_in_use(result), *_on_this_machine(result)]
     return result
 
 
@@ -152,6 +162,17 @@ def _setting(clone: Snapshot, may_link: bool, targets: tuple[agents.Target, ...]
     return Setting(
         clone, config, tuple(agents.agent(each, guides.PLATFORM) for each in agents.IDS if each in used), may_link
     )
+
+
+def _gather_skills(result: Plan) -> None:
+    """A skill whose move cannot be proven stays where it is, and gets a pointer."""
+    for edits in list(skill_home.moves(result.setting)):
+        with suppress(EditError):
+            proof = prove(result.setting.snapshot, edits, Expectation(layout.team_of(result.setting)))
+            if not proof.objections:
+                result.take(edits, proof.after)
+                result.moved |= {edit.path: edit.target for edit in edits}
+                _remember_agents(result)
 
 
 def _tidy(result: Plan, laid: Draft) -> None:
@@ -173,7 +194,7 @@ def _remember_agents(result: Plan) -> None:
     """An agent whose last file is gone would not be served by the next sync, unless the options name it."""
     setting = result.setting
     snapshot, root = setting.snapshot, setting.root
-    if setting.config.agents is not None or not any(edit.kind == "delete" for edit in result.edits):
+    if setting.config.agents is not None or not any(edit.kind in ("delete", "move") for edit in result.edits):
         return
     files = [
         *discovery.everywhere(snapshot),
@@ -185,7 +206,7 @@ def _remember_agents(result: Plan) -> None:
         edit = adding(snapshot, root, "agents", [each.agent for each in setting.targets])
         if edit.kind == "create":
             edit = Edit("create", edit.path, _NEW_OPTIONS.encode() + edit.content)
-        result.take([edit], applied(snapshot, changes_of(snapshot, [edit])))
+        result.take_unproven([edit])
 
 
 def _repair(result: Plan) -> None:
@@ -214,10 +235,23 @@ def _repair(result: Plan) -> None:
             Notice("new-error", each.path, f"{each.message} {each.repair.removesuffix(ADVICE)}".strip())
         )
     if old := [each for each in errors if each.identity not in {finding.identity for finding in new}]:
-        text = (
-            f"`rulescope check` still has {counted(len(old), 'error')} for a person to settle, the first of them here."
-        )
+        where = "the first of them here" if old[1:] else "here"
+        text = f"`rulescope check` still has {counted(len(old), 'error')} for a person to settle, {where}."
         result.notices.append(Notice("old-errors", old[0].path, text))
+
+
+def _not_in_use(result: Plan) -> Iterator[Notice]:
+    """A person may have just brought in an agent that the options do not name, whose file this sync takes away."""
+    first, last = result.first, result.setting
+    unserved: dict[agents.Target, str] = {}
+    for change in result.changes:
+        if change.after is None and (place := discovery.known_place(change.path)):
+            owners = guides.owners_of(place.name, last.targets)
+            if owners and owners[0] not in last.targets and not _is_copy(first.snapshot, change.path):
+                unserved.setdefault(owners[0], change.path)
+    for target, path in unserved.items():
+        how = f'If your team uses it, add "{target.agent}" to `agents` in {NAME}, and sync again.'
+        yield Notice("not-in-use", path, f"It was for {target.spec.name}, which is not among the agents in use. {how}")
 
 
 def _on_this_machine(result: Plan) -> Iterator[Notice]:

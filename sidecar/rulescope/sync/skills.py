@@ -32,7 +32,7 @@ def share(draft: Draft) -> dict[str, list[ItemFile]]:
     """Returns the skills that people have written, each with its versions, by the name of its folder."""
     setting, present = draft.setting, {}
     by_name: dict[str, list[ItemFile]] = {}
-    for file in _files(setting):
+    for file in files(setting):
         require_known(setting, file.path, setting.text(file.path))
         mark = sync_marks.first(setting.text(file.path), "copy")
         if mark and setting.snapshot.real(file.path) == file.path:
@@ -45,7 +45,7 @@ def share(draft: Draft) -> dict[str, list[ItemFile]]:
             labels = [setting.label(each.path) for each in (source, rival)]
             diff = texts.diff(setting.text(source.path), setting.text(rival.path), *labels)
             draft.tell("disagree", rival.path, f"It disagrees with {labels[0]}. Keep one of the two.", diff)
-        elif not _why_not(setting, source):
+        elif not why_not(setting, source):
             for twin in (each for each in versions[1:] if _is_spare(setting, each, source)):
                 if draft.may(Act("skills", paths.join(setting.root, twin.place)), twin.path):
                     real = setting.snapshot.real(source.path)
@@ -54,14 +54,14 @@ def share(draft: Draft) -> dict[str, list[ItemFile]]:
                     draft.moved[twin.path] = source.path
             for place in _places(draft, name, versions, present):
                 _give(draft, source, paths.join(setting.root, place, name))
-    copies.sweep(draft, present)
+    copies.sweep(draft, present, are_pointers=True)
     return by_name
 
 
 def lines(setting: Setting, after: Snapshot, by_name: dict[str, list[ItemFile]], held: Sequence[str]) -> Iterator[Line]:
     """`held` says why pointers were not written, if some were not."""
     for name, versions in by_name.items():
-        why = _why_not(setting, versions[0]) or ("its versions disagree" if _rival(setting, versions) else "")
+        why = why_not(setting, versions[0]) or ("its versions disagree" if _rival(setting, versions) else "")
         why = why or next(iter(held), "")
         cells = {
             each.agent: _cell(after, each, name, why or _why_closed(setting, each, name)) for each in setting.targets
@@ -71,7 +71,7 @@ def lines(setting: Setting, after: Snapshot, by_name: dict[str, list[ItemFile]],
 
 def _why_closed(setting: Setting, target: Target, name: str) -> str:
     """Why none of an agent's folders would take a skill."""
-    folders = [paths.join(setting.root, place) for place in _places_of(target)]
+    folders = [paths.join(setting.root, place) for place in places_of(target)]
     if folders and all(is_ignored(setting.snapshot, paths.join(each, name, SKILL_FILE)) for each in folders):
         return f"git ignores {joined([setting.label(each) for each in folders])}"
     return "each folder that this agent reads is closed to it, or would give it to another agent twice"
@@ -85,7 +85,7 @@ def _is_spare(setting: Setting, twin: ItemFile, source: ItemFile) -> bool:
     return is_alone and is_same and not setting.obstacle(twin.path)
 
 
-def _files(setting: Setting) -> list[ItemFile]:
+def files(setting: Setting) -> list[ItemFile]:
     """The root's skills, those under their real names first, and then those in the folder that has most."""
     snapshot = setting.snapshot
     found = (file for file in item_files(snapshot).files if file.kind == "skill" and file.owner == setting.root)
@@ -118,7 +118,7 @@ def _by_folder(snapshot: Snapshot, target: Target) -> dict[str, list[Item]]:
     return found
 
 
-def _why_not(setting: Setting, source: ItemFile) -> str:
+def why_not(setting: Setting, source: ItemFile) -> str:
     """Why a skill is not to be passed on, if it is not."""
     text = setting.text(source.path)
     if sync_marks.first(text, "only"):
@@ -142,7 +142,7 @@ def _places(
     had = tuple(sorted({file.place for file in versions}))
     unused = [spec for spec in agents.SPECS.values() if spec not in [each.spec for each in setting.targets]]
     free = []
-    for place in dict.fromkeys(place for each in setting.targets for place in _places_of(each) if place not in had):
+    for place in dict.fromkeys(place for each in setting.targets for place in places_of(each) if place not in had):
         path = paths.join(setting.root, place, name, SKILL_FILE)
         is_foreign = any(spec.claims(place) for spec in unused) and not any(
             each.spec.claims(place) for each in setting.targets
@@ -153,7 +153,7 @@ def _places(
     return _best(setting.snapshot, setting.targets, had, tuple(free))
 
 
-def _places_of(target: Target) -> list[str]:
+def places_of(target: Target) -> list[str]:
     return [place.name for place in target.spec.item_places if place.kind == "skill"]
 
 
@@ -162,14 +162,14 @@ def _best(clone: Snapshot, targets: tuple[Target, ...], had: tuple[str, ...], fr
     """The fewest duplicates, then the most agents, then the fewest folders, and those that most agents read."""
 
     def score(places: tuple[str, ...]) -> tuple[int, ...]:
-        own = [tuple(name for name in _places_of(each) if name in (*had, *places)) for each in targets]
+        own = [tuple(name for name in places_of(each) if name in (*had, *places)) for each in targets]
         times = [probe.listings(clone, each, names) for each, names in zip(targets, own, strict=True)]
-        readers = sum(place in _places_of(each) for place in places for each in agents.every_agent())
+        readers = sum(place in places_of(each) for place in places for each in agents.every_agent())
         return sum(max(0, each - 1) for each in times), times.count(0), len(places), -readers
 
     # A folder that only agents read which have the skill already cannot help.
-    lacking = [each for each in targets if not set(had).intersection(_places_of(each))]
-    useful = [place for place in free if any(place in _places_of(each) for each in lacking)]
+    lacking = [each for each in targets if not set(had).intersection(places_of(each))]
+    useful = [place for place in free if any(place in places_of(each) for each in lacking)]
     return min((places for size in range(len(lacking) + 1) for places in combinations(useful, size)), key=score)
 
 
