@@ -58,7 +58,7 @@ def matching(
         below = "" if paths.inside(root.path, base) else paths.relative(base, root.path) + "/"
         above = "" if paths.inside(base, root.path) else paths.relative(root.path, base) + "/"
         folder = below.lower() if below.isascii() else ""
-        groups = ((folder, *group) for group in (glob.needles if glob and not above else [()]))
+        groups = [(folder, *group) for group in (glob.needles if glob and not above else [()])]
         for name in _candidates(snapshot, root.path, groups, tries):
             if name.startswith(below) and (not glob or tries.matches(glob, above + name[len(below) :])):
                 yield paths.join(root.path, name)
@@ -80,9 +80,10 @@ def named(snapshot: Snapshot, root: str, name: str) -> list[str]:
     return list(dict.fromkeys(joined[joined.rfind("\0", 0, each.start()) + 1 : each.end()] for each in whole))
 
 
-def _candidates(snapshot: Snapshot, root: str, groups: Iterable[tuple[str, ...]], tries: _Tries) -> Iterator[str]:
-    """Each name that holds the rarest text of any group, once."""
+def _candidates(snapshot: Snapshot, root: str, groups: list[tuple[str, ...]], tries: _Tries) -> Iterator[str]:
+    """Each name that holds the rarest text of any group, once. Most that lack a text of every group are left out."""
     names, sample = snapshot.files(root), _sample(snapshot, root)
+    common = [text for group in groups[:1] for text in group if all(text in other for other in groups)]
     needles: set[str] = set()
     seen: set[str] = set()
     for group in groups:
@@ -93,9 +94,8 @@ def _candidates(snapshot: Snapshot, root: str, groups: Iterable[tuple[str, ...]]
         if "\0" in needle:
             # No name holds the character that parts them.
             continue
-        for name in (
-            chain(_starting(names, needle.rstrip("/")), _holding(snapshot, root, needle, tries)) if needle else names
-        ):
+        holders = chain(_starting(names, needle.rstrip("/")), _holding(snapshot, root, needle, common, tries))
+        for name in holders if needle else names:
             if name not in seen:
                 seen.add(name)
                 yield name
@@ -115,15 +115,15 @@ def _starting(names: list[str], prefix: str) -> Iterator[str]:
         at += 1
 
 
-def _holding(snapshot: Snapshot, root: str, needle: str, tries: _Tries) -> Iterator[str]:
-    """The names that hold the lower-case text, found by searching them all as one string."""
+def _holding(snapshot: Snapshot, root: str, needle: str, others: list[str], tries: _Tries) -> Iterator[str]:
+    """The names that hold the lower-case text and the `others`, found by searching them all as one string."""
     joined, folded = _searchable(snapshot, root)
 
-    def find(start: int) -> int:
+    def find(text: str, start: int) -> int:
         # In stretches, so that a search that is past the limit does not first go to the end.
         stretch = _CHARACTERS_A_TRY * limits.FEW_PATTERN_TRIES // 4
         for begin in range(start, len(folded), stretch):
-            if (at := folded.find(needle, begin, begin + stretch + len(needle))) >= 0:
+            if (at := folded.find(text, begin, begin + stretch + len(text))) >= 0:
                 tries.spend((at - begin) // _CHARACTERS_A_TRY)
                 return at
             tries.spend(min(stretch, len(folded) - begin) // _CHARACTERS_A_TRY)
@@ -132,11 +132,17 @@ def _holding(snapshot: Snapshot, root: str, needle: str, tries: _Tries) -> Itera
     # Several agents ask after one pattern.
     firsts = _first_holders(snapshot, root)
     if needle not in firsts:
-        firsts[needle] = find(0)
+        firsts[needle] = find(needle, 0)
     at = firsts[needle]
     while at >= 0:
-        yield _name_at(joined, at)
-        at = find(folded.index("\0", at))
+        end = folded.index("\0", at)
+        name = folded[folded.rfind("\0", 0, at) + 1 : end]
+        if lacking := next((text for text in (needle, *others) if text not in name), None):
+            tries.spend(1)
+        else:
+            yield _name_at(joined, at)
+        # Going on to what this name lacks passes over whole folders.
+        at = find(lacking or needle, end + 1)
 
 
 @per_files
