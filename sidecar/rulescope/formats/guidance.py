@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Literal, NamedTuple
 
 from rulescope.core.caches import cached
@@ -60,6 +60,16 @@ class Line(NamedTuple):
 @cached(4096, by="text")
 def lines(text: str) -> tuple[Line, ...]:
     """Every line of guidance. The keys of a header that say when a rule applies are none."""
+    return _lines(text, _wording)
+
+
+@cached(4096, by="text")
+def prose_numbers(text: str) -> tuple[int, ...]:
+    """The numbers of the lines of prose and the headings. It saves working out their wording, the larger cost."""
+    return tuple(line.number for line in _lines(text, str) if line.kind in ("prose", "heading"))
+
+
+def _lines(text: str, wording: Callable[[str], str]) -> tuple[Line, ...]:
     # The write gate loads this module on every call, and seldom comes here.
     from rulescope.formats import intent, markdown
 
@@ -74,8 +84,8 @@ def lines(text: str) -> tuple[Line, ...]:
                     del found[at]
                 elif not header.is_closed and entry.name != "description":
                     # With no closing fence, what looks like one more key may be the first sentence.
-                    found[at] = Line(at + 1, "prose", written[at], _wording(written[at]))
-    return tuple(line for line in (*found.values(), *_body(written, start)) if _WORD.search(line.written))
+                    found[at] = Line(at + 1, "prose", written[at], wording(written[at]))
+    return tuple(line for line in (*found.values(), *_body(written, start, wording)) if _WORD.search(line.written))
 
 
 def composed(text: str) -> str:
@@ -104,7 +114,7 @@ def _wording(prose: str) -> str:
     return " ".join(token.lower() if _PLAIN_WORD.fullmatch(token) else token for token in tokens)
 
 
-def _body(written: list[str], start: int) -> Iterator[Line]:
+def _body(written: list[str], start: int, wording: Callable[[str], str]) -> Iterator[Line]:
     headings: dict[int, str] = {}
     # The open lead-ins, each with the indentation that a line must pass to belong to it.
     leads: list[tuple[int, str]] = []
@@ -123,8 +133,8 @@ def _body(written: list[str], start: int) -> Iterator[Line]:
             if level == 1 and says_nothing(title):
                 has_title = False
             else:
-                yield Line(at + 1, "heading", line, f"# {_wording(title)}", tuple(headings.values()), has_title)
-                headings[level] = _wording(title)
+                yield Line(at + 1, "heading", line, f"# {wording(title)}", tuple(headings.values()), has_title)
+                headings[level] = wording(title)
         elif text:
             end = _end_of_code(written, at, may_be_indented=follows_gap and indent >= 4 and not leads)
             is_listed = bool(end or _ITEM.match(text) or text.startswith("|"))
@@ -136,20 +146,20 @@ def _body(written: list[str], start: int) -> Iterator[Line]:
                 code = {n: written[n].removeprefix(line[:indent]).rstrip() for n in range(at, end)}
                 code = {n: each for n, each in code.items() if each and not _FENCE.match(each)}
                 block = "\n".join(code.values())
-                yield from (Line(n + 1, "code", written[n], _wording(each), *place, block) for n, each in code.items())
+                yield from (Line(n + 1, "code", written[n], wording(each), *place, block) for n, each in code.items())
             else:
                 end = at + 1
-                yield Line(at + 1, "prose", line, _wording(text), *place, " ".join(_NAME_IN_CAPITALS.findall(text)))
+                yield Line(at + 1, "prose", line, wording(text), *place, " ".join(_NAME_IN_CAPITALS.findall(text)))
                 if _CLOSING_TAG.fullmatch(text):
                     tags = tags[:-1]
                 elif _OPENING_TAG.fullmatch(text):
                     tags.append(text)
                 elif _ITEM.match(text):
-                    leads.append((indent + 1, _wording(text)))
+                    leads.append((indent + 1, wording(text)))
                 elif (text.rstrip("*_").endswith(":") and not says_nothing(text)) or (
                     text.startswith("|") and follows_gap
                 ):
-                    leads.append((indent, _wording(text)))
+                    leads.append((indent, wording(text)))
         is_first, at = is_first and (not text or text.startswith(("@", "<!--"))), end
 
 

@@ -110,9 +110,7 @@ def substance(text: str) -> frozenset[str]:
 def prose_of(text: str) -> Iterator[tuple[int, str]]:
     """The lines outside the header, blocks of code and comments, each with its number."""
     written = markdown.lines(_COMMENT.sub(lambda found: re.sub(r"[^\r\n]", " ", found[0]), text))
-    for line in guidance.lines(text):
-        if line.kind in ("prose", "heading"):
-            yield line.number, written[line.number - 1]
+    return ((number, written[number - 1]) for number in guidance.prose_numbers(text))
 
 
 def listed(patterns: Sequence[str]) -> str:
