@@ -36,6 +36,12 @@ def with_limited(snapshot: Snapshot, team: Team, limited: Collection[str]) -> Te
     return team._replace(agents=(*used, *more)) if more else team
 
 
+def launch_all(snapshot: Snapshot, team: Team) -> None:
+    """Launches each agent in use at the root, ahead of the questions that need it."""
+    for agent in in_use(snapshot, team):
+        launched(agents.agent(agent), snapshot.at(team.root))
+
+
 def reaches(snapshot: Snapshot, team: Team, files: Sequence[str] | None = None) -> list[Reach]:
     """The table of each agent in use from each of the team's start folders, over `files` or else all of them."""
     starts = tuple(dict.fromkeys([team.root, *filter(snapshot.is_folder, team.start_folders)]))

@@ -7,7 +7,7 @@ from functools import partial
 
 from rulescope.agents import FILES
 from rulescope.analysis import discovery
-from rulescope.analysis.team import in_use, reaches
+from rulescope.analysis.team import in_use, launch_all, reaches
 from rulescope.checks import codes, for_sync, layout, letter_case, overlap
 from rulescope.checks.config import Config, read_config
 from rulescope.checks.finding import Finding
@@ -15,8 +15,6 @@ from rulescope.core import paths
 from rulescope.workspace.generated import is_source, origin_of
 from rulescope.workspace.memo import per_files
 from rulescope.workspace.snapshot import Snapshot
-
-_Rest = tuple[list[Finding], list[Finding]]
 
 
 def check(
@@ -31,7 +29,7 @@ def check(
     """The findings in a directory, `delivery` first. May raise `ConfigError`.
 
     `select` and `ignore` are as on the command line. `config` is by default what `rulescope.toml` says.
-    A command that will ask no more of the snapshot says `is_last`, and a second processor then takes part.
+    A command that will ask no more of the snapshot says `is_last`, and other processors then take part.
     """
     snapshot = snapshot.portable()
     config = config or read_config(snapshot, directory)
@@ -57,7 +55,8 @@ def _both_groups(
 ) -> tuple[list[Finding], list[Finding], set[Finding]]:
     """Every finding of each group that is needed, and the `delivery` ones that a `layout` one stands for."""
     wanted = [code for code in codes.GROUPS["layout"] if config.wants(code)]
-    the_rest: Callable[[], _Rest] = partial(_items_and_layout, snapshot, directory, config)
+    of_items: Callable[[], list[Finding]] = partial(_of_items, snapshot, directory, config)
+    of_layout: Callable[[], list[Finding]] = partial(_of_layout, snapshot, directory, config)
     delivered = []
     # What a `layout` finding costs is for the other group to say.
     if any(map(config.wants, codes.DELIVERY)) or not all(map(config.insists_on, wanted)):
@@ -66,27 +65,29 @@ def _both_groups(
         if is_last:
             from rulescope.core.aside import aside
 
-            # Both halves need the agents launched.
-            reaches(snapshot, config.team)
-            the_rest = aside(the_rest)
+            # All three parts need the agents launched.
+            launch_all(snapshot, config.team)
+            of_items, of_layout = aside(of_items), aside(of_layout)
         budget = delivery.Budget(config.path, config.budget_line, tuple(config.budgets.items()), config.counts_items)
         delivered = delivery.findings(snapshot, directory, config.team, budget)
-    of_items, laid_out = the_rest()
     known = {finding.identity for finding in delivered}
-    delivered = [*delivered, *(finding for finding in of_items if finding.identity not in known)]
-    return delivered, *overlap.graded(snapshot, laid_out, delivered, config, in_use(snapshot, config.team))
+    delivered = [*delivered, *(finding for finding in of_items() if finding.identity not in known)]
+    return delivered, *overlap.graded(snapshot, of_layout(), delivered, config, in_use(snapshot, config.team))
 
 
-def _items_and_layout(snapshot: Snapshot, directory: str, config: Config) -> _Rest:
-    of_items, laid_out = [], []
-    if any(map(config.wants, (*codes.ITEMS, *codes.OF_ANY_FILE))):
-        from rulescope.checks import items
+def _of_items(snapshot: Snapshot, directory: str, config: Config) -> list[Finding]:
+    if not any(map(config.wants, (*codes.ITEMS, *codes.OF_ANY_FILE))):
+        return []
+    from rulescope.checks import items
 
-        of_items = items.findings(snapshot, directory, config.team)
-    if any(map(config.wants, codes.GROUPS["layout"])):
-        starts = None if config.insists_on("shadowed") else (config.team.root, *config.start_folders)
-        laid_out = _laid_out(snapshot, directory, config.agents or (), starts)
-    return of_items, laid_out
+    return items.findings(snapshot, directory, config.team)
+
+
+def _of_layout(snapshot: Snapshot, directory: str, config: Config) -> list[Finding]:
+    if not any(map(config.wants, codes.GROUPS["layout"])):
+        return []
+    starts = None if config.insists_on("shadowed") else (config.team.root, *config.start_folders)
+    return _laid_out(snapshot, directory, config.agents or (), starts)
 
 
 @per_files

@@ -22,7 +22,7 @@ COMMANDS = {
     "serve": "run the sidecar on stdio (used by the extension)",
 }
 # Objects made between collections. Python's 700 suits programs that make cycles; we make many small, acyclic values.
-_COLLECTION_THRESHOLD = 50_000
+_COLLECTION_THRESHOLD = 500_000
 
 
 def console() -> int:

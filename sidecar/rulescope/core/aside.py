@@ -1,5 +1,6 @@
 """Does one part of a command's work on another processor, in a copy of the process."""
 
+import gc
 import os
 import pickle
 import sys
@@ -18,6 +19,8 @@ def aside(work: Callable[[], T]) -> Callable[[], T]:
     """
     if sys.platform != "linux" or threading.active_count() > 1:
         return work
+    # A collection would write to every old object, and so make each process copy all their pages.
+    gc.freeze()
     reading, writing = os.pipe()
     with open(writing, "wb") as to_parent:
         try:
