@@ -124,7 +124,12 @@
     .claude/skills/pack/SKILL.md: *pack
     .claude/skills/pack/bin/pack.sh: "tar c .\n"
     .claude/skills/lint/SKILL.md: [kept in]
-- case: but not if its agent would be left with a pointer
+- case: what git ignores in it is left behind, and that is said
+  agents: [claude, cursor]
+  files: {<<: *skill, .cursor/skills/pack/SKILL.md: *pack, .cursor/skills/pack/.env: "A=1\n", .gitignore: ".env\n"}
+  changes: {.cursor/skills/pack/SKILL.md: null, .claude/skills/pack/SKILL.md: *pack}
+  says: [".cursor/skills/pack/.env: Git ignores it"]
+- case: a skill stays if its agent would be left with a pointer
   agents: *pair
   files: {<<: *skill, .agents/skills/pack/SKILL.md: *pack}
   changes: {.agents/skills/ship/SKILL.md: [kept in], .claude/skills/pack/SKILL.md: [kept in]}
@@ -177,6 +182,21 @@
     CLAUDE.md: "Step 0.\nStep 1.\nStep 2.\nStep 3.\nStep 4.\nStep 5.\nStep 6.\nStep 7.\nStep 8.\nStep 9.\nWeigh every crate before it leaves the orchard, and note the weight in the ledger.\n"
     .cursor/rules/work.mdc: "---\nalwaysApply: true\n---\nStep 0.\nStep 1.\nStep 2.\nStep 3.\nStep 4.\nStep 5.\nStep 6.\nStep 7.\nStep 8.\nStep 9.\nSign every release with the team's key, and push its tag only once the build is green.\n"
   says: [It disagrees with]
+- case: the bare name of a file that is gone is mended, unless any such file may be meant
+  agents: [claude, copilot-cli]
+  files:
+    CLAUDE.md: "Weigh it.\n"
+    .claude/commands/go.md: "Meet the goal in `CLAUDE.md`.\n\nTell users to edit their CLAUDE.md.\n\nClaude Code reads CLAUDE.md.\n"
+    hook.sh: "cat CLAUDE.md\n"
+  changes:
+    CLAUDE.md: null
+    AGENTS.md: "Weigh it.\n"
+    .claude/commands/go.md: "Meet the goal in `AGENTS.md`.\n\nTell users to edit their CLAUDE.md.\n\nClaude Code reads CLAUDE.md.\n"
+  says: [but hook.sh and .claude/commands/go.md still name it]
+- case: a path in an import's text is mended at its source
+  agents: [codex, cursor]
+  files: {AGENTS.md: "@docs/git.md\n", docs/git.md: "See .cursor/rules/a.mdc for tags.\n", .cursor/rules/a.mdc: "---\nalwaysApply: true\n---\nSign tags.\n"}
+  changes: {.cursor/rules/a.mdc: null, AGENTS.md: [See AGENTS.md for tags.], docs/git.md: "See AGENTS.md for tags.\n"}
 - case: a rule that a command's code names stays, and the import that doubled it goes
   agents: [claude, codex, copilot-cli]
   files:

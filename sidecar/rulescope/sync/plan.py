@@ -1,11 +1,13 @@
 """Plans a sync, in steps that are each proven on a snapshot. Nothing is written."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from rulescope import agents
+from rulescope.agents.item_files import SKILL_FILE
 from rulescope.analysis import discovery
 from rulescope.analysis.team import in_use, reach_of
 from rulescope.checks import engine
@@ -148,7 +150,7 @@ def plan(
     result.last = laid
     result.notices += [notice for notice in laid.draft.notices if notice.code != "deleted"]
     if result.edits and not is_check:
-        result.notices += [*_not_in_use(result), *_on_this_machine(result)]
+        result.notices += [*_not_in_use(result), *_on_this_machine(result), *_left_behind(result)]
     return result
 
 
@@ -180,7 +182,8 @@ def _tidy(result: Plan, laid: Draft) -> None:
     snapshot = result.setting.snapshot
     gone = {old: new for old, new in laid.moved.items() if not snapshot.exists(old) or _is_copy(snapshot, old)}
     if gone:
-        references.follow(draft := Draft(result.setting, {}), gone)
+        imported = {row.path for row in laid.rows if row.kind == "import"}
+        references.follow(draft := Draft(result.setting, {}), gone, imported)
         result.prove(draft)
     _remember_agents(result)
     _repair(result)
@@ -252,6 +255,17 @@ def _not_in_use(result: Plan) -> Iterator[Notice]:
     for target, path in unserved.items():
         how = f'If your team uses it, add "{target.agent}" to `agents` in {NAME}, and sync again.'
         yield Notice("not-in-use", path, f"It was for {target.spec.name}, which is not among the agents in use. {how}")
+
+
+def _left_behind(result: Plan) -> Iterator[Notice]:
+    """What git ignores in a skill's folder, such as its `.env`, is in no plan, and so does not move with the skill."""
+    label = result.first.label
+    for old, new in result.moved.items():
+        if os.path.basename(old) == SKILL_FILE and not result.setting.snapshot.exists(old):
+            own = result.disk.walk(os.path.dirname(old), follow_links=False)
+            if path := next((path for path in own if path not in result.moved), None):
+                how = f"Move what is left of its folder to {label(os.path.dirname(new))}."
+                yield Notice("personal", path, f"Git ignores it, so it has not moved with its skill. {how}")
 
 
 def _on_this_machine(result: Plan) -> Iterator[Notice]:

@@ -2,23 +2,25 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from rulescope.analysis import discovery
 from rulescope.analysis.item_rows import item_file
 from rulescope.core import paths
 from rulescope.core.tokens import counted, joined
-from rulescope.formats import sync_marks
+from rulescope.formats import markdown, sync_marks
 from rulescope.formats.references import relinked
-from rulescope.sync import texts
-from rulescope.sync.draft import Draft
+from rulescope.sync import blocks, texts
+from rulescope.sync.draft import HOME, Draft, Setting
 from rulescope.workspace.git import files_holding
 
 _MOST_NAMED = 3
 _LINK = re.compile(r"\[`?(?P<name>[\w./-]+)`?\]\((?P<address>[\w./-]+)")
+# The words before a file's name that make it anyone's file of that kind.
+_ANYONES = r"(?i:\b(?:an?|any|no|your|their|users?['’]?s?['’]?|global|personal)(?: own)? [`*\"']*)"
 
 
-def follow(draft: Draft, moved: Mapping[str, str]) -> None:
+def follow(draft: Draft, moved: Mapping[str, str], imported: Collection[str]) -> None:
     """`moved` has the new place of each file that is gone.
 
     A link is mended in any document. A bare path is mended only in what agents read, since elsewhere it may be history.
@@ -28,18 +30,21 @@ def follow(draft: Draft, moved: Mapping[str, str]) -> None:
     holders = files_holding(setting.root, {os.path.basename(old) for old in moved})
     holders = [moved.get(path, path) for path in holders if not paths.inside(path, paths.join(setting.root, ".git"))]
     left: dict[str, list[str]] = {}
+    retired = _retired(setting, moved)
     for path in sorted(filter(setting.snapshot.is_file, {*holders, *moved.values()})):
         path = setting.snapshot.real(path)
         text = setting.text(path)
         if sync_marks.first(text, "copy"):
             continue
-        is_guidance = bool(discovery.known_place(path) or item_file(path))
+        is_guidance = bool(discovery.known_place(path) or item_file(path)) or path in imported
         if (is_guidance or path.endswith(".md")) and not setting.obstacle(path):
-            text = _mended(draft, path, moved, names if is_guidance else {})
+            text = _mended(draft, path, moved, *((names, retired) if is_guidance else ({}, ())))
             draft.files[path] = draft.respelled(setting.text(path), text)
         for name in (name for name in names if name in text and re.search(_whole(name), text)):
             left.setdefault(name, []).append(setting.label(path))
     for name, namers in left.items():
+        # A script may break, so it is named before any document.
+        namers.sort(key=lambda namer: namer.endswith((".md", ".mdc")))
         listed = [
             *namers[:_MOST_NAMED],
             *([counted(len(namers[_MOST_NAMED:]), "more file")] if namers[_MOST_NAMED:] else []),
@@ -48,7 +53,21 @@ def follow(draft: Draft, moved: Mapping[str, str]) -> None:
         draft.tell("still-named", paths.join(setting.root, name), text)
 
 
-def _mended(draft: Draft, path: str, moved: Mapping[str, str], names: Mapping[str, str]) -> str:
+def _retired(setting: Setting, moved: Mapping[str, str]) -> list[str]:
+    """The names, such as CLAUDE.md, of which every file is now an AGENTS.md, so that the bare name leads nowhere."""
+    renamed = {os.path.basename(old) for old, new in moved.items() if new == paths.join(os.path.dirname(old), HOME)}
+    return sorted(renamed - {os.path.basename(path) for path in discovery.everywhere(setting.snapshot)})
+
+
+def _is_of_the_kind(name: str, line: str) -> bool:
+    """Whether a line may be about such files in general, as when it compares them or names their agent."""
+    agent = re.escape(os.path.splitext(name)[0].title())
+    return HOME in line or bool(re.search(rf"\b{agent}\b|{_ANYONES}{re.escape(name)}", line))
+
+
+def _mended(
+    draft: Draft, path: str, moved: Mapping[str, str], names: Mapping[str, str], retired: Collection[str]
+) -> str:
     folder = os.path.dirname(path)
 
     def retitled(link: re.Match[str]) -> str:
@@ -60,14 +79,20 @@ def _mended(draft: Draft, path: str, moved: Mapping[str, str], names: Mapping[st
         return link[0].replace(link["name"], new, 1)
 
     def mended(line: str) -> str:
+        bare = [name for name in retired if name in line and not _is_of_the_kind(name, line)]
         line = _LINK.sub(retitled, line)
         line = relinked(line, folder, folder, moved.get)
-        # A file's bare name may mean any file of that name.
+        for name in bare:
+            line = re.sub(_whole(name), HOME, line)
         for old in (old for old in names if "/" in old and old in line):
             line = re.sub(_whole(old), names[old].replace("\\", r"\\"), line)
         return line
 
-    return texts.in_prose(draft.setting.text(path), mended)
+    text = draft.setting.text(path)
+    # A change to what sync keeps would look like a person's edit. The next round writes it anew.
+    kept = {at for block in blocks.blocks(text) for at in block.lines}
+    pairs = zip(markdown.lines(text), markdown.lines(texts.in_prose(text, mended)), strict=True)
+    return "".join(old if at in kept else new for at, (old, new) in enumerate(pairs))
 
 
 def _whole(name: str) -> str:
