@@ -103,7 +103,9 @@ def _letters_in(reach: Reach, arrivals: Iterable[Arrival]) -> set[str]:
 @cached(4096, by="text")
 def _letters(text: str) -> frozenset[str]:
     """Each line's letters and digits. Two lines of one wording have the same, and these are far quicker to get."""
-    return frozenset(re.sub(r"[^\w\r\n]+|_", "", guidance.composed(text).casefold()).splitlines()) - {""}
+    folded = guidance.composed(text).casefold()
+    marks = {ord(each): None for each in set(folded) if not each.isalnum() and each not in "\r\n"}
+    return frozenset(folded.translate(marks).splitlines()) - {""}
 
 
 def _index(reach: Reach, wanted: set[str]) -> _Index:

@@ -17,6 +17,7 @@ class Tree:
         self._reals: dict[str, str] = {}
         self._entries: dict[str, str] = {}
         self._names: dict[str, list[str]] = {}
+        self._nearest: dict[tuple[str, ...], str | None] = {}
         # Why a folder could not be listed.
         self._closed: dict[str, str] = {}
         # Paths that lie beyond a link that could not be resolved. The system might follow it, to anywhere.
@@ -113,7 +114,10 @@ class Tree:
 
     def nearest(self, folder: str, markers: Sequence[str] = (".git",)) -> str | None:
         """The closest folder, this one or above, that holds one of the names: by default, the git root."""
-        return next((up for up in paths.upward(folder) if any(self.kind(paths.join(up, m)) for m in markers)), None)
+        if (key := (folder, *markers)) not in self._nearest:
+            marked = (up for up in paths.upward(folder) if any(self.kind(paths.join(up, name)) for name in markers))
+            self._nearest[key] = next(marked, None)
+        return self._nearest[key]
 
     def _child(self, real: str, name: str) -> str:
         if self._kinds.get(real) == "link" or real in self._unreachable:

@@ -304,9 +304,11 @@ def _places(step: Step, folder: str, names: tuple[str, ...]) -> Iterator[Place]:
 
 def _spelling(snapshot: Snapshot, path: str) -> str | None:
     """The file with this name, or else the first that the file system lists with it in another letter case."""
+    if snapshot.is_file(path):
+        return path
     folder, name = os.path.split(path)
     others = (os.path.join(folder, other) for other in snapshot.names(folder) if other.lower() == name.lower())
-    return path if snapshot.is_file(path) else next(filter(snapshot.is_file, others), None)
+    return next(filter(snapshot.is_file, others), None)
 
 
 def _has_ending(place: Place) -> bool:
