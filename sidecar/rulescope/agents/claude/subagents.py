@@ -25,6 +25,8 @@ BUILT_IN = {
     "Plan": Subagent(68, 1342, 3270, _READS_ONLY),
     "statusline-setup": Subagent(20, 4036, 721, {"tools": "Read, Edit"}),
 }
+# The entries that are longer for a model that gets the long prompt.
+LONG_ENTRIES = {"Explore": 155}
 # The variables that turn some of them off.
 SWITCHES = {
     "CLAUDE_AGENT_SDK_DISABLE_BUILTIN_AGENTS": tuple(BUILT_IN),

@@ -52,11 +52,16 @@ def prompt_sizes(layers: Layers, *, has_memory: bool) -> Sizes:
     is_resized = layers.last("includeGitInstructions") is False or layers.is_restricted
     if is_resized or any(layers.switch(f"CLAUDE_CODE_{name}") for name in _RESIZING):
         return {"system": None, "tools": None}
-    model, is_short = _model(layers), layers.switch("CLAUDE_CODE_SIMPLE_SYSTEM_PROMPT")
+    model = _model(layers)
     sizes = next((sizes for family, sizes in _FAMILY_SIZES.items() if family in model), {})
-    if is_short is False or (is_short is None and (_OLDER.search(model) or _LONG_PROMPT.search(model))):
+    if has_long_prompt(layers):
         sizes = _LONG_SIZES
     return sizes if has_memory and not layers.switch(SAFE) else sizes | {"system": None}
+
+
+def has_long_prompt(layers: Layers) -> bool:
+    model, is_short = _model(layers), layers.switch("CLAUDE_CODE_SIMPLE_SYSTEM_PROMPT")
+    return bool(_OLDER.search(model) or _LONG_PROMPT.search(model)) if is_short is None else not is_short
 
 
 def _model(layers: Layers) -> str:

@@ -39,6 +39,10 @@ _UNLISTED = """
     verify
 """
 NAMES = frozenset([*SKILLS, *COMMANDS, *_UNLISTED.split()])
+# A project's skill or command with one of these names is dropped, even where the built-in one is off.
+RESERVED = frozenset({"claude-api", "workflow-authoring"})
+RESERVED_IN_ADDED_FOLDERS = RESERVED | {"clear", "loop", "mcp"}
+RENAMED_IN_ADDED_FOLDERS = frozenset({"plugin"})
 # What is left of the system prompt when the `agent` setting replaces it.
 REPLACED_SYSTEM_TOKENS = 494
 STYLES = {"Explanatory": 185, "Learning": 976, "Concise": 291, "Proactive": 254}

@@ -12,7 +12,7 @@ from rulescope.agents.claude.items.sources import Sources
 from rulescope.agents.claude.layers import BARE, read_layers
 from rulescope.agents.claude.model import Claude
 from rulescope.agents.claude.syntax import mentions
-from rulescope.agents.claude.window import prompt_sizes
+from rulescope.agents.claude.window import has_long_prompt, prompt_sizes
 from rulescope.agents.helpers import not_for_subagent
 from rulescope.agents.item_files import ItemFile
 from rulescope.agents.items import Candidate, ItemModel, ItemStep
@@ -106,11 +106,13 @@ class ClaudeItems(ItemModel):
     def _list_subagents(self, step: ItemStep) -> str:
         """Those of which the model has not been told."""
         lines = [step.wrap("subagent", prose_tokens=SUBAGENTS_TOKENS)] if self.subagents else []
+        longer = subagents.LONG_ENTRIES if self.subagents and has_long_prompt(self.layers) else {}
         for each in self.subagents:
             if each.path:
                 lines.append(step.tell(each, f"- {each.name}: {each.description} (Tools: {_tools(each.values)})\n"))
             else:
-                lines.append(step.tell(each, f"- {each.name}: \n", prose_tokens=subagents.BUILT_IN[each.name].entry))
+                tokens = longer.get(each.name, subagents.BUILT_IN[each.name].entry)
+                lines.append(step.tell(each, f"- {each.name}: \n", prose_tokens=tokens))
         self.subagents = []
         return "".join(lines)
 

@@ -50,7 +50,7 @@ class Skills:
 
     def launch(self, step: ItemStep, found: list[Candidate], none_later: Reason | None) -> str:
         """`none_later` says why a skill that waits for a file will never come, if it will not."""
-        self.first, notes = _with_added_renamed(self._unscoped(step, found), self._built_in())
+        self.first, notes = _with_added_renamed(step, self._unscoped(step, _unreserved(step, found)), self._built_in())
         listed = step.first_of_each(each for each in self.first if self._is_for_the_model(step, each))
         self.listed_at_launch = {each.name: each for each in listed}
         self.twins = {item.name for item in step.items if item.reason.code == "same-file"}
@@ -82,7 +82,7 @@ class Skills:
         return self._list_later(step, owners, count) if len(self.later) > count else ""
 
     def _discover(self, step: ItemStep, owner: str) -> None:
-        skills = skills_in(step, paths.join(owner, ".claude/skills"), step.found_in(owner))
+        skills = _unreserved(step, skills_in(step, paths.join(owner, ".claude/skills"), step.found_in(owner)))
         skills = policy.unless_refused(step, skills, policy.refusal(self.layers, "skills", owner))
         if skills and self.layers.root and is_ignored(step.snapshot, paths.join(owner, "x")):
             for skill in skills:
@@ -125,14 +125,15 @@ class Skills:
         later = [(skill, owner) for skill, owner in self.later if skill.name in names]
         unscoped = {*built_in.NAMES, *self.bare, *self.twins, *(each.name for each in self.first)}
         unscoped |= {skill.name for skill, owner in later if not owner}
-        namesakes = Counter(skill.name for skill, _ in later)
+        namesakes, second_names = Counter(skill.name for skill, _ in later), _second_names(self.first)
         found = []
         for skill, owner in sorted(later, key=lambda each: (locale_key(each[0].name), locale_key(each[1] or ""))):
             name, note = skill.name, ""
             if owner:
                 folder = paths.relative(owner, cwd) if paths.inside(owner, cwd) else os.path.basename(owner)
-                note = _note(name, folder, overrides=name in unscoped)
-                if name in unscoped or namesakes[name] > 1:
+                overrides = name in unscoped or (name in second_names and not paths.inside(owner, cwd))
+                note = _note(name, folder, overrides=overrides)
+                if overrides or namesakes[name] > 1:
                     skill = skill._replace(name=f"{folder}:{name}", values={**skill.values, "name": None})
             found.append((skill, note))
         return found
@@ -187,23 +188,52 @@ class Skills:
         return Entry(found, title, note, is_name_only)
 
 
-def _added_owner(found: Candidate) -> str | None:
-    """The folder given with --add-dir, if this is one of its skills."""
-    is_added = found.kind == "skill" and found.why == ADDED
-    return (found.path or "").rpartition(f"{os.sep}.claude{os.sep}skills")[0] if is_added else None
-
-
-def _with_added_renamed(found: list[Candidate], own: list[Candidate]) -> tuple[list[Candidate], dict[str | None, str]]:
-    """An added folder's skill whose name is taken is renamed after that folder, and gets a note, here by its path."""
-    kept, renamed, notes, taken = [], [], {}, set()
+def _unreserved(step: ItemStep, found: list[Candidate]) -> list[Candidate]:
+    kept = []
     for each in found:
-        if each.name in taken and (owner := _added_owner(each)):
+        reserved = built_in.RESERVED_IN_ADDED_FOLDERS if each.why == ADDED else built_in.RESERVED
+        names = reserved & {each.name, headers.as_text(each.values.get("name")) if each.kind == "skill" else ""}
+        if names and each.why.code not in ("user", "plugin"):
+            step.drop(
+                each, Reason("hidden", f"Claude Code lets no project use the name {min(names)}, which is its own.")
+            )
+        else:
+            kept.append(each)
+    return kept
+
+
+def _added_owner(found: Candidate) -> str | None:
+    """The folder given with --add-dir, if this is one of its skills or commands."""
+    return (found.path or "").rpartition(f"{os.sep}.claude{os.sep}{found.kind}s")[0] if found.why == ADDED else None
+
+
+def _second_names(found: list[Candidate]) -> set[str]:
+    """What the headers of your own skills and the project's call them, to which an added folder gives way."""
+    own = (each for each in found if each.kind == "skill" and each.why.code in ("user", "start"))
+    names = {headers.as_text(each.values.get("name")) for each in own if each.values.get("name") != each.name}
+    return names | built_in.RENAMED_IN_ADDED_FOLDERS
+
+
+def _with_added_renamed(
+    step: ItemStep, found: list[Candidate], own: list[Candidate]
+) -> tuple[list[Candidate], dict[str | None, str]]:
+    """An added folder's item whose name is taken is renamed after that folder, and gets a note, here by its path."""
+    kept, renamed, notes, taken = [], [], {}, set()
+    second_names = _second_names(found)
+    for each in found:
+        is_taken = each.name in second_names or (each.name in taken and each.kind == "skill")
+        if is_taken and (owner := _added_owner(each)):
             folder = os.path.basename(owner)
             notes[each.path] = _note(each.name, folder, overrides=True)
             renamed.append(each._replace(name=f"{folder}:{each.name}", values={**each.values, "name": None}))
         else:
             kept.append(each)
             taken.add(each.name)
+    counts = Counter(each.name for each in renamed)
+    for each in renamed:
+        if counts[each.name] > 1:
+            step.drop(each, Reason("hidden", f"Two would be renamed {each.name}, and Claude Code lists neither."))
+    renamed = [each for each in renamed if counts[each.name] == 1]
     skills, commands = ([each for each in own if each.kind == kind] for kind in ("skill", "command"))
     whole, names = [*kept, *skills, *commands], {each.name for each in commands}
     # They stand before the first built-in command, or before what has taken its name.
