@@ -18,7 +18,7 @@ from rulescope.core.model import UsageError
 from rulescope.edits.edit import Edit
 from rulescope.formats import globs
 from rulescope.formats.headers import split_commas
-from rulescope.formats.settings import affordable_toml
+from rulescope.formats.settings import affordable_toml, invisible_in_toml
 from rulescope.workspace.snapshot import Snapshot
 
 NAME = "rulescope.toml"
@@ -203,6 +203,8 @@ class _Reader:
             line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else self.text.rstrip().count("\n") + 1
             if cause.startswith(("Cannot overwrite", "Cannot declare")) and (last := last_key(self.text, line)):
                 raise self.error(f"{last.name!r} is set twice", last.line) from None
+            if unseen := invisible_in_toml(self.text, error):
+                raise self.error(f"it is not valid TOML ({unseen})", line) from None
             hint = ' (write key = "text" or key = ["a", "b"], with straight quotes)'
             raise self.error(f"it is not valid TOML: {cause[:1].lower()}{cause[1:]}{hint}", line) from None
 

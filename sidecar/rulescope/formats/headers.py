@@ -48,6 +48,8 @@ def parse_yaml(text: str) -> Yaml:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         return Yaml(error=error.problem or "not valid YAML", line=line)
+    except yaml.reader.ReaderError:
+        return Yaml(error="it holds a control character")
     except (yaml.YAMLError, ValueError, KeyError, AttributeError, IndexError, TypeError):
         # An explicit tag such as `!!int` on the wrong text fails inside PyYAML with any of these.
         return Yaml(error="not valid YAML")

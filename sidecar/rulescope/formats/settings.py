@@ -24,11 +24,24 @@ def parse_json(text: str) -> Any:
     try:
         return json.loads(bom.strip(text)) if text.strip() else {}
     except json.JSONDecodeError as error:
-        raise SettingsError(f"it is not valid JSON ({error.msg.lower()})", error.lineno) from None
+        raise _json_error(error) from None
     except RecursionError:
         raise limits.LimitError("it is nested past Rulescope's limit of about 1,000 levels") from None
     except ValueError:
         raise SettingsError("it is not valid JSON") from None
+
+
+def _json_error(error: json.JSONDecodeError) -> SettingsError:
+    """The parser says what it expected. A person needs to hear what it found."""
+    from rulescope.formats.invisible import name_of
+
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    # From Python 3.13 the error is at the comma, and before that at the bracket.
+    if re.match(r",\s*[]}]", rest) or (before.endswith(",") and rest.startswith(("]", "}"))):
+        line = error.lineno if rest.startswith(",") else before.count("\n") + 1
+        return SettingsError("it is not valid JSON (a comma before a closing bracket)", line)
+    found = "a comment" if rest.startswith(("//", "/*")) else name_of(rest[:1])
+    return SettingsError(f"it is not valid JSON ({found or error.msg.lower()})", error.lineno)
 
 
 def parse_jsonc(text: str) -> Any:
@@ -56,7 +69,19 @@ def parse_toml(text: str) -> Any:
         return tomllib.loads(affordable_toml(text))
     except (ValueError, RecursionError) as error:
         line = re.search(r"at line (\d+)", str(error))
-        raise SettingsError("it is not valid TOML", int(line[1]) if line else None) from None
+        found = invisible_in_toml(text, error)
+        cause = f"it is not valid TOML ({found})" if found else "it is not valid TOML"
+        raise SettingsError(cause, int(line[1]) if line else None) from None
+
+
+def invisible_in_toml(text: str, error: Exception) -> str | None:
+    """The name of the character at which the parser stopped, if an editor does not show it."""
+    from rulescope.formats.invisible import name_of
+
+    if not (place := re.search(r"\(at line (\d+), column (\d+)\)$", str(error))):
+        return None
+    line = bom.strip(text).replace("\r\n", "\n").split("\n")[int(place[1]) - 1]
+    return name_of(line[int(place[2]) - 1 :][:1])
 
 
 def dig(value: Any, *keys: str) -> Any:

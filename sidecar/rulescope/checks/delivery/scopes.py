@@ -12,7 +12,7 @@ from rulescope.core import paths, tokens
 from rulescope.core.limits import LimitError
 from rulescope.core.model import Reason
 from rulescope.edits.edit import Edit
-from rulescope.formats import bom, globs, intent, markdown
+from rulescope.formats import bom, globs, intent, invisible, markdown
 from rulescope.formats.item_headers import without_spaces_after_fences
 from rulescope.workspace import search
 from rulescope.workspace.file import File
@@ -82,7 +82,7 @@ def _refused_header(reach: Reach, file: File, why: Reason, header: intent.Header
         "scope-ignored",
         file.path,
         f"{reach.spec.name} never loads it. {why.text}",
-        f"Write {form}." if works else by_hand,
+        f"Write {form}." if works else invisible.header_repair(file.text) or by_hand,
         line=why.line or next((entry.lines.start + 1 for entry in header.entries if entry.key == why.key), None),
         # Once it loads, the agent may still ignore its scope, which is another and a smaller fault.
         subject="header",
@@ -170,8 +170,8 @@ def _ignored(reach: Reach, file: File, scope: Scope, header: intent.Header) -> F
         repair = advice or f"If it need not be in every run of {name}, make it a skill, or a page that AGENTS.md names."
     elif file.text.startswith(bom.BOM) and _scope_with(reach, file, file.without_bom) != scope:
         repair = "Save it as UTF-8 without a byte-order mark, which hides its header."
-    elif re.search(r"---[ \t]*\r(?!\n)", file.text):
-        repair = "Its lines end in CR alone. Save it with LF or CRLF."
+    elif unseen := invisible.header_repair(file.text):
+        repair = unseen
     else:
         repair = f"Correct the rest of the header, or move the rule to where {name} reads a scope."
     return finding_for(
@@ -229,13 +229,14 @@ def _dead(reach: Reach, file: File, scope: Scope, header: intent.Header) -> Find
         ):
             fixes = _rewriting(file, f"Write {listed(patterns)}", text)
     entries = header.scope_entries(dialect.scope_key)
+    by_hand = invisible.header_repair(file.text) or "Correct the patterns, or delete the rule."
     where = "" if (base := reach.label(scope.base)) == "." else f" in {base}/"
     return finding_for(
         reach,
         "dead-glob",
         file.path,
         f"As {reach.spec.name} reads {listed(scope.patterns)}, no file{where} matches, so none brings the rule in.",
-        f"{fixes[0].title}." if fixes else "Correct the patterns, or delete the rule.",
+        f"{fixes[0].title}." if fixes else by_hand,
         certain=not scope.doubt,
         line=entries[0].lines.start + 1 if entries else None,
         fixes=fixes,
@@ -245,7 +246,7 @@ def _dead(reach: Reach, file: File, scope: Scope, header: intent.Header) -> Find
 
 def _usual(pattern: str) -> str:
     """The pattern in the syntax that every dialect shares."""
-    pattern = re.sub(r"\\(?![\[\](){}])", "/", pattern)
+    pattern = re.sub(r"\\(?![\[\](){}])", "/", pattern.strip("“”‘’"))
     pattern = re.sub(r"[+@]?\(([^()]*\|[^()]*)\)", lambda group: "{" + group[1].replace("|", ",") + "}", pattern)
     return re.sub(r"/$", "/**", re.sub(r"^\.?/", "", pattern))
 

@@ -10,6 +10,7 @@ from rulescope.checks.delivery.files import REFUSALS
 from rulescope.checks.finding import Finding
 from rulescope.checks.items.common import Survey, line_of_key
 from rulescope.core.items import Item
+from rulescope.formats import invisible
 
 MISPLACED = ("flat", "too-deep", "misnamed")
 _DROPPED = ("header", "too-large")
@@ -62,8 +63,9 @@ def _finding(survey: Survey, reach: ItemReach, row: Item, file: ItemFile) -> Fin
     if reason.code in MISPLACED:
         message = f"This {row.kind} is never found. {reason.text}"
         return survey.finding(reach, file, "undiscovered", message, _move(survey, row), certain=certain, tokens=weight)
-    line = line_of_key(snapshot.read(file.path).text, reason.key)
-    repair = _mend(row, has_key=line is not None)
+    text = snapshot.read(file.path).text
+    line = line_of_key(text, reason.key)
+    repair = _mend(row, text, has_key=line is not None)
     return survey.finding(
         reach, file, "dropped-item", reason.text, repair, certain=certain, line=reason.line or line, tokens=weight
     )
@@ -98,12 +100,14 @@ def _move(survey: Survey, row: Item) -> str:
     return f"Move it to {survey.label(target)}."
 
 
-def _mend(row: Item, *, has_key: bool) -> str:
+def _mend(row: Item, text: str, *, has_key: bool) -> str:
     reason = row.reason
     if reason.code == "too-large":
         return "Move detail to other files that it names."
     if reason.lost_characters:
         return f"Shorten its {reason.key}."
+    if unseen := invisible.header_repair(text):
+        return unseen
     if reason.key:
         return f"Correct `{reason.key}` in its header." if has_key else f"Give it a header with a `{reason.key}`."
     return "Give it a header of valid YAML between `---` lines, from line 1. Quote a value that holds `: `."
