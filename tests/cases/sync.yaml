@@ -193,6 +193,10 @@
     AGENTS.md: "Weigh it.\n"
     .claude/commands/go.md: "Meet the goal in `AGENTS.md`.\n\nTell users to edit their CLAUDE.md.\n\nClaude Code reads CLAUDE.md.\n"
   says: [but hook.sh and .claude/commands/go.md still name it]
+- case: spaces round an import do not keep its text out
+  agents: *pair
+  files: {AGENTS.md: " @docs/git.md  \n", docs/git.md: "Rebase.\n"}
+  changes: {AGENTS.md: [Rebase.]}
 - case: a path in an import's text is mended at its source
   agents: [codex, cursor]
   files: {AGENTS.md: "@docs/git.md\n", docs/git.md: "See .cursor/rules/a.mdc for tags.\n", .cursor/rules/a.mdc: "---\nalwaysApply: true\n---\nSign tags.\n"}

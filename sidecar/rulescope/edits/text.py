@@ -42,7 +42,8 @@ class Text:
     ) -> None:
         # Only a person's own lines can be lost.
         self._dropping = [change for change in changes if change.path not in generated]
-        self._before, self._after, self._changes, self._replaced = before, after, changes, replaced
+        self._before, self._after, self._changes = before, after, changes
+        self._replaced = {guidance.composed(line).strip() for line in replaced}
         self._label = before.workspace.label
         # A line that only points to one of these has done its job once the text itself is there.
         self._names = {os.path.basename(change.path) for change in changes}
@@ -84,7 +85,7 @@ class Text:
         return [*found, *self._across_git(moves), *self._through_links()]
 
     def may_go(self, line: Line) -> bool:
-        if line.written in self._replaced:
+        if line.written.strip() in self._replaced:
             return True
         return line.kind == "prose" and guidance.is_signpost(line.written, self._names)
 
