@@ -158,6 +158,7 @@
   flags: [--adopt]
   changes: {.claude/rules/python.md: [Use type stubs.], .cursor/rules/python.mdc: [Use type stubs.]}
 - {case: both are edited, agents: *two, files: *rule, then: {<<: *edited, .claude/rules/python.md: [Use, Add]}, flags: [--adopt], says: [by hand]}
+- {case: two edits are not chosen between, agents: [claude, cursor, qwen], files: *rule, then: {<<: *edited, .qwen/rules/python.md: [hints, tests]}, flags: [--adopt], says: [edited in different ways]}
 - {case: an edited copy outlives its source, agents: *two, files: *rule, then: {<<: *edited, .claude/rules/python.md: null}, says: [has lost its source]}
 - {case: a copy checked out with CRLF is in sync, agents: *two, files: *rule, then: {.cursor/rules/python.mdc: ["\n", "\r\n"]}, flags: [--check]}
 - {case: an import's text is taken back, agents: *pair, files: *import, then: {AGENTS.md: [Rebase, Squash]}, flags: [--adopt], changes: {AGENTS.md: [Squash], docs/git.md: "Squash, never merge.\n"}}

@@ -13,8 +13,12 @@ def adopt(draft: Draft, adoptions: Sequence[Adoption]) -> None:
     for source, written, edited in adoptions:
         by_source.setdefault(source, set()).add(_edited(draft.setting.text(source), written, edited))
     for source, (text, *others) in by_source.items():
-        if text and not others and not draft.setting.obstacle(source):
+        why = "its copies have been edited in different ways" if others else draft.setting.obstacle(source)
+        if text and not why:
             draft.files[source] = draft.respelled(draft.setting.text(source), text)
+        else:
+            why = why or "its lines do not match those of its copy"
+            draft.tell("kept", source, f"No edit was moved here, since {why}. Make the edit by hand.")
 
 
 def _edited(source: str, written: str, edited: str) -> str | None:
