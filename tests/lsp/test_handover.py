@@ -15,7 +15,7 @@ from rulescope.lsp.editor import Editor
 from rulescope.lsp.panel import panel
 from rulescope.workspace.roots import Root
 from tests.lsp.language_client import Client
-from tests.support import CAN_LINK, git, needs_links, write
+from tests.support import CAN_LINK, WINDOWS, git, needs_links, write
 
 PROMPT = "guardrails/system-prompt.md"
 
@@ -51,7 +51,8 @@ def labels(rules):
         ("{repo}/../private/x", [], "1 path outside"),
         pytest.param("out/x", [], "1 path outside", marks=needs_links),
         ("api/\0", [], "1 path outside"),
-        ("api/\ud800", [], "1 path outside"),
+        # Half a surrogate pair is a name like any other on Windows.
+        ("api/\ud800", ["api/AGENTS.md"], "") if WINDOWS else ("api/\ud800", [], "1 path outside"),
         ("file://[", [], "1 path outside"),
         ("other://host/api/x", [], "1 path outside"),
         pytest.param("linked/x", [], "linked/AGENTS.md is left out", marks=needs_links),

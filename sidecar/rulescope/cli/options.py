@@ -107,7 +107,7 @@ def run_from(arguments: argparse.Namespace) -> tuple[Snapshot, Run, list[str]]:
 
 def warn_of_stops(snapshot: Snapshot, stops: Iterable[Note]) -> None:
     """Files that a search left out have no row in which to say so."""
-    warn(f"{snapshot.workspace.label(stop.path)}: {stop.text}" for stop in dict.fromkeys(stops))
+    warn(f"{snapshot.workspace.label(stop.path)}: {stop.text}".removeprefix(".: ") for stop in dict.fromkeys(stops))
 
 
 def warn_of_gaps(snapshot: Snapshot, gaps: Mapping[str, str]) -> None:
