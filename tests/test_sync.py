@@ -56,6 +56,16 @@ def test_case(case, repo, home, cli):
         assert [each["code"] for each in found if each["severity"] == "error"] == case.get("errors", []), found
 
 
+def test_the_plan_does_not_depend_on_where_the_clone_lies(cli, tmp_path):
+    """VS Code tries a pattern on the whole path, so under ~/src it takes every file for `src/**`."""
+    rule = {".github/instructions/a.instructions.md": '---\napplyTo: "src/**"\n---\nType it.\n'}
+    plans = []
+    for folder in (tmp_path / "src" / "clone", tmp_path / "work" / "clone"):
+        build(folder, {"rulescope.toml": 'agents = ["claude", "copilot"]\n', "src/a.py": "", "lib/b.py": "", **rule})
+        plans.append(cli("sync", "--json", str(folder)).json())
+    assert plans[0] == plans[1]
+
+
 def test_a_dry_run_prints_the_patch_that_a_sync_would_make(repo, cli, tmp_path):
     build(repo, MIXED)
     build(other := tmp_path / "other", MIXED)

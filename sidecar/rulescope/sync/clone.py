@@ -21,7 +21,7 @@ def clone_of(snapshot: Snapshot, root: str) -> Snapshot:
     """Without the home, the environment, the editor's settings, the folders above, and what git ignores."""
     roots, home = (Root(root, os.path.basename(root), opened=root),), paths.join(root, ".git", "no-home")
     workspace = replace(snapshot.workspace, roots=roots, cwd=root, home=home, env={}, trusted=True, _labels={})
-    return Snapshot(workspace, _Cloned(snapshot, root))
+    return Snapshot(replace(workspace, is_anywhere=True), _Cloned(snapshot, root))
 
 
 def bare(clone: Snapshot) -> Snapshot:

@@ -36,6 +36,8 @@ class Workspace:
     # Whether the disk finds a name in any letter case, and the reader that knows how each is stored.
     ignores_case: bool = False
     _reader: FileReader = field(default=MemoryReader({}), compare=False, repr=False)
+    # Whether it stands for every clone, so that the names of the folders above the root may play no part.
+    is_anywhere: bool = False
     # These two are set by `Snapshot.portable`.
     is_portable: bool = False
     left_out: LeftOut = field(default=LeftOut(), compare=False, repr=False)

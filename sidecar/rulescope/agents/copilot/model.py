@@ -37,6 +37,7 @@ class Copilot(Agent):
         first, *others = (root.path for root in workspace.roots)
         # Folders on two drives have none in common.
         self.base = next((up for up in paths.upward(first) if all(paths.inside(root, up) for root in others)), first)
+        self.spelled_base = "" if workspace.is_anywhere else self.base.replace(os.sep, "/")
         self.modular = {place.path: place for place in self.find_modular(step)}
         scopes = self.scopes(step, list(self.modular.values()))
         texts = [text for path, scope in scopes if scope.mode == "always" for text in self.send(step, path, scope)]
@@ -218,7 +219,7 @@ class Copilot(Agent):
             return Scope("model", self.base, rule.body, patterns, None, rule.description)
         if vscode.EVERYTHING.intersection(patterns):
             return Scope("always", self.base, rule.body, patterns, None, rule.description)
-        glob = vscode.matcher(patterns, self.base.replace(os.sep, "/"))
+        glob = vscode.matcher(patterns, self.spelled_base)
         return Scope("paths", self.base, rule.body, patterns, glob, rule.description)
 
 
