@@ -1,6 +1,7 @@
-"""The server keeps nothing of a keystroke once it has passed it on."""
+"""The server keeps nothing of a keystroke once it has passed it on, and lets a client go."""
 
 import gc
+import io
 from concurrent.futures import Future
 
 from lsprotocol import types
@@ -22,3 +23,11 @@ def test_typing_leaves_no_futures_behind():
         server.protocol.handle_message(types.DidChangeTextDocumentNotification(params))
     assert seen == list(range(20))
     assert futures() <= before
+
+
+def test_a_message_for_a_client_that_has_gone_is_tried_once(caplog):
+    server, wire = Server(), io.BytesIO()
+    server.protocol.set_writer(wire)
+    wire.close()
+    server.protocol.notify("rulescope/panel", {})
+    assert len(caplog.records) == 1

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from cattrs import Converter
 from lsprotocol import types
+from pygls.exceptions import JsonRpcInternalError
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import (
     JsonRPCNotification,
@@ -130,6 +131,11 @@ class Server(LanguageServer):
         for name in capability.split("."):
             found = getattr(found, name, None)
         return bool(found)
+
+    def report_server_error(self, error: Exception, source: Any) -> None:
+        """pygls would tell the client that it cannot write to the client, and of that failure in turn, for minutes."""
+        if not (source is JsonRpcInternalError and isinstance(error, OSError | ValueError)):
+            super().report_server_error(error, source)
 
     def _apply(self, task: Task, number: int) -> None:
         self._attempt(task)
