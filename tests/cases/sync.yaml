@@ -124,6 +124,15 @@
     .claude/skills/pack/SKILL.md: *pack
     .claude/skills/pack/bin/pack.sh: "tar c .\n"
     .claude/skills/lint/SKILL.md: [kept in]
+- case: a header that some agent cannot read is mended before it is passed on
+  agents: [claude, codex, copilot-cli, cursor]
+  files: {.claude/skills/ship/SKILL.md: "---\nname: ship\ndescription: Ships: all.\n---\nTag it.\n"}
+  changes: {.claude/skills/ship/SKILL.md: &quoted ['description: "Ships: all."'], .agents/skills/ship/SKILL.md: *quoted}
+  says: [skill exact exact exact exact, Quote its description.]
+- case: and so is one that only a pointer would bring to such an agent
+  agents: [claude, gemini, opencode, pi]
+  files: {.claude/skills/ship/SKILL.md: "---\nname: ship\ndescription: Ships: all.\n---\nTag it.\n"}
+  changes: {.claude/skills/ship/SKILL.md: *quoted, .agents/skills/ship/SKILL.md: *quoted}
 - case: what git ignores in it is left behind, and that is said
   agents: [claude, cursor]
   files: {<<: *skill, .cursor/skills/pack/SKILL.md: *pack, .cursor/skills/pack/.env: "A=1\n", .gitignore: ".env\n"}
@@ -198,6 +207,10 @@
   agents: *pair
   files: {AGENTS.md: " @docs/git.md  \n", docs/git.md: "Rebase.\n"}
   changes: {AGENTS.md: [Rebase.]}
+- case: Cursor's own kind of link gets the new name
+  agents: [codex, cursor]
+  files: {.cursor/rules/a.mdc: "---\nalwaysApply: true\n---\nSign tags.\n", .cursor/rules/b.mdc: "---\ndescription: Tags\n---\nSee [a.mdc](mdc:.cursor/rules/a.mdc).\n"}
+  changes: {.cursor/rules/a.mdc: null, AGENTS.md: [Sign tags.], .cursor/rules/b.mdc: ["See [AGENTS.md](mdc:AGENTS.md)."]}
 - case: a path in an import's text is mended at its source
   agents: [codex, cursor]
   files: {AGENTS.md: "@docs/git.md\n", docs/git.md: "See .cursor/rules/a.mdc for tags.\n", .cursor/rules/a.mdc: "---\nalwaysApply: true\n---\nSign tags.\n"}

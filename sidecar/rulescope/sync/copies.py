@@ -1,9 +1,12 @@
 """Writes marked copies and removes those that are no longer needed. One that a person has edited is left as it is."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from rulescope.core import paths
+from rulescope.core.limits import LimitError
 from rulescope.formats import intent, sync_marks
+from rulescope.formats.item_headers import read_header
 from rulescope.formats.sync_marks import Mark
 from rulescope.sync import texts
 from rulescope.sync.draft import Adoption, Draft
@@ -13,12 +16,13 @@ _DISCARD = "To drop the edit, delete the copy."
 
 def put(draft: Draft, path: str, text: str, source: str, *, is_pointer: bool = False) -> None:
     """Makes the file a copy that says this. A copy that says it already keeps its bytes, as a formatter left them."""
-    setting = draft.setting
-    wanted, present = sync_marks.as_copy(text, setting.label(source)), setting.text(path)
+    label = draft.setting.label(source)
+    wanted, present = sync_marks.as_copy(text, label), draft.setting.text(path)
     mark, sums = sync_marks.first(present, "copy"), sync_marks.sums_of_copy(wanted)
+    is_current = mark and (mark.sum, sync_marks.sums_of_copy(present), mark.source) == (sums, sums, label)
     if not mark:
         draft.files[path] = wanted
-    elif (mark.sum, sync_marks.sums_of_copy(present), mark.source) == (sums, sums, setting.label(source)):
+    elif is_current and not (is_pointer and _lacks_quotes(present, wanted)):
         draft.files[path] = present
     elif sync_marks.sums_of_copy(present) in (mark.sum, sums):
         draft.files[path] = wanted
@@ -26,6 +30,13 @@ def put(draft: Draft, path: str, text: str, source: str, *, is_pointer: bool = F
     else:
         draft.files[path] = present
         _tell_of_edit(draft, path, mark, text, source, is_pointer)
+
+
+def _lacks_quotes(present: str, wanted: str) -> bool:
+    """Quotes do not count in a sum, but those that have made a source's header valid YAML have to be passed on."""
+    with suppress(LimitError):
+        return present != wanted and bool(read_header(present).error) and not read_header(wanted).error
+    return False
 
 
 def sweep(draft: Draft, present: Mapping[str, Mark], *, are_pointers: bool = False) -> None:

@@ -32,6 +32,8 @@ from rulescope.workspace.snapshot import Snapshot
 
 # Moving a rule can change what the best layout is, so a layout is drafted on its own result until it stays.
 _MOST_ROUNDS = 5
+# The notices of what a round has done. The others are of what stays, and the last round gives those.
+_DONE = ("deleted", "repaired")
 _NEW_OPTIONS = (
     f"version = {VERSION}\n# The agents that `rulescope sync` serves. Some have no file of their own to show it.\n"
 )
@@ -139,8 +141,7 @@ def plan(
         if laid.edits:
             result.take(laid.edits, laid.after)
             result.relied_on.update(laid.relied_on)
-            # The other notices are of what stays, and the last round gives those.
-            result.notices += [notice for notice in laid.draft.notices if notice.code == "deleted"]
+            result.notices += [notice for notice in laid.draft.notices if notice.code in _DONE]
             result.moved = {old: laid.draft.moved.get(new, new) for old, new in result.moved.items()} | laid.draft.moved
         if is_check or not laid.edits:
             break
@@ -148,7 +149,7 @@ def plan(
     else:
         raise EditError("cannot sync, since no layout stays as it is when it is planned again; nothing was changed")
     result.last = laid
-    result.notices += [notice for notice in laid.draft.notices if notice.code != "deleted"]
+    result.notices += [notice for notice in laid.draft.notices if notice.code not in _DONE]
     if result.edits and not is_check:
         result.notices += [*_not_in_use(result), *_on_this_machine(result), *_left_behind(result)]
     return result

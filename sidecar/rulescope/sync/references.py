@@ -15,7 +15,7 @@ from rulescope.sync.draft import HOME, Draft, Setting
 from rulescope.workspace.git import files_holding
 
 _MOST_NAMED = 3
-_LINK = re.compile(r"\[`?(?P<name>[\w./-]+)`?\]\((?P<address>[\w./-]+)")
+_LINK = re.compile(r"\[`?(?P<name>[\w./-]+)`?\]\((?P<from_root>mdc:)?(?P<address>[\w./-]+)")
 # The words before a file's name that make it anyone's file of that kind.
 _ANYONES = r"(?i:\b(?:an?|any|no|your|their|users?['’]?s?['’]?|global|personal)(?: own)? [`*\"']*)"
 
@@ -72,7 +72,7 @@ def _mended(
 
     def retitled(link: re.Match[str]) -> str:
         """A link whose words are the old name of its file."""
-        old = paths.join(folder, link["address"])
+        old = paths.join(draft.setting.root if link["from_root"] else folder, link["address"])
         if old not in moved or not f"/{draft.setting.label(old)}".endswith(f"/{link['name']}"):
             return link[0]
         new = draft.setting.label(moved[old]) if "/" in link["name"] else os.path.basename(moved[old])

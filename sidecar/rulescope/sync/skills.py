@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import combinations
 
 from rulescope import agents
@@ -10,10 +11,13 @@ from rulescope.agents import Target
 from rulescope.agents.base import Scope
 from rulescope.agents.item_files import SKILL_FILE, ItemFile
 from rulescope.analysis.item_reach import item_files, item_reach
+from rulescope.checks.items.headers import mend
 from rulescope.core import paths
 from rulescope.core.items import Item
+from rulescope.core.limits import LimitError
 from rulescope.core.tokens import joined
 from rulescope.formats import intent, sync_marks
+from rulescope.formats.item_headers import read_header
 from rulescope.formats.markdown import code_span
 from rulescope.sync import copies, probe, texts
 from rulescope.sync.draft import Act, Draft, Link, Setting, way
@@ -46,10 +50,11 @@ def share(draft: Draft) -> dict[str, list[ItemFile]]:
             diff = texts.diff(setting.text(source.path), setting.text(rival.path), *labels)
             draft.tell("disagree", rival.path, f"It disagrees with {labels[0]}. Keep one of the two.", diff)
         elif not why_not(setting, source):
+            _mend(draft, name, versions)
             for twin in (each for each in versions[1:] if _is_spare(setting, each, source)):
                 if draft.may(Act("skills", paths.join(setting.root, twin.place)), twin.path):
                     real = setting.snapshot.real(source.path)
-                    draft.files[twin.path] = sync_marks.as_copy(_pointer(setting, real), setting.label(real))
+                    draft.files[twin.path] = sync_marks.as_copy(_pointer(draft, real), setting.label(real))
                     draft.generated.add(twin.path)
                     draft.moved[twin.path] = source.path
             for place in _places(draft, name, versions, present):
@@ -67,6 +72,20 @@ def lines(setting: Setting, after: Snapshot, by_name: dict[str, list[ItemFile]],
             each.agent: _cell(after, each, name, why or _why_closed(setting, each, name)) for each in setting.targets
         }
         yield Line(versions[0].path, "skill", Scope("model", setting.root), cells)
+
+
+def _mend(draft: Draft, name: str, versions: Sequence[ItemFile]) -> None:
+    """Makes a header valid YAML if an agent in use drops the skill for it. A pointer would have the same fault."""
+    setting = draft.setting
+    for path in dict.fromkeys(setting.snapshot.real(file.path) for file in versions):
+        with suppress(LimitError):
+            if not read_header(text := setting.text(path)).error or setting.obstacle(path):
+                continue
+            rows = (row for target in setting.targets for row in _rows(setting.snapshot, target, name))
+            mended = any(row.reason.code == "header" for row in rows) and mend(text, None, name)
+            if mended and not read_header(mended.text).error and draft.may(Act("mend", path)):
+                draft.files[path] = mended.text
+                draft.tell("repaired", path, f"Repaired dropped-item. {mended.step.capitalize()}.")
 
 
 def _why_closed(setting: Setting, target: Target, name: str) -> str:
@@ -180,11 +199,11 @@ def _give(draft: Draft, source: ItemFile, folder: str) -> None:
     if setting.may_link and not setting.snapshot.exists(folder):
         draft.files[folder] = Link(way(folder, os.path.dirname(real)))
         return
-    copies.put(draft, path, _pointer(setting, real), real, is_pointer=True)
+    copies.put(draft, path, _pointer(draft, real), real, is_pointer=True)
 
 
-def _pointer(setting: Setting, source: str) -> str:
-    text = setting.text(source)
+def _pointer(draft: Draft, source: str) -> str:
+    setting, text = draft.setting, draft.text(source)
     header = text[: len(text) - len(intent.body(text))].strip("\n")
     return f"{header}\n{_POINTER.format(code_span(setting.label(source)))}{_OTHER_FILES}"
 
