@@ -18,7 +18,8 @@ _RETIRED = re.compile(r"claude-opus-4(?:-[01])?(?:-\d{8})?(?:\[1m\])?")
 _KNOWN = re.compile(r"claude-(?:3|(?:opus|sonnet|haiku|fable)-[45])")
 # These and the older ones get a longer system prompt, and longer descriptions of tools.
 _LONG_PROMPT = re.compile(r"claude-(?:opus-4-7|sonnet-5(?!-\d\b))")
-_LONG_SIZES: Sizes = {"system": 6550, "tools": 10_942}
+LONG_SYSTEM = 6550
+_LONG_SIZES: Sizes = {"system": LONG_SYSTEM, "tools": 10_942}
 _BARE_SIZES: Sizes = {"system": 89, "tools": 786}
 _FAMILY_SIZES: dict[str, Sizes] = {"sonnet": {"system": 2358}, "haiku": {"system": 2699}, "fable": {"system": 3029}}
 # Each of these takes passages or tools away, or adds some.

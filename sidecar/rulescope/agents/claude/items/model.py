@@ -12,7 +12,7 @@ from rulescope.agents.claude.items.sources import Sources
 from rulescope.agents.claude.layers import BARE, read_layers
 from rulescope.agents.claude.model import Claude
 from rulescope.agents.claude.syntax import mentions
-from rulescope.agents.claude.window import has_long_prompt, prompt_sizes
+from rulescope.agents.claude.window import LONG_SYSTEM, has_long_prompt, prompt_sizes
 from rulescope.agents.helpers import not_for_subagent
 from rulescope.agents.item_files import ItemFile
 from rulescope.agents.items import Candidate, ItemModel, ItemStep
@@ -26,6 +26,8 @@ from rulescope.workspace.snapshot import Snapshot
 
 # Claude Code's own sentences: above and below the subagents, about an output style, and about a language.
 SUBAGENTS_TOKENS, STYLE_TOKENS, LANGUAGE_TOKENS = 32, 22, 99
+# The passage on coding in the long system prompt, which a user's own output style replaces.
+CODING_TOKENS = 671
 NOT_YET = Reason("awaits-always", "A subagent is told of the others only after its first step.")
 NOT_CHOSEN = Reason("awaits-call", "It is sent only when the outputStyle setting names it.")
 NO_ATTACHMENTS = Reason("setting", "With CLAUDE_CODE_DISABLE_ATTACHMENTS set, only a subagent is told of skills.")
@@ -183,6 +185,8 @@ class ClaudeItems(ItemModel):
                 step.hold(each, NOT_CHOSEN)
         why = Reason("configured", "It is the output style, so all of its text is sent.")
         if chosen:
+            if step.sizes.get("system") == LONG_SYSTEM and not headers.is_on(chosen.values, "keep-coding-instructions"):
+                step.sizes["system"] = LONG_SYSTEM - CODING_TOKENS
             text = f"# Output Style: {chosen.name}\n{chosen.body}\n"
             return step.tell(chosen, text, None, why, prose_tokens=STYLE_TOKENS)
         if (name := wanted.capitalize()) in built_in.STYLES:
