@@ -91,3 +91,10 @@ scenarios:
       - [settings-key, settings.json, 1, The key is defaultTools]
       - [settings-key, settings.json, 2, only in your own file]
       - [not-read, settings.json, null, pi installs example.invalid/a/b when]
+  - id: a local package with nothing that it can load stops pi
+    files:
+      .pi/settings.json: '{"packages": ["./flat", "./code", {"source": "./filtered"}]}'
+      .pi/flat/release/SKILL.md: "---\ndescription: Cuts a release.\n---\n"
+      .pi/code/index.ts: ""
+      .pi/filtered/README.md: ""
+    notes: [[settings, settings.json, null, .pi/flat has no skills or prompts folder]]

@@ -37,7 +37,7 @@ class ClineItems(ItemModel):
         self.plugins = plugins.shared_plugins(step, settings)
         if settings.starts_in_plan_mode:
             step.sizes |= {"system": None, "tools": None}
-        elif any(name not in ("skills", *BUILT_IN_SUBAGENTS) for name in settings.disabled_tools):
+        elif settings.searches_the_web or set(settings.disabled_tools) - {"skills", *BUILT_IN_SUBAGENTS}:
             step.sizes["tools"] = None
         folders = {paths.join(self.root, ".cline", "agents"): self.project}
         folders.setdefault(paths.join(settings.home, "agents"), USERS)

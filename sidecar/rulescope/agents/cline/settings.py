@@ -20,6 +20,8 @@ class Settings:
     # Plugins of code go by the path of a module, and those of the shared format by name.
     disabled_plugins: list[str]
     starts_in_plan_mode: bool
+    # Whether that adds a tool depends on the provider.
+    searches_the_web: bool
     window: int | None
 
 
@@ -31,8 +33,13 @@ def read_settings(step: Step, platform: str) -> Settings:
 
     home = named("CLINE_DIR", workspace.home, ".cline")
     folder = paths.join(named("CLINE_DATA_DIR", home, "data"), "settings")
-    values = step.settings(named("CLINE_GLOBAL_SETTINGS_PATH", folder, "global-settings.json"), parse_json)
-    providers = step.settings(named("CLINE_PROVIDER_SETTINGS_PATH", folder, "providers.json"), parse_json)
+    providers_file = named("CLINE_PROVIDER_SETTINGS_PATH", folder, "providers.json")
+    if workspace.env.get("CLINE_SANDBOX", "").strip() == "1":
+        temporary = named("TEMP" if platform == "win32" else "TMPDIR", "/tmp")
+        folder = paths.join(named("CLINE_SANDBOX_DATA_DIR", temporary, "cline-sandbox"), "settings")
+        providers_file = paths.join(folder, "providers.json")
+    values = _global_settings(step, named("CLINE_GLOBAL_SETTINGS_PATH", folder, "global-settings.json"))
+    providers = step.settings(providers_file, parse_json)
     window = dig(providers, "providers", str(dig(providers, "lastUsedProvider")), "settings", "contextWindow")
     # Every system has these under the home. On Windows, OneDrive may have moved the Documents folder.
     # There, Python gives the name of every variable in capitals.
@@ -47,8 +54,20 @@ def read_settings(step: Step, platform: str) -> Settings:
         disabled_tools=[name.strip() for name in strings(dig(values, "disabledTools"))],
         disabled_plugins=[*strings(dig(values, "disabledPlugins")), *strings(dig(values, "disabledAgentPlugins"))],
         starts_in_plan_mode=dig(values, "planActMode") == "plan",
+        searches_the_web=dig(values, "tools", "web_search", "enabled") is True,
         window=window if type(window) is int and window > 0 else None,
     )
+
+
+def _global_settings(step: Step, path: str) -> object:
+    """Cline mends a wrong value under any key but `tools`."""
+    values = step.settings(path, parse_json)
+    tools = values.get("tools", {}) if isinstance(values, dict) else {}
+    if tools == {} or (isinstance(dig(tools, "web_search", "enabled"), bool) and len(tools) == 1):
+        return values
+    text = "Cline ignores this whole file, since its tools may hold only web_search, with enabled true or false."
+    step.note("settings", path, None, text)
+    return None
 
 
 def managed_folders(step: Step, owner: str) -> list[str]:

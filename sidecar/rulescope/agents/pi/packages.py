@@ -46,6 +46,9 @@ def packages(step: ItemStep, settings: Settings) -> Iterator[Package]:
                 text = "A package lies outside this untrusted workspace, so what it brings is not known."
                 step.note("untrusted", layer.path, None, text, certain=False)
             elif step.snapshot.is_folder(folder):
+                if identity == folder and not isinstance(entry, dict) and _has_nothing(step, folder):
+                    text = f"{name} has no skills or prompts folder and no code to load, so pi does not start."
+                    step.note("settings", layer.path, None, text)
                 yield Package(name, folder, layer, entry if isinstance(entry, dict) else None)
             elif identity != folder:
                 text = f"pi installs {name} when it starts. The skills and prompts that it brings are not known."
@@ -62,6 +65,18 @@ def package_files(search: Search, package: Package, kind: str) -> list[str]:
     overrides = [entry for entry in entries if entry.startswith(OVERRIDES)]
     found = search.named(named, manifest, skills=kind == "skills")
     return [path for path in found if not turned_off_by(path, overrides, root, step.workspace.home)]
+
+
+def _has_nothing(step: ItemStep, folder: str) -> bool:
+    """Whether pi finds no kind of file in a local package, and then fails to load the folder as a module."""
+    manifest = step.settings(paths.join(folder, "package.json"), parse_json)
+    if (
+        dig(manifest, "main")
+        or dig(manifest, "exports")
+        or any(dig(manifest, "pi", kind) is not None for kind in _KINDS)
+    ):
+        return False
+    return not any(name in _KINDS or name.startswith("index.") for name in step.snapshot.names(folder))
 
 
 def _locate(step: ItemStep, source: str, layer: Layer) -> tuple[str, str]:
