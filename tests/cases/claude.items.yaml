@@ -81,3 +81,10 @@ scenarios:
       ~/.claude/CLAUDE.md: skipped subagent
     items:
       built in#Plan: skipped subagent
+  - id: a subagent gets no output style
+    subagent: reviewer
+    files:
+      .claude/agents/reviewer.md: "---\nname: reviewer\ndescription: Reviews.\ntools: Read\n---\nYou review."
+      .claude/output-styles/terse.md: Be brief.
+    items:
+      .claude/output-styles/terse.md: skipped subagent

@@ -8,6 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from rulescope.agents import ITEM_PLACES
+from rulescope.agents.helpers import not_for_subagent
 from rulescope.agents.item_files import ItemFile, meant_as_items
 from rulescope.agents.items import Candidate, ItemStep, same_item
 from rulescope.analysis.inventory import Inventory, met
@@ -113,6 +114,8 @@ def _unmet(inventory: Inventory, snapshot: Snapshot, files: Sequence[ItemFile], 
         if file.path not in known:
             twin = twins.get(snapshot.real(file.path))
             reason = same_item(twin.label, twin.path) if twin and twin.path else inventory.model.explain(snapshot, file)
+            if file.kind == "output-style" and reason.code == "elsewhere" and inventory.agent.subagent:
+                reason = not_for_subagent(inventory.agent)
             step.drop(Candidate(file.kind, file.name, file.path, reason), reason)
     return step.items
 

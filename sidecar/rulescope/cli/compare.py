@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from itertools import groupby
 
 from rulescope.api.item_queries import as_subagent
 from rulescope.api.options import in_use_here
@@ -69,8 +70,8 @@ def run(arguments: argparse.Namespace) -> int:
         start = snapshot.workspace.label(snapshot.workspace.cwd)
         print_wrapped((f"Agents with one working directory start in {start}; --cwd changes that.", "dim"))
     print_caveats(target.spec for target in targets)
-    for line in lines:
-        _print_reasons(line)
+    for _, alike in groupby(lines, lambda line: [mark.why for mark in line.marks]):
+        _print_reasons(list(alike))
     return 0
 
 
@@ -161,17 +162,18 @@ def _name(line: Line) -> Cell:
     return (f"≠ {line.label}", "bold") if line.differs else f"  {line.label}"
 
 
-def _print_reasons(line: Line) -> None:
-    """Agents that merely do not read the name or the folder are left to the matrix."""
+def _print_reasons(lines: Sequence[Line]) -> None:
+    """Once for rows that share them. Agents that merely do not read the name or the folder are left to the matrix."""
     groups: dict[str, list[str]] = {}
-    for mark in line.marks:
+    for mark in lines[0].marks:
         if mark.why:
             groups.setdefault(mark.why, []).append(mark.agent)
     print()
-    print_line((line.label, "bold"))
-    if line.names:
-        print_wrapped((f"  ↳ {line.names}", "dim"), hanging=4)
+    for line in lines:
+        print_line((line.label, "bold"))
+        if line.names:
+            print_wrapped((f"  ↳ {line.names}", "dim"), hanging=4)
     for text, ids in groups.items():
         print_wrapped(f"  {', '.join(ids)}: ", (text, "dim"), hanging=4)
-    if sum(map(len, groups.values())) < len(line.marks):
+    if sum(map(len, groups.values())) < len(lines[0].marks):
         print_line((f"  {'The others do not' if groups else 'None of these agents would'} look there.", "dim"))

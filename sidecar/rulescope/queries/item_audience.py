@@ -16,7 +16,7 @@ from rulescope.analysis.run import Run, items_of
 from rulescope.core import paths
 from rulescope.core.items import Item
 from rulescope.core.model import NOT_READ, Reason
-from rulescope.queries.items import by_key, is_modelled, items_everywhere
+from rulescope.queries.items import by_key, items_everywhere
 from rulescope.workspace.snapshot import Snapshot
 
 ItemWhen = Literal["always", "files", "call", "later", "never", "unknown"]
@@ -63,7 +63,7 @@ def item_audience(snapshot: Snapshot, targets: Sequence[Target], path: str) -> l
     for target, items in found.items():
         spec = target.spec
         receptions += [_reception(snapshot, target, item) for item in items]
-        if not items and is_modelled(spec, some.kind):
+        if not items and spec.item_places:
             why = Reason("other-agent", f"{spec.name} takes nothing from this file.", foreign="name")
             receptions.append(ItemReception(spec, "never", why))
         elif not items:

@@ -6,7 +6,7 @@ from typing import Any
 
 from rulescope.agents.spec import Spec
 from rulescope.core.items import CATEGORIES, Item
-from rulescope.queries.items import Key, by_key, fate_of, is_modelled, source_of
+from rulescope.queries.items import Key, by_key, fate_of, source_of
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def item_matrix(specs: Sequence[Spec], items: Sequence[Sequence[Item]]) -> tuple
     rows = []
     for key, item in sorted(named.items(), key=lambda pair: (kinds.index(pair[1].kind), pair[1].label, pair[1].name)):
         cells = (
-            ItemCell(spec, column.get(key), key in column or is_modelled(spec, item.kind))
+            ItemCell(spec, column.get(key), key in column or bool(spec.item_places))
             for spec, column in zip(specs, columns, strict=True)
         )
         rows.append(ItemRow(item, tuple(cells)))

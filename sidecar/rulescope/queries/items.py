@@ -6,7 +6,6 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from rulescope.agents import ITEM_PLACES, Target
-from rulescope.agents.spec import Spec
 from rulescope.analysis.run import items_of, launched
 from rulescope.core import paths
 from rulescope.core.items import Item, ItemKind
@@ -60,11 +59,6 @@ def by_key(items: Iterable[Item]) -> dict[Key, Item]:
     for item in sorted(items, key=lambda item: (not item.is_told, item.state == "skipped", item.reason.is_foreign)):
         found.setdefault(key_of(item), item)
     return found
-
-
-def is_modelled(spec: Spec, kind: ItemKind) -> bool:
-    """Whether an agent that has no row for an item of this kind is known not to get it."""
-    return any(place.kind == kind or kind != "mcp-server" for place in spec.item_places)
 
 
 def has_item_folders(snapshot: Snapshot) -> bool:
