@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.support import write
+from tests.support import git, write
 from tests.test_repairs import build, require_links_for, tree
 
 CASES = yaml.safe_load((Path(__file__).parent / "cases/sync.yaml").read_text(encoding="utf-8"))
@@ -64,6 +64,19 @@ def test_the_plan_does_not_depend_on_where_the_clone_lies(cli, tmp_path):
         build(folder, {"rulescope.toml": 'agents = ["claude", "copilot"]\n', "src/a.py": "", "lib/b.py": "", **rule})
         plans.append(cli("sync", "--json", str(folder)).json())
     assert plans[0] == plans[1]
+
+
+def test_what_a_persons_own_ignore_file_hides_is_not_passed_on(repo, cli, tmp_path):
+    private = {"CLAUDE.md": "My own.\n", ".claude/rules/me.md": "Call me Al.\n"}
+    shared = {"AGENTS.md": "Weigh it.\n", ".cursor/rules/a.mdc": "---\nglobs: a.py\n---\nType it.\n", "a.py": ""}
+    build(repo, shared | {"rulescope.toml": 'agents = ["claude", "cursor"]\n'})
+    write(tmp_path, {"ignore": ".claude\nCLAUDE.md\n"})
+    git(repo, "config", "core.excludesFile", str(tmp_path / "ignore"))
+    write(repo, private)
+    report = cli("sync", "--json").json()
+    assert [change["path"] for change in report["changes"]] == [".claude/rules/a.md"]
+    assert [notice["path"] for notice in report["notices"]] == ["AGENTS.md", ".claude/rules/a.md"]
+    assert cli("sync", "--check").status == 0
 
 
 def test_a_dry_run_prints_the_patch_that_a_sync_would_make(repo, cli, tmp_path):

@@ -13,7 +13,10 @@ from rulescope.workspace.snapshot import Snapshot
 
 ADVICE = "Or let `rulescope sync` do it for every agent."
 # What is wrong with where a text lies, rather than with the text.
-_CODES = ("no-guidance", "not-received", "shadowed", "no-agents", "foreign-config", "unshared-skills", "sent-twice")
+_CODES = (
+    *("no-guidance", "not-received", "unshared-skills", "sent-twice"),
+    *("shadowed", "no-agents", "no-ref", "duplicated", "foreign-config"),
+)
 
 _OF_COPIES = ("restated", "unlisted-rule", "dead-glob", "stale-path", "too-wide", "hidden")
 

@@ -8,7 +8,9 @@ from dataclasses import replace
 from rulescope.analysis import discovery
 from rulescope.analysis.item_rows import item_file
 from rulescope.core import paths
-from rulescope.workspace.ignored import is_ignored
+from rulescope.formats import sync_marks
+from rulescope.workspace.ignored import is_ignored, left_out_by_git
+from rulescope.workspace.memo import per_files
 from rulescope.workspace.readers import FileReader, Kind
 from rulescope.workspace.roots import Root
 from rulescope.workspace.snapshot import Snapshot
@@ -27,6 +29,16 @@ def clone_of(snapshot: Snapshot, root: str) -> Snapshot:
 def bare(clone: Snapshot) -> Snapshot:
     """The clone's settings with none of its guidance or sources, in which trying a layout costs next to nothing."""
     return Snapshot(clone.workspace, _Without(clone, lambda path: bool(discovery.known_place(path) or item_file(path))))
+
+
+@per_files
+def _is_private(snapshot: Snapshot, path: str) -> bool:
+    """Whether it is guidance that a person's own ignore file keeps out of git."""
+    if not (discovery.known_place(path) or item_file(path)) or snapshot.real(path) != path:
+        return False
+    # What a sync has written must be seen by the next, though nobody has added it to git yet.
+    is_ours = any(mark.kind in ("copy", "pointer", "index") for mark in sync_marks.marks(snapshot.read(path).text))
+    return not is_ours and bool(left_out_by_git(snapshot, [path]))
 
 
 class _Without(FileReader):
@@ -82,7 +94,7 @@ class _Cloned(_Without):
         if name in (".", ".git") or name.startswith(".git/") or not (kind := self._reader.kind(path)):
             return False
         if kind != "folder":
-            return bool(_PERSONAL.search(name)) or is_ignored(self._snapshot, path)
+            return bool(_PERSONAL.search(name)) or is_ignored(self._snapshot, path) or _is_private(self._snapshot, path)
         # An agent's folder that holds only one person's files does not show that the team uses that agent.
         inner = self._snapshot.names(path) if name.startswith(".") else ()
         return bool(inner) and not self._holds_any(name)

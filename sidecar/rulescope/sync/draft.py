@@ -11,10 +11,10 @@ from rulescope.agents.base import Scope
 from rulescope.checks.config import NAME, Config
 from rulescope.core import paths
 from rulescope.edits import guards
-from rulescope.edits.changes import EditError, changes_of
+from rulescope.edits.changes import EditError, changes_of, status_of
 from rulescope.edits.edit import Edit
 from rulescope.formats import guidance
-from rulescope.workspace.ignored import is_ignored
+from rulescope.workspace.ignored import is_ignored, left_out_by_git
 from rulescope.workspace.snapshot import Snapshot
 
 HOME = "AGENTS.md"
@@ -114,7 +114,9 @@ class Setting:
             return f"{NAME} leaves out {label}"
         if snapshot.is_link(path):
             return f"{label} is a link"
-        if not snapshot.exists(path) and is_ignored(snapshot, path):
+        # A clone lacks a person's private file, but nothing can be written in its place.
+        is_new = not snapshot.exists(path)
+        if is_new and (is_ignored(snapshot, path) or (status_of(path) and left_out_by_git(snapshot, [path]))):
             return f"git ignores {label}"
         if snapshot.read(path).flaw:
             return f"{label} is not UTF-8 text"

@@ -28,6 +28,7 @@ from rulescope.sync.clone import clone_of
 from rulescope.sync.draft import HOME, Draft, Notice, Setting
 from rulescope.sync.table import Line
 from rulescope.workspace.generated import managers
+from rulescope.workspace.ignored import left_out_by_git
 from rulescope.workspace.snapshot import Snapshot
 
 # Moving a rule can change what the best layout is, so a layout is drafted on its own result until it stays.
@@ -151,7 +152,12 @@ def plan(
     result.last = laid
     result.notices += [notice for notice in laid.draft.notices if notice.code not in _DONE]
     if result.edits and not is_check:
-        result.notices += [*_not_in_use(result), *_on_this_machine(result), *_left_behind(result)]
+        result.notices += [
+            *_not_in_use(result),
+            *_on_this_machine(result),
+            *_left_behind(result),
+            *_never_added(result),
+        ]
     return result
 
 
@@ -267,6 +273,13 @@ def _left_behind(result: Plan) -> Iterator[Notice]:
             if path := next((path for path in own if path not in result.moved), None):
                 how = f"Move what is left of its folder to {label(os.path.dirname(new))}."
                 yield Notice("personal", path, f"Git ignores it, so it has not moved with its skill. {how}")
+
+
+def _never_added(result: Plan) -> Iterator[Notice]:
+    new = [change.path for change in result.changes if change.before is None]
+    if ignored := sorted(left_out_by_git(result.disk, new)):
+        which = f"it and {counted(len(ignored) - 1, 'more new file')}" if ignored[1:] else "it"
+        yield Notice("personal", ignored[0], f"Your own git settings ignore {which}. Use `git add --force`.")
 
 
 def _on_this_machine(result: Plan) -> Iterator[Notice]:
