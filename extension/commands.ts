@@ -1,6 +1,7 @@
 // The commands that choose what the panel is about, play the simulated run, and look after the sidecar.
-import { Range, Uri, WorkspaceEdit, commands, workspace } from "vscode";
+import { ConfigurationTarget, Range, Uri, WorkspaceEdit, commands, window, workspace } from "vscode";
 import { agrees, askForFolder, pick, pickOrBrowse } from "./pickers";
+import { withoutIcons } from "./plain-text";
 import type { Move, Place } from "./protocol";
 import type { Feature, Sidecar } from "./sidecar";
 
@@ -9,6 +10,7 @@ export const registerCommands: Feature = (sidecar) =>
     selectAgent: (agent?: unknown) => selectAgent(sidecar, agent),
     selectSubagent: () => selectSubagent(sidecar),
     selectStartFolder: () => selectStartFolder(sidecar),
+    selectAddedFolders,
     createRuleFile: () => createRuleFile(sidecar),
     open: (place: Place) => open(sidecar, place),
     play: (move: Move) => sidecar.command("play", move),
@@ -38,6 +40,18 @@ async function selectStartFolder(sidecar: Sidecar): Promise<void> {
   const defaultUri = workspace.workspaceFolders?.[0]?.uri;
   const uri = await pickOrBrowse(folders, "Where does the agent start?", { defaultUri });
   if (uri !== undefined) sidecar.command("selectStartFolder", { uri });
+}
+
+async function selectAddedFolders(folders: { value: string; label: string }[]): Promise<void> {
+  const items = folders.map(({ value, label }) => {
+    const settings = workspace.getConfiguration("rulescope", Uri.parse(value));
+    return { settings, label: withoutIcons(label), picked: settings.get("addDir") === true };
+  });
+  const placeHolder = "Which folders do you pass with --add-dir? This sets rulescope.addDir in each one.";
+  const chosen = await window.showQuickPick(items, { placeHolder, canPickMany: true });
+  if (!chosen) return;
+  for (const { settings, picked } of items.filter((item) => item.picked !== chosen.includes(item)))
+    await settings.update("addDir", !picked, ConfigurationTarget.WorkspaceFolder);
 }
 
 async function createRuleFile(sidecar: Sidecar): Promise<void> {

@@ -12,7 +12,16 @@ export async function pick<C extends Choice>(choices: C[], placeHolder: string):
     description: remark(choice.description) + (choice.current ? " $(check)" : ""),
     detail: choice.detail && remark(choice.detail),
   }));
-  return (await window.showQuickPick(items, { placeHolder, matchOnDescription: true }))?.choice;
+  const picker = window.createQuickPick<(typeof items)[number]>();
+  Object.assign(picker, { items, placeholder: placeHolder, matchOnDescription: true });
+  // As in VS Code's own pickers, the present choice is in sight and Enter keeps it.
+  const current = items.find(({ choice }) => choice.current);
+  if (current) picker.activeItems = [current];
+  return new Promise<C | undefined>((resolve) => {
+    picker.onDidAccept(() => picker.selectedItems[0] && resolve(picker.selectedItems[0].choice));
+    picker.onDidHide(() => resolve(undefined));
+    picker.show();
+  }).finally(() => picker.dispose());
 }
 
 /** The value of a choice, or the address of a folder that the user browsed to. Undefined if they gave up. */

@@ -1,7 +1,8 @@
 // The matrix of files against agents: a grid that the arrow keys walk, over a pane that explains the chosen cell.
 import { Fragment } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { Path } from "../webview/controls";
+import { Path, shortenPaths } from "../webview/controls";
+import { useFit } from "../webview/fit";
 import { runCommand } from "../webview/host";
 import type { Cell, Column, Row } from "./protocol";
 
@@ -19,6 +20,7 @@ export function Grid(props: { columns: Column[]; groups: { title: string; rows: 
   const rows = groups.flatMap((group) => group.rows);
   const [choice, choose] = useState<Choice>();
   const body = useRef<HTMLTableSectionElement>(null);
+  useFit(body, shortenPaths, [groups]);
   const found = rows.findIndex((row) => row.label === choice?.label);
   const [top, left] = [Math.max(found, 0), Math.min(choice?.column ?? 0, columns.length)];
   const focus = (row: number, column: number) =>

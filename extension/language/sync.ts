@@ -9,11 +9,24 @@ const [APPLY, ADOPT, SHOW] = ["Sync", "Move Edits to Sources", "Preview"];
 
 export const registerSync: Feature = (sidecar) => {
   const changed = new EventEmitter<Uri>();
+  // The plan in the preview, and what it was asked for. Its buttons go when another plan is offered.
+  let shown: { plan: SyncPlan; uri: string | undefined } | undefined;
   let text = "";
 
-  const files = (plan: SyncPlan) => (plan.files === 1 ? "1 file" : `${plan.files} files`);
+  const files = ({ files, folder }: SyncPlan) =>
+    (files === 1 ? "1 file" : `${files} files`) + (folder ? ` in ${withoutLinks(folder)}` : "");
+
+  function show(now: typeof shown): void {
+    shown = now;
+    void commands.executeCommand("setContext", "rulescope.canSync", Boolean(now?.plan.files));
+    void commands.executeCommand("setContext", "rulescope.canAdopt", Boolean(now?.plan.canAdopt));
+  }
+
+  const adopt = async (uri: string | undefined) =>
+    preview(await sidecar.request("planSync", { uri, adopt: true }), uri);
 
   async function apply(plan: SyncPlan): Promise<void> {
+    show(undefined);
     const tabs = window.tabGroups.all.flatMap((group) => group.tabs);
     await window.tabGroups.close(tabs.filter(({ input }) => (input as { uri?: Uri })?.uri?.scheme === PREVIEW.scheme));
     await sidecar.request("applySync", { id: plan.id });
@@ -21,6 +34,7 @@ export const registerSync: Feature = (sidecar) => {
 
   async function preview(plan: SyncPlan | null, uri: string | undefined): Promise<void> {
     if (!plan) return;
+    show({ plan, uri });
     text = plan.text;
     changed.fire(PREVIEW);
     await window.showTextDocument(PREVIEW, { preview: false });
@@ -28,7 +42,7 @@ export const registerSync: Feature = (sidecar) => {
     const buttons = [...(plan.files ? [APPLY] : []), ...(plan.canAdopt ? [ADOPT] : [])];
     const answer = await window.showInformationMessage(question, ...buttons);
     if (answer === APPLY) await apply(plan);
-    if (answer === ADOPT) await preview(await sidecar.request("planSync", { uri, adopt: true }), uri);
+    if (answer === ADOPT) await adopt(uri);
   }
 
   async function offer(document: TextDocument): Promise<void> {
@@ -36,6 +50,7 @@ export const registerSync: Feature = (sidecar) => {
     const uri = document.uri.toString();
     const plan = await sidecar.request("planSyncAfterSave", { uri });
     if (!plan) return;
+    show(undefined);
     const name = withoutLinks(workspace.asRelativePath(document.uri));
     const how = plan.adopts ? " An edit to a copy goes to its source." : "";
     const answer = await window.showInformationMessage(`${name} was saved. Sync ${files(plan)}?${how}`, APPLY, SHOW);
@@ -60,6 +75,9 @@ export const registerSync: Feature = (sidecar) => {
       // A notification may stay unanswered for ever, so the command does not wait for it.
       logged(preview(plan, uri));
     }),
+    // A notification hides itself long before a patch has been read, so the preview's title bar has its buttons too.
+    commands.registerCommand("rulescope.applySync", () => shown && apply(shown.plan)),
+    commands.registerCommand("rulescope.adoptEdits", () => shown && logged(adopt(shown.uri))),
     commands.registerCommand("rulescope.openSource", (uri: string) => window.showTextDocument(Uri.parse(uri))),
     workspace.onDidSaveTextDocument((document) => logged(offer(document))),
   ];

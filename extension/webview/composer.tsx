@@ -1,11 +1,14 @@
 // The box in which a simulated message is typed, with the sidecar's completions for its mentions.
 import { useMemo, useRef, useState } from "preact/hooks";
 import "./composer.css";
-import { IconButton, Path } from "./controls";
+import { IconButton, Path, shortenPaths } from "./controls";
+import { useFit } from "./fit";
 import { runCommand, useAnswer } from "./host";
 
 export function Composer() {
   const input = useRef<HTMLInputElement>(null);
+  const list = useRef<HTMLDivElement>(null);
+  useFit(list, shortenPaths);
   // The text on each side of the cursor, as it was last typed.
   const [[before, after], setText] = useState<[string, string]>(["", ""]);
   const [isOffering, setOffering] = useState(false);
@@ -65,7 +68,13 @@ export function Composer() {
       />
       <IconButton icon="send" title="Add to the run" onClick={send} />
       {/* A press on it must leave the focus in the box. */}
-      <div id="mentions" role="listbox" aria-label="Mentions" onMouseDown={(event) => event.preventDefault()}>
+      <div
+        ref={list}
+        id="mentions"
+        role="listbox"
+        aria-label="Mentions"
+        onMouseDown={(event) => event.preventDefault()}
+      >
         {offers.map(({ label, text }, index) => (
           <div id={`mention-${index}`} role="option" aria-selected={index === chosen} onClick={() => accept(text)}>
             <Path text={label} />

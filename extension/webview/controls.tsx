@@ -10,17 +10,30 @@ export function Icon({ name }: { name: string }) {
   return <span class={`codicon codicon-${name}`} aria-hidden="true" />;
 }
 
-/** Short of room, a path loses its folders from the start, and only then the end of its name. */
 export function Path({ text }: { text: string }) {
-  const at = text.lastIndexOf("/") + 1;
+  const folders = text.split(/(?<=\/)/);
+  const name = folders.pop();
   return (
     <span class="path" title={text} aria-label={text}>
-      <span class="folders one-line">
-        <bdi dir="ltr">{text.slice(0, at)}</bdi>
+      <span class="folders">
+        {folders.map((folder) => (
+          <span>{folder}</span>
+        ))}
       </span>
-      <span class="file one-line">{text.slice(at)}</span>
+      <span class="file one-line">{name}</span>
     </span>
   );
+}
+
+/** Short of room, a path loses whole folders from its start, and only then the end of its name. */
+export function shortenPaths(within: Element): void {
+  for (const folder of within.querySelectorAll(".left-out")) folder.classList.remove("left-out");
+  let paths = [...within.querySelectorAll(".folders")];
+  // All are measured before any is changed, so that a thousand rows are laid out only once for each folder's depth.
+  while (paths.length > 0) {
+    paths = paths.filter((path) => path.scrollWidth > path.clientWidth && path.querySelector(":not(.left-out)"));
+    for (const path of paths) path.querySelector(":not(.left-out)")!.classList.add("left-out");
+  }
 }
 
 export function IconButton({ icon, title, onClick }: { icon: string; title: string; onClick: () => void }) {

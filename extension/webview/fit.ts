@@ -2,13 +2,17 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 
-/** Calls `fit` before each paint of the component, and whenever the element's size changes. */
-export function useFit<E extends HTMLElement>(ref: RefObject<E | null>, fit: (element: E) => void): void {
+/** Calls `fit` whenever the element's size changes, and before each paint of the component or else of new `inputs`. */
+export function useFit<E extends HTMLElement>(
+  ref: RefObject<E | null>,
+  fit: (element: E) => void,
+  inputs?: unknown[],
+): void {
   useLayoutEffect(() => {
     const element = ref.current!;
     const observer = new ResizeObserver(() => fit(element));
     fit(element);
     observer.observe(element);
     return () => observer.disconnect();
-  });
+  }, inputs);
 }

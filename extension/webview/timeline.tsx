@@ -2,7 +2,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Step, Timeline } from "../protocol";
 import { Composer } from "./composer";
-import { Icon, IconButton, NoteLine, Path } from "./controls";
+import { Icon, IconButton, NoteLine, Path, shortenPaths } from "./controls";
 import { useFit } from "./fit";
 import { runCommand, useAnswer } from "./host";
 import "./timeline.css";
@@ -34,7 +34,10 @@ function tighten(list: HTMLElement): void {
 export function TimelineSection({ timeline }: { timeline: Timeline }) {
   const list = useRef<HTMLOListElement>(null);
   const [scrolled, setScrolled] = useState(false);
-  useFit(list, tighten);
+  useFit(list, (element) => {
+    tighten(element);
+    shortenPaths(element);
+  });
   useLayoutEffect(
     () => list.current?.scrollTo({ top: list.current.scrollHeight }),
     [timeline.steps.length, timeline.tooltip],

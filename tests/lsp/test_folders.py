@@ -119,6 +119,22 @@ def test_a_mention_is_completed(name, before, texts, shop):
     assert [offer["text"] for offer in completions(shop.snapshot, agent(name), before)] == texts
 
 
+@pytest.mark.parametrize("name", ["claude", "codex"])
+def test_another_folder_is_offered_to_an_agent_that_has_add_dir(name, shop, repo):
+    def note():
+        [last] = panel(shop)["notes"]
+        return last["text"], [each["title"] for each in last["actions"]]
+
+    shop.agent = agent(name)
+    before = note()
+    shop.set_folders([Root(str(repo / "api")), Root(str(repo / "web"), settings={"rulescope.addDir": True})], {})
+    if name == "codex":
+        assert before == note() == ("Codex works in one folder: api.", ["Change"])
+    else:
+        assert before == ("Claude Code works in one folder: api.", ["Change", "Add a folder"])
+        assert note() == ("Claude Code starts in api. It is given web with --add-dir.", ["Change", "Added folders"])
+
+
 def test_a_start_folder_that_has_gone_is_named(shop, repo):
     shop.agent, shop.start_folder = agent("codex"), str(repo / "web/src")
     shutil.rmtree(repo / "web/src")

@@ -1,10 +1,11 @@
 """Skills, commands, subagents and MCP servers in the panel, the CodeLens and the hover."""
 
 import json
+import re
 
 import pytest
 
-from rulescope.agents import agent
+from rulescope.agents import IDS, agent
 from rulescope.agents.items import ItemStep
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.panel import panel
@@ -144,7 +145,9 @@ def test_a_subagent_that_has_gone_gives_way_to_the_main_conversation(opened, rep
 def test_a_subagent_is_chosen_until_another_agent_is(editor):
     client = editor(FILES)
     client.notify("rulescope/selectAgent", {"agent": "claude"})
-    assert {None, "critic", "Explore"} < {each["value"] for each in client.request("rulescope/subagents", {})}
+    offered = {each["value"]: each["description"] for each in client.request("rulescope/subagents", {})}
+    assert offered["critic"] == offered[None].replace("Claude Code", SUBAGENT)
+    assert offered["Explore"] == "no rules at launch · built in"
     client.notify("rulescope/selectSubagent", {"subagent": "Explore"})
     assert client.request("rulescope/panel", {})["report"]["tokens"]["launch"] == 0
     client.notify("rulescope/selectAgent", {"agent": "claude"})
@@ -170,6 +173,13 @@ def test_the_lens_and_the_hover_say_who_lists_an_item(editor):
     assert hover(4) is None
     listed = client.request("rulescope/audience", {"uri": client.uri(SKILL)})["agents"]
     assert listed[0]["description"] == "Listed in every run · ≈6 tokens"
+
+
+def test_the_lens_on_a_skill_keeps_its_cost_with_every_agent_in_use(editor):
+    client = editor({**FILES, "rulescope.toml": f"agents = {json.dumps(IDS)}"})
+    line = " | ".join(lens["command"]["title"] for lens in client.ask("codeLens", SKILL))
+    assert re.fullmatch(r"Listed in every run: \d agents · ≈.* tokens.* \| By name only: 1 agent \| Never: .*", line)
+    assert len(line) <= 100
 
 
 def test_a_finding_on_a_skill_is_a_problem_with_a_quick_fix(editor, repo):

@@ -224,8 +224,7 @@ def test_the_lenses_fit_a_line_and_start_with_an_agent_in_use(editor, used):
     assert len(" | ".join(titles)) <= 100
     first = client.request("rulescope/audience", {"uri": client.uri(RULE)})["agents"][0]["label"]
     assert first in [SPECS[name].name for name in used]
-    # With every agent in use, there is room only to count them.
-    assert first in titles[0] or used == IDS
+    assert first in titles[0] or (used == IDS and " agents" in titles[0])
 
 
 def test_the_lens_keeps_the_doubt_of_an_agent_that_it_does_not_name(editor):
@@ -243,6 +242,11 @@ def test_the_matrix_says_what_compare_says(editor, cli):
     )
     client.activate("a.css")
     matrix, expected = client.request("rulescope/compare", {"inUse": False}), cli("compare", "a.css", "--json").json()
+    titles, names = [each["title"] for each in matrix["columns"]], [each["name"] for each in expected["agents"]]
+    assert titles[:3] == ["Claude Code", "Codex", "Project rules"]
+    assert matrix["columns"][2]["items"] == "0"
+    for row in (*expected["files"], *expected["items"]):
+        row["cells"] = [row["cells"][names.index(title)] for title in titles]
     assert [(row["label"], row["differs"], [cell["state"] for cell in row["cells"]]) for row in matrix["rows"]] == [
         (row["label"], row["differs"], [cell["state"] for cell in row["cells"]]) for row in expected["files"]
     ]

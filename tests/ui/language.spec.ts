@@ -1,23 +1,9 @@
 import fs from "node:fs";
-import type { Page } from "@playwright/test";
 import { MARKUP, expect, expectPlain, test } from "./workbench";
 
 const RULE = ".claude/rules/css.md";
 const LINKS_BROKEN = "<img src=x> ![i] (x) [a] (command:rulescope.showLog) $(zap) $(a_b)";
 const PAIR = { "AGENTS.md": "# Rules\n\nBe kind.\n", "CLAUDE.md": "@AGENTS.md\n" };
-
-/** Picks a quick fix at the cursor. */
-async function quickFix(page: Page, title: RegExp | string): Promise<void> {
-  const option = page.locator(".action-widget .monaco-list-row").filter({ hasText: title });
-  await expect(async () => {
-    await page.keyboard.press("Escape");
-    await page.keyboard.press("ControlOrMeta+.");
-    await expect(option).toBeVisible({ timeout: 3000 });
-  }).toPass();
-  // The menu ignores the pointer until it has moved.
-  await option.hover({ force: true });
-  await option.click({ force: true });
-}
 
 test("the matrix, the CodeLens and the hover show who receives a rule, and markup stays text", async ({
   code,
@@ -103,7 +89,7 @@ test("a finding links to its entry, and a quick fix is applied and undone", asyn
     await code.openFile(RULE);
     await page.keyboard.press("ControlOrMeta+Home");
     await page.keyboard.press("ArrowDown");
-    await quickFix(page, /Write.*paths/);
+    await code.quickFix(/Write.*paths/);
     await expect(code.editor(RULE)).toContainText(/paths:.*"\*\.css"/);
     await expect(problem("scope-ignored")).toHaveCount(0);
     await page.keyboard.press("ControlOrMeta+Z");
@@ -117,7 +103,7 @@ test("a finding links to its entry, and a quick fix is applied and undone", asyn
     await expectPlain(problem(`${MARKUP}.mdc`));
     await problem(`${MARKUP}.mdc`).dblclick({ position: { x: 100, y: 10 } });
     await expect(code.editor(misnamed)).toBeVisible();
-    await quickFix(page, `Rename it to ${MARKUP}.mdc`);
+    await code.quickFix(`Rename it to ${MARKUP}.mdc`);
     await expect.poll(() => textOf(code.path(`${misnamed}c`))).toContain("Be brief.");
     await expect(code.editor(`${misnamed}c`)).toBeVisible();
     await expectPlain(page.locator(".notification-list-item-message").filter({ hasText: "Saved" }), LINKS_BROKEN);
@@ -161,7 +147,7 @@ test("a repair of several files is on the disk whole after a save and after an u
   for (const autoSave of ["off", "on"]) {
     await test.step(`a move, Ctrl+S and Ctrl+Z, with auto save ${autoSave}`, async () => {
       await openAtTop("CLAUDE.md");
-      await quickFix(page, /leave a pointer/);
+      await code.quickFix(/leave a pointer/);
       await expect(code.editor("CLAUDE.md")).toContainText("@AGENTS.md");
       await page.keyboard.press("ControlOrMeta+S");
       await expectOnDisk({ "AGENTS.md": GUIDE, "CLAUDE.md": POINTER });
@@ -173,7 +159,7 @@ test("a repair of several files is on the disk whole after a save and after an u
     await test.step(`a flip, undone where the text went, with auto save ${autoSave}`, async () => {
       code.write({ "AGENTS.md": STUB });
       await openAtTop("AGENTS.md");
-      await quickFix(page, /leave a pointer/);
+      await code.quickFix(/leave a pointer/);
       await expect(code.editor("AGENTS.md")).toContainText(/Be.kind/);
       await page.keyboard.press("ControlOrMeta+Z");
       await expectOnDisk({ "AGENTS.md": STUB, "CLAUDE.md": GUIDE });
@@ -201,7 +187,7 @@ test("a repair of several files is on the disk whole after a save and after an u
   await test.step("a rename with a new header, undone by its button", async () => {
     code.write({ ".cursor/rules/c.md": MISNAMED });
     await code.openFile(".cursor/rules/c.md");
-    await quickFix(page, "Rename it to c.mdc");
+    await code.quickFix("Rename it to c.mdc");
     await expectOnDisk({ ".cursor/rules/c.md": undefined, ".cursor/rules/c.mdc": MISNAMED.replace("paths", "globs") });
     await expect(code.editor(".cursor/rules/c.mdc")).toBeVisible();
     const toast = page.locator(".notification-toast").filter({ hasText: "c.mdc" });

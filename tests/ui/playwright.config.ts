@@ -8,6 +8,8 @@ export default defineConfig({
   // The tests share one home folder and one window, and one editor keeps two cores busy.
   workers: 1,
   forbidOnly: Boolean(process.env.CI),
+  // A test that passes only the second time is reported as flaky.
+  retries: process.env.CI ? 1 : 0,
   reporter: "list",
   timeout: 6 * PATIENCE_MS,
   expect: { timeout: PATIENCE_MS },

@@ -13,24 +13,18 @@ test("a sync is previewed, made and undone, and a copy leads to its source", asy
   const read = (name: string) => (fs.existsSync(code.path(name)) ? fs.readFileSync(code.path(name), "utf8") : null);
   const toast = (text: string | RegExp) => page.locator(".notification-toast").filter({ hasText: text });
   const press = (text: string | RegExp, name: string) => toast(text).getByRole("button", { name, exact: true }).click();
+  const preview = page.locator('.monaco-editor[data-uri^="rulescope-sync"]');
   await code.open(FILES);
 
   await test.step("a quick fix shows the table, and nothing is written until it is accepted", async () => {
-    const fix = page.locator(".action-widget .monaco-list-row").filter({ hasText: "Sync Agents" });
     await code.openFile(SOURCE);
-    await expect(async () => {
-      await page.keyboard.press("Escape");
-      await page.keyboard.press("ControlOrMeta+.");
-      await expect(fix).toBeVisible({ timeout: 3000 });
-    }).toPass();
-    // The menu ignores the pointer until it has moved.
-    await fix.hover({ force: true });
-    await fix.click({ force: true });
-    await expect(page.locator('.monaco-editor[data-uri^="rulescope-sync"]')).toContainText(
-      /python\.md.*exact.*indexed/,
-    );
+    await code.quickFix("Sync Agents");
+    await expect(preview).toContainText(/python\.md.*exact.*indexed/);
+    await expect(toast("A sync will change 3 files.")).toBeVisible();
     expect(read("AGENTS.md")).toBeNull();
-    await press("A sync will change 3 files.", "Sync");
+    await toast("A sync will change").hover();
+    await toast("A sync will change").getByRole("button", { name: "Clear Notification" }).click();
+    await page.getByRole("button", { name: "Apply This Sync" }).click();
     await expect.poll(() => read(COPY)).toContain("Use type hints.");
     expect(read("AGENTS.md")).toContain(FILES["CLAUDE.md"]);
   });
@@ -52,6 +46,6 @@ test("a sync is previewed, made and undone, and a copy leads to its source", asy
     await code.command("Rulescope: Undo the Last Repair");
     await expect.poll(() => ["CLAUDE.md", "AGENTS.md", COPY].map(read)).toEqual([FILES["CLAUDE.md"], null, null]);
     await code.command("Rulescope: Sync Agents");
-    await expect(toast("A sync will change 3 files.")).toBeVisible();
+    await expect(toast("A sync will change 3 files.").getByRole("button", { name: "Sync" })).toBeVisible();
   });
 });

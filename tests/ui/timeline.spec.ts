@@ -1,4 +1,4 @@
-import { VIEWPORT, expect, test } from "./workbench";
+import { PATIENCE_MS, VIEWPORT, expect, test } from "./workbench";
 
 test("a run is played: read, mention, compact, read", async ({ code }) => {
   await code.open({
@@ -76,11 +76,15 @@ test("on a laptop the ring, the chip, five steps, six rules and the guardrails s
   for (const width of [200, 300]) {
     await code.resizeSidebar(width);
     const parts = code.panel.locator(".strip button:visible, .ring, .step .heading, .composer, .guardrails");
-    for (const part of await parts.all()) await expect(part).toBeInViewport({ ratio: 0.98 });
+    // The strip's buttons are counted afresh, since some give way a moment after the resize.
+    await expect(async () => {
+      for (const part of await parts.all()) await expect(part).toBeInViewport({ ratio: 0.98, timeout: 3000 });
+    }).toPass({ timeout: PATIENCE_MS });
     await expect(code.panel.locator(".strip")).toHaveCSS("height", "22px");
     await expect(code.panel.getByRole("button", { name: /^Select another agent: \d+ more/ })).toBeVisible();
     await expect(code.rows.filter({ hasText: "CLAUDE.md" }).nth(5)).toBeInViewport({ ratio: 0.98 });
   }
+  await expect(code.steps.last().locator(".arrival .left-out").first()).toHaveText("acme-platform-checkout-main/");
   await code.row("Waiting").click();
   await page.setViewportSize(VIEWPORT);
 });

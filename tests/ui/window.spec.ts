@@ -38,6 +38,10 @@ test("several roots: labels, settings, a change of agent, its start folder and i
     await code.openFile("web/index.txt");
     await expect(code.chip).toHaveText(`${CHIP}web/CLAUDE.md`);
     await expect(code.panel.getByText("works in one folder: web, which holds the active file")).toBeVisible();
+    await code.panel.getByRole("button", { name: "Add a folder" }).click();
+    await code.picker.locator(".label-name").getByText("api").click();
+    await code.picker.getByRole("button", { name: "OK" }).click();
+    await expect(code.panel.getByText("It is given api with --add-dir.")).toBeVisible();
   });
 
   await test.step("the start folder is chosen, and a user file appears", async () => {
@@ -88,6 +92,8 @@ test("in Restricted Mode a link or an import out of the workspace is not read, u
   await expect(code.panel.getByLabel("Text delivered")).toContainText("See @");
   await expect(code.panel.getByLabel("Text delivered")).not.toContainText("SECRET");
   await code.selectAgent("Project rules");
+  // A click on a row that is about to be redrawn is lost.
+  await expect(code.row("../private.md")).toHaveCount(0);
   await code.row("AGENTS.md").click();
   await expect(page.getByRole("dialog")).toContainText(/Open a file outside the workspace\?.*private\.md/);
   await page.getByRole("button", { name: "Cancel" }).click();

@@ -78,6 +78,11 @@ export class Workbench {
   async open(files: Files, target = "."): Promise<void> {
     this.write(files);
     await this.visit(addressOf(RUN.url, this.path(target)));
+    // Now and then code-server opens a workspace file without its folders.
+    const hasNoFolder = this.page.getByText("You have not yet added a folder to the workspace");
+    await expect(this.status)
+      .toContainText("token", { timeout: PATIENCE_MS / 3 })
+      .catch(async () => (await hasNoFolder.isVisible()) && this.page.reload());
     await this.showViews();
   }
 
@@ -117,18 +122,24 @@ export class Workbench {
   }
 
   /** Chooses from the quick pick that is open. */
-  async pick(label: string, query = label, timeout = PATIENCE_MS): Promise<void> {
-    await this.picker.locator("input").fill(query, { timeout });
-    await this.picker.locator(".label-name").getByText(label, { exact: true }).first().click({ timeout });
+  async pick(label: string, query = label): Promise<void> {
+    await this.picker.locator("input").fill(query);
+    await this.picker.locator(".label-name").getByText(label, { exact: true }).first().click();
   }
 
   /** Opens the search box and chooses from it. An editor that opens late takes the focus, which closes the box. */
   async search(label: string, query: string): Promise<void> {
     const opener = this.page.locator(".command-center-center");
+    // Until the query is answered the box lists recent files, and one may have the same name. It has no highlight.
+    const found = this.picker.locator(".label-name:has(.highlight)").getByText(label, { exact: true }).first();
+    const choose = async (timeout: number) => {
+      await this.picker.locator("input").fill(query, { timeout });
+      await found.click({ timeout });
+    };
     await opener.click();
-    await this.pick(label, query, PATIENCE_MS / 3).catch(async () => {
+    await choose(PATIENCE_MS / 3).catch(async () => {
       if (await this.picker.isHidden()) await opener.click();
-      await this.pick(label, query);
+      await choose(PATIENCE_MS);
     });
   }
 
@@ -149,7 +160,21 @@ export class Workbench {
 
   async openFile(name: string): Promise<void> {
     await this.search(path.basename(name), this.path(name));
-    await expect(this.editor(name)).toBeVisible();
+    // Keys that follow must reach it.
+    await expect(this.editor(name)).toContainClass("focused");
+  }
+
+  /** Picks a quick fix at the cursor. */
+  async quickFix(title: RegExp | string): Promise<void> {
+    const option = this.page.locator(".action-widget .monaco-list-row").filter({ hasText: title });
+    await expect(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.keyboard.press("ControlOrMeta+.");
+      await expect(option).toBeVisible({ timeout: 3000 });
+    }).toPass();
+    // The menu ignores the pointer until it has moved.
+    await option.hover({ force: true });
+    await option.click({ force: true });
   }
 
   editor(name: string): Locator {

@@ -5,12 +5,13 @@ from rulescope.agents import EDITOR_SETTINGS, FILES, FOLDERS, SPECS, Target, eve
 from rulescope.agents import IDS as AGENT_IDS
 from rulescope.agents import agent as target_of
 from rulescope.agents.base import Agent, Scope
-from rulescope.agents.spec import Spec
+from rulescope.agents.spec import ADD_DIR, Spec
 from rulescope.analysis.discovery import everywhere, known_place
 from rulescope.analysis.run import Run, agent_of, context_of, gaps_of, launched
 from rulescope.analysis.verdicts import scope_of
 
 __all__ = [
+    "ADD_DIR",
     "AGENT_IDS",
     "DEFAULT_AGENT",
     "EDITOR_SETTINGS",

@@ -12,7 +12,7 @@ from rulescope.lsp.server import Server
 from rulescope.lsp.uris import path_of, place
 from rulescope.lsp.views.nodes import remarks
 from rulescope.lsp.views.strip import launch_tokens
-from rulescope.lsp.views.words import Json, folder_name, in_tokens, provenance
+from rulescope.lsp.views.words import Json, folder_name, in_tokens
 
 REMEMBERED_VERSION = 1
 NEW_RULES = "# Instructions for coding agents\n\n## Build and test\n\n## Conventions\n"
@@ -70,8 +70,10 @@ def _agents(editor: Editor, params: object) -> list[Json]:
                 f"{in_tokens(launch_tokens(editor, target))} at launch" if editor.roots else "",
                 "in use" if target.agent in first - {DEFAULT_AGENT} else "",
                 target.agent,
+                f"{target.spec.version}, {target.spec.evidence}",
             ),
-            "detail": provenance(target.spec),
+            # With a second line for each, a laptop's picker would show half of the agents.
+            "detail": target.spec.caveat,
             "current": target == editor.agent,
         }
         for target in sorted(every_agent(), key=lambda target: target.agent not in first)

@@ -3,7 +3,9 @@
 from rulescope.api.items import subagents_of
 from rulescope.lsp.editor import Editor
 from rulescope.lsp.server import Server
-from rulescope.lsp.views.words import Json
+from rulescope.lsp.views.nodes import remarks
+from rulescope.lsp.views.strip import launch_tokens
+from rulescope.lsp.views.words import Json, in_tokens
 
 MAIN = "Main conversation"
 
@@ -34,7 +36,17 @@ def _choices(editor: Editor, params: object) -> list[Json]:
     labels = {each.name: each.label for each in subagents_of(editor.agent, editor.snapshot)}
     current, agent = editor.target.subagent, editor.agent.spec.name
     about = agent if labels else f"Rulescope knows of no subagent of {agent} here"
-    return [{"value": None, "label": MAIN, "description": about, "current": current is None}] + [
-        {"value": name, "label": name, "description": label, "current": name == current}
-        for name, label in labels.items()
+    return [
+        {
+            "value": name,
+            "label": MAIN if name is None else name,
+            "description": remarks(_rules_of(editor, name), label),
+            "current": name == current,
+        }
+        for name, label in [(None, about), *labels.items()]
     ]
+
+
+def _rules_of(editor: Editor, subagent: str | None) -> str:
+    tokens = launch_tokens(editor, editor.agent._replace(subagent=subagent))
+    return "no rules at launch" if tokens == "0" else f"{in_tokens(tokens)} of rules"

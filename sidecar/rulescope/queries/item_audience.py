@@ -57,7 +57,7 @@ def item_audience(snapshot: Snapshot, targets: Sequence[Target], path: str) -> l
     found = {target: _items_in(snapshot, target, path) for target in targets}
     # These agents may all be of those whose items are not modelled.
     of_others = (item for item in _of_any_agent(snapshot, path) if item.real_path == real)
-    if not (some := next(chain(*found.values(), of_others), None)):
+    if not next(chain(*found.values(), of_others), None):
         return []
     receptions = []
     for target, items in found.items():

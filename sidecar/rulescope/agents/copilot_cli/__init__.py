@@ -1,6 +1,6 @@
 """The spec of Copilot CLI."""
 
-from rulescope.agents.spec import ItemPlace, PlaceSpec, Spec
+from rulescope.agents.spec import ADD_DIR, ItemPlace, PlaceSpec, Spec
 from rulescope.formats.dialects import APPLY_TO, PATHS
 
 OWN, DOT_CLAUDE, GEMINI = ".github/copilot-instructions.md", ".claude/CLAUDE.md", "GEMINI.md"
@@ -28,6 +28,7 @@ SPEC = Spec(
         ItemPlace(".github/mcp.json", "mcp-server"),
     ),
     signs=(OWN, INSTRUCTIONS),
+    editor_settings=(ADD_DIR,),
     triggers=("read",),
     compaction="keeps",
     harness="Copilot",

@@ -76,18 +76,29 @@ def _wordings(groups: Mapping[str, Sequence[Verdict]], used: Collection[str]) ->
     others = [each for group in groups.values() for each in group if own and each.spec.id not in used]
     receivers = [each for each in others if each.when not in ("never", "unknown")]
     summary = [f"Also {len(receivers)} not in use{_query(receivers)}"] if receivers else []
-    for names in range(max(NAMES_SHOWN, len(used)), -1, -1):
-        yield [*(_title(when, group, names) for when, group in (own or groups).items()), *summary]
-    yield [*(f"{when}: {len(group)}{_query(group)}" for when, group in (own or groups).items()), *summary]
+    shown = list((own or groups).items())
+    for names in range(max(NAMES_SHOWN, len(used)), 0, -1):
+        yield [*(_title(when, group, names) for when, group in shown), *summary]
+    first, later = shown[0], [(_besides(when, shown[0][0]), group) for when, group in shown[1:]]
+    for names, has_cost in ((1, True), (0, True), (0, False)):
+        rest = (_title(when, group, names, has_cost=False) for when, group in later)
+        yield [_title(*first, names, has_cost=has_cost), *rest, *summary]
+    yield [*(f"{when}: {len(group)}{_query(group)}" for when, group in shown), *summary]
 
 
-def _title(when: str, group: Sequence[Verdict], most_names: int) -> str:
+def _besides(when: str, first: str) -> str:
+    """After "In every run", "In every run, cut at line 9" need only say "Cut at line 9"."""
+    rest = when.removeprefix(f"{first}, ")
+    return rest[0].upper() + rest[1:]
+
+
+def _title(when: str, group: Sequence[Verdict], most_names: int, *, has_cost: bool = True) -> str:
     names, rest = [each.spec.name + _query([each]) for each in group[:most_names]], group[most_names:]
     who = ", ".join(names) + (f" +{len(rest)}{_query(rest)}" if rest else "")
     if not names:
         who = counted(len(group), "agent") + _query(group)
     costs = [each.tokens for each in group if each.tokens is not None]
-    if not _has_cost(group[0]) or not costs:
+    if not (has_cost and _has_cost(group[0]) and costs):
         return f"{when}: {who}"
     amounts = "–".join(dict.fromkeys(short(end(costs)) for end in (min, max)))
     sign = "" if all(each.spec.exact for each in group) else "≈"

@@ -2,7 +2,7 @@
 
 from rulescope.api.item_queries import ItemCell, ItemRow
 from rulescope.api.queries import Column, Row, compare
-from rulescope.api.runs import Spec, every_agent, target_of
+from rulescope.api.runs import DEFAULT_AGENT, Spec, every_agent, target_of
 from rulescope.api.showing import has_items, title_of
 from rulescope.api.workspace import Snapshot
 from rulescope.core.items import CATEGORIES
@@ -39,10 +39,11 @@ def _matrix(moment: Moment, params: Json) -> Json:
     """The `Matrix` of extension/language/protocol.ts."""
     snapshot, workspace = moment.snapshot, moment.snapshot.workspace
     active = [workspace.locate(moment.active_file)] if moment.active_file else []
-    used = recipients.in_use(snapshot) if params.get("inUse") else ()
-    comparison = compare(
-        snapshot, [target_of(name) for name in used] or every_agent(), active, items=has_items(snapshot)
-    )
+    used = recipients.in_use(snapshot)
+    targets = sorted(every_agent(), key=lambda target: target.agent not in used)
+    if params.get("inUse") and used:
+        targets = list(map(target_of, used))
+    comparison = compare(snapshot, targets, active, items=has_items(snapshot))
     rows, specs = comparison.rows, [column.spec for column in comparison.columns]
     reading = f", after reading {workspace.label(active[0])}" if active else ". Open a file to see what it brings"
     differences = [
@@ -73,7 +74,7 @@ def _column(column: Column) -> Json:
         "tooltip": provenance(spec),
         "launch": or_more(cost(spec, column.tokens.launch), partial=column.partial),
         "touch": or_more(cost(spec, column.tokens.touch), partial=column.partial),
-        "items": or_more(cost(spec, column.tokens.items), partial=column.partial_items),
+        "items": or_more(cost(spec, column.tokens.items), partial=column.partial_items and spec.id != DEFAULT_AGENT),
     }
 
 
@@ -109,6 +110,8 @@ def _cell(snapshot: Snapshot, spec: Spec, rule: Rule) -> Json:
 
 def _item_cell(cell: ItemCell) -> Json:
     spec, item = cell.spec, cell.item
+    if spec.id == DEFAULT_AGENT:
+        return _verdict("skipped", Reason("other-agent", f"{spec.name} hands over rules alone."), "", [], [])
     if not item and cell.known:
         return _verdict("skipped", Reason("other-agent", f"{spec.name} does not look there."), "", [], [])
     if not item:

@@ -107,14 +107,16 @@ def _planned(moment: Moment, uri: str | None, adopt: bool) -> "tuple[Plan, Json]
 
     workspace = moment.snapshot.workspace
     path = workspace.locate((path_of(uri) if uri else moment.active_file) or workspace.cwd)
-    plan = plan_of(Snapshot(workspace, DiskReader()), (workspace.root_of(path) or workspace.root).path, adopt=adopt)
+    root = workspace.root_of(path) or workspace.root
+    plan = plan_of(Snapshot(workspace, DiskReader()), root.path, adopt=adopt)
     rows = report.rows(plan)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     lines = [*table, *([""] if table else []), *report.under_the_table(plan, "A sync will change")]
     # A patch need not be UTF-8, and the protocol must.
     text = "\n".join([*lines, "", plan.patch]).encode(errors="replace").decode()
-    return plan, {"text": text, "files": len(plan.changes), "canAdopt": plan.can_adopt, "adopts": adopt}
+    preview = {"text": text, "files": len(plan.changes), "canAdopt": plan.can_adopt, "adopts": adopt}
+    return plan, preview | {"folder": root.label if len(workspace.roots) > 1 else ""}
 
 
 def _require_current(moment: Moment, plan: "Plan") -> None:
