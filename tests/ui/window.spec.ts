@@ -38,6 +38,7 @@ test("several roots: labels, settings, a change of agent, its start folder and i
     await code.openFile("web/index.txt");
     await expect(code.chip).toHaveText(`${CHIP}web/CLAUDE.md`);
     await expect(code.panel.getByText("works in one folder: web, which holds the active file")).toBeVisible();
+    await code.panel.getByRole("button", { name: "Show the notes in full" }).click();
     await code.panel.getByRole("button", { name: "Add a folder" }).click();
     await code.picker.locator(".label-name").getByText("api").click();
     await code.picker.getByRole("button", { name: "OK" }).click();
