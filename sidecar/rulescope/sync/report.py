@@ -130,12 +130,5 @@ def as_json(plan: Plan, *, written: bool) -> dict[str, Any]:
         ],
         "written": written,
         "diff": plan.patch,
-        "tokens": [
-            {
-                "agent": cost.spec.id,
-                "launch": {"before": cost.launch[0], "after": cost.launch[1]},
-                "later": {"before": cost.later[0], "after": cost.later[1]},
-            }
-            for cost in plan.costs
-        ],
+        "tokens": [cost.as_json() for cost in plan.costs],
     }

@@ -94,7 +94,7 @@ class Loader:
         """Why a rule that is reached through a link is not followed to its target."""
         if rule.real == rule.path:
             return None
-        if self.settings.is_excluded(rule.path) or self.settings.is_excluded(rule.real):
+        if kind != "managed" and (self.settings.is_excluded(rule.path) or self.settings.is_excluded(rule.real)):
             return EXCLUDED
         folder = os.path.dirname(rule.path)
         targets = {rule.real, self.step.snapshot.real(folder)} - {folder}

@@ -33,6 +33,13 @@ class Cost(NamedTuple):
     launch: tuple[int, int]
     later: tuple[int, int]
 
+    def as_json(self) -> dict[str, object]:
+        return {
+            "agent": self.spec.id,
+            "launch": {"before": self.launch[0], "after": self.launch[1]},
+            "later": {"before": self.later[0], "after": self.later[1]},
+        }
+
 
 @dataclass
 class Plan:

@@ -178,8 +178,10 @@ class Skills:
         return reason is None
 
     def _override(self, found: Candidate) -> str:
-        """One for a name also holds for a nested skill that has been renamed after its folder."""
+        """One for a name also holds for a nested or added skill that has been renamed after its folder."""
         plain = found.name.rpartition(":")[2] if found.why.code == "nested" else found.name
+        if owner := _added_owner(found):
+            plain = found.name.removeprefix(f"{os.path.basename(owner)}:")
         return "" if found.why.code == "plugin" else str(self.overrides.get(found.name) or self.overrides.get(plain))
 
     def _entry(self, found: Candidate, aliases: dict[str | None, str], note: str = "") -> Entry:
