@@ -35,6 +35,17 @@
   agents: [gemini, codex]
   files: {AGENTS.md: "Weigh it.\n", .gemini/settings.json: "\xef\xbb\xbf{\"context\": {\"fileName\": \"NOTES.md\"}}\n"}
   changes: {.gemini/settings.json: "{\"context\": {\"fileName\": [\"NOTES.md\", \"AGENTS.md\"]}}\n"}
+- case: a setting that names another agent's file is served by the pointer there
+  agents: [claude, codex, gemini]
+  files: {CLAUDE.md: "Weigh it.\n", .gemini/settings.json: &to-claude '{"context": {"fileName": "CLAUDE.md"}}'}
+  changes: &pointed {AGENTS.md: "Weigh it.\n", CLAUDE.md: ["@AGENTS.md\n"]}
+  says: [always exact exact exact]
+- {case: so is Qwen Code's, agents: [claude, codex, qwen], files: {CLAUDE.md: "Weigh it.\n", .qwen/settings.json: *to-claude}, changes: *pointed, says: [always exact exact exact]}
+- case: a setting that names both files leaves no room for a pointer
+  agents: [claude, codex, gemini]
+  files: {CLAUDE.md: "Weigh it.\n", .gemini/settings.json: '{"context": {"fileName": ["CLAUDE.md", "AGENTS.md"]}}'}
+  changes: {AGENTS.md: "Weigh it.\n", CLAUDE.md: null}
+  says: [always exact exact exact, would give Gemini CLI the text twice]
 - case: a setting costs fewer tokens than a new pointer
   agents: [gemini, codex]
   files: {AGENTS.md: "Weigh it.\n"}
@@ -59,6 +70,11 @@
   changes:
     .cursor/rules/e2e.mdc: "---\nglobs: e2e/**,ci/run.yml\n---\nNever retry.\n"
     .claude/rules/e2e.md: ["paths:\n  - \"e2e/**\"\n  - \"ci/run.yml\"\n", "rulescope:copy v1"]
+- case: a header that is mended is reported
+  agents: [claude]
+  files: {.claude/rules/web.md: "---\nglobs: \"**/*.ts\"\n---\nType it.\n", a.ts: ""}
+  changes: {.claude/rules/web.md: ["paths:"]}
+  says: [Repaired its header, "-globs:", "+paths:"]
 - case: a rule that was written twice is kept once, with its description
   agents: [claude, cursor]
   files: {.claude/rules/python.md: *python, .cursor/rules/python.mdc: "---\ndescription: Style\nglobs: **/*.py\n---\nUse type hints.\n", a.py: ""}
@@ -186,6 +202,24 @@
   agents: *two
   files: {<<: *rule, .cursor/rules/python.mdc: "---\nglobs: **/*.py\n---\nUse no type hints.\n"}
   says: [It disagrees with, +Use no type hints.]
+- case: short lines that are nearly the same make two versions
+  agents: [claude, codex]
+  files: {CLAUDE.md: "# P\n\nUse npm.\nIndent with tabs.\nTests: jest.\n", AGENTS.md: "# P\n\nUse pnpm.\nIndent with spaces.\nTests: vitest.\n"}
+  says: [It disagrees with, +Use npm.]
+- {case: also in a folder, agents: [claude], files: {api/CLAUDE.md: "Use black.\n", api/AGENTS.md: "Never use black.\n"}, says: [It disagrees with]}
+- case: texts that are joined are to be read, and their near lines are shown
+  agents: [claude, codex]
+  files: {CLAUDE.md: "Use npm.\nSign every release.\n", AGENTS.md: "Use pnpm.\nWeigh each crate twice.\n"}
+  changes: {AGENTS.md: [Use npm., Use pnpm.], CLAUDE.md: ["@AGENTS.md"]}
+  says: [joins the texts of AGENTS.md and CLAUDE.md. Read it for contradictions., "< Use pnpm. > Use npm."]
+- case: one text with two scopes is to get the patterns of both
+  agents: *two
+  files: {.claude/rules/style.md: "---\npaths: web/*.py\n---\nUse black.\n", .cursor/rules/py.mdc: "---\nglobs: api/*.py\n---\nUse black.\n", api/a.py: "", web/a.py: ""}
+  says: [and another scope, Give one of them the patterns of both]
+- case: a title from a rule's name is spelled as its text spells it
+  agents: [codex, cursor]
+  files: {.cursor/rules/github_api.mdc: "---\nalwaysApply: true\n---\nCache what the GitHub API says.\n"}
+  changes: {.cursor/rules/github_api.mdc: null, AGENTS.md: ["# GitHub API\n"]}
 - case: two long texts with a section in common are not put in one file
   agents: *two
   files:
@@ -202,7 +236,14 @@
     CLAUDE.md: null
     AGENTS.md: "Weigh it.\n"
     .claude/commands/go.md: "Meet the goal in `AGENTS.md`.\n\nTell users to edit their CLAUDE.md.\n\nClaude Code reads CLAUDE.md.\n"
-  says: [but hook.sh and .claude/commands/go.md still name it]
+  says:
+    - "but hook.sh and .claude/commands/go.md still name it. A script or a setting that looks for it needs the new name. .claude/commands/go.md: A file's old name became AGENTS.md in 1 line."
+    - "-Meet the goal in `CLAUDE.md`. +Meet the goal in `AGENTS.md`. CLAUDE.md: Claude Code"
+- case: a path is mended for contributors, and not in history
+  agents: [codex, cursor]
+  files: {.cursor/rules/a.mdc: "---\nalwaysApply: true\n---\nSign tags.\n", CONTRIBUTING.md: "See `.cursor/rules/a.mdc`.\n", CHANGELOG.md: "Added `.cursor/rules/a.mdc`.\n"}
+  changes: {.cursor/rules/a.mdc: null, AGENTS.md: [Sign tags.], CONTRIBUTING.md: "See `AGENTS.md`.\n"}
+  says: [CHANGELOG.md still names it]
 - case: spaces round an import do not keep its text out
   agents: *pair
   files: {AGENTS.md: " @docs/git.md  \n", docs/git.md: "Rebase.\n"}

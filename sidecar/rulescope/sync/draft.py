@@ -18,19 +18,23 @@ from rulescope.workspace.ignored import is_ignored, left_out_by_git
 from rulescope.workspace.snapshot import Snapshot
 
 HOME = "AGENTS.md"
+# In the order of a report: first what needs a person, then what is only told.
 NoticeCode = Literal[
     "edited",
-    "disagree",
-    "kept",
-    "merged",
-    "deleted",
-    "not-in-use",
+    "new-error",
     "still-named",
     "personal",
-    "taken-over",
-    "repaired",
-    "new-error",
+    "not-in-use",
+    "disagree",
+    "mark",
+    "joined",
     "old-errors",
+    "reworded",
+    "deleted",
+    "taken-over",
+    "merged",
+    "kept",
+    "repaired",
 ]
 
 

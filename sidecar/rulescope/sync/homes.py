@@ -3,10 +3,12 @@
 import os
 import re
 from collections.abc import Collection, Sequence
+from itertools import combinations
 
 from rulescope.core import paths
+from rulescope.core.tokens import joined
 from rulescope.formats import guidance, intent, markdown, sync_marks
-from rulescope.sync import probe, routes, texts
+from rulescope.sync import probe, routes, texts, versions
 from rulescope.sync.draft import HOME, Act, Draft, Row, Setting, way
 from rulescope.sync.guides import Guide
 from rulescope.sync.survey import Survey
@@ -45,13 +47,17 @@ def _fill(draft: Draft, survey: Survey, folder: str, guides: Sequence[Guide]) ->
     if moving:
         is_replaced = present in survey.twins and survey.twins[present] in moving
         parts = ["" if is_replaced else _without_pointers(draft, home, text, here - {home})]
+        sources = [present] if present and parts[0].strip() else []
         for guide in sorted(moving, key=lambda guide: guide.is_rule):
             kept = survey.twins.get(guide)
             if not kept or kept.real not in here:
                 parts.append(_section(draft, guide, home, here, is_first=not any(map(str.strip, parts))))
+                sources += [guide] if parts[-1] else []
             draft.replaced.add(sync_marks.POINTER_ABOVE_SHARED)
             draft.files[guide.path], draft.moved[guide.path] = guide.own or None, paths.join(folder, HOME)
         text = texts.joined(*parts)
+        if sources[1:]:
+            _tell_of_joining(draft, home, sources)
     if not setting.obstacle(home) and present not in survey.rivals:
         text = _without_second_ways(draft, home, text, [guide for guide in staying if guide not in survey.rivals])
     if text.strip() or present:
@@ -60,6 +66,17 @@ def _fill(draft: Draft, survey: Survey, folder: str, guides: Sequence[Guide]) ->
         want = guides[0].want
         draft.rows.append(Row(paths.join(folder, HOME), "file", want, (home,), survey.dispute(present)))
     return [guide for guide in staying if _says_something(draft, guide, here)]
+
+
+def _tell_of_joining(draft: Draft, home: str, sources: Sequence[Guide]) -> None:
+    """No comparison of words finds every contradiction, so a person has to look."""
+    mains = (guide.text for guide in sources if not guide.is_rule)
+    written = {line.strip().lower(): line.strip() for guide in sources for line in guide.body.splitlines()}
+    pairs = [pair for both in combinations(mains, 2) for pair in versions.near_lines(*both)]
+    near = "".join(f"< {written.get(one, one)}\n> {written.get(other, other)}\n" for one, other in pairs)
+    names = joined([draft.setting.label(guide.path) for guide in sources])
+    hint = " These lines are nearly the same:" if near else ""
+    draft.tell("joined", home, f"It now joins the texts of {names}. Read it for contradictions.{hint}", near)
 
 
 def _without_second_ways(draft: Draft, home: str, text: str, staying: Sequence[Guide]) -> str:
@@ -71,6 +88,8 @@ def _without_second_ways(draft: Draft, home: str, text: str, staying: Sequence[G
             name = markdown.code_span(setting.label(rule.path))
             if draft.may(Act("mend", rule.path)):
                 lines[each.line] = f"- Read {name} before any work, unless you already have its text.\n"
+                why = "which gave an agent the text twice. It is now named in words"
+                draft.tell("repaired", home, f"Repaired the import of {setting.label(rule.path)}, {why}.")
     return draft.respelled(text, "".join(lines))
 
 
@@ -129,6 +148,11 @@ def _section(draft: Draft, guide: Guide, home: str, here: Collection[str], *, is
 
 def _title(guide: Guide) -> str:
     name = re.sub(r"[-_/]+", " ", guide.name).lstrip("0123456789 ") if guide.is_rule else ""
+    # A file's name has lost the capitals of "GitHub API", which its prose still has.
+    prose = " ".join(line.written for line in guidance.lines(guide.body) if line.kind == "prose")
+    words = re.findall(r"(?<![\w./`-])[^\W_]+(?![\w/`-]|\.\w)", prose)
+    spelled = {word.lower(): word for word in words if word[1:] != word[1:].lower() and word.lower() not in words}
+    name = " ".join(spelled.get(word, word) for word in name.split())
     return f"# {name[:1].upper()}{name[1:]}" if name else "# More instructions"
 
 

@@ -15,7 +15,7 @@ from rulescope.edits.changes import EditError, applied, changes_of
 from rulescope.edits.edit import Edit
 from rulescope.edits.objection import Objection
 from rulescope.edits.proof import Expectation, prove
-from rulescope.sync import copies, homes, imports, index, pointers, rules, skills, table, texts
+from rulescope.sync import copies, homes, imports, index, pointers, rules, skills, table, texts, versions
 from rulescope.sync.draft import Act, Draft, Row, Setting
 from rulescope.sync.survey import Survey
 from rulescope.workspace.snapshot import Snapshot
@@ -107,7 +107,7 @@ def _arrange(draft: Draft, survey: Survey) -> None:
                 Row(guide.path, "rule" if guide.is_rule else "file", guide.want, (guide.real,), only=guide.only)
             )
         if (rival := survey.rivals.get(guide)) and (rival in told or survey.rivals[rival] is not guide):
-            text = f"It disagrees with {label(rival.path)}, so both stay as they are. Keep one of the two."
+            text = versions.advice(guide, rival, label(rival.path))
             diff = texts.diff_of_versions(rival.text, guide.text, label(rival.path), label(guide.path))
             draft.tell("disagree", guide.path, text, diff)
         told.add(guide)

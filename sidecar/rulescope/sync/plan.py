@@ -34,7 +34,7 @@ from rulescope.workspace.snapshot import Snapshot
 # Moving a rule can change what the best layout is, so a layout is drafted on its own result until it stays.
 _MOST_ROUNDS = 5
 # The notices of what a round has done. The others are of what stays, and the last round gives those.
-_DONE = ("deleted", "repaired")
+_DONE = ("deleted", "joined", "repaired")
 _NEW_OPTIONS = (
     f"version = {VERSION}\n# The agents that `rulescope sync` serves. Some have no file of their own to show it.\n"
 )

@@ -224,16 +224,24 @@ class _Trial:
         """A folder's files as far as this agent can tell, with `text` for its AGENTS.md and for any version of that."""
         snapshot, home, changes = self.setting.snapshot, self.setting.home(folder), self._all_changes(ways, folder)
         found: dict[str, str | Link] = {home: text} if folder in self.folders else {}
-        for name in dict.fromkeys([HOME, *(name for name in target.spec.files if name in MAIN_FILES)]):
+        for name in dict.fromkeys([HOME, *MAIN_FILES]):
             path = paths.join(folder, name)
+            if not (path in changes or snapshot.is_link(path) or self.draft.exists(path)):
+                continue
+            if name != HOME and name not in target.spec.files and not self._is_set_to_read(target, name):
+                continue
             if path in changes:
                 found |= {path: content} if (content := changes[path]) else {}
             elif snapshot.is_link(path):
                 found[path] = Link(way(path, snapshot.real(path)))
                 found.setdefault(snapshot.real(path), self.setting.text(path))
-            elif path != home and self.draft.exists(path):
+            elif path != home:
                 found[path] = f"{text} {name}" if {path, home} <= self.disputed else self.draft.text(path)
         return found
+
+    def _is_set_to_read(self, target: Target, name: str) -> bool:
+        """Whether the repository's settings send an agent to a main file that is not one of its own."""
+        return bool(probe.arrivals(self.setting.snapshot, target, {paths.join(self.setting.root, name): probe.TEXT}))
 
     def _state(self, folder: str, name: str) -> str:
         draft, path = self.draft, paths.join(folder, name)

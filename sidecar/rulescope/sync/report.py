@@ -1,6 +1,6 @@
 """Words a plan, and gives it as JSON."""
 
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from rulescope.checks.repair.plan import cost_lines
 from rulescope.core.model import SCHEMA
@@ -36,9 +36,9 @@ def under_the_table(plan: Plan, verb: str) -> list[str]:
 
 
 def notices(plan: Plan, only: NoticeCode | None = None) -> list[str]:
-    """An edit that is about to be lost from sight comes first."""
+    """Those that need a person come first."""
     found = []
-    for notice in sorted(plan.notices, key=lambda each: each.code != "edited"):
+    for notice in sorted(plan.notices, key=lambda each: get_args(NoticeCode).index(each.code)):
         if only in (None, notice.code):
             diff = [f"    {line}" for line in _cut(notice.diff.splitlines(), "line")]
             found.append("\n".join([" ".join(f"{plan.first.label(notice.path)}: {notice.text}".split("\n")), *diff]))

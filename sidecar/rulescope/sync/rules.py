@@ -80,6 +80,13 @@ def _pass_description(draft: Draft, twin: Guide, home: str) -> None:
         # A line that one agent's lenient parser takes can make another drop the whole header.
         if not parse_yaml(described).error and "---" not in described and draft.may(Act("mend", home)):
             draft.files[home] = text.replace("---\n", f"---\n{described}", 1)
+            why = f"which lacked the description that {draft.setting.label(twin.path)} has for the same text"
+            _tell_of_header(draft, home, text, why)
+
+
+def _tell_of_header(draft: Draft, path: str, old: str, why: str) -> None:
+    label = draft.setting.label(path)
+    draft.tell("repaired", path, f"Repaired its header, {why}.", texts.diff(old, draft.text(path), label, label))
 
 
 def _home(draft: Draft, survey: Survey, guide: Guide) -> str:
@@ -105,6 +112,7 @@ def _home(draft: Draft, survey: Survey, guide: Guide) -> str:
         mended = dialects_of(guide.place.name)[0].rescoped(guide.text, guide.want.patterns)
         if patterns.is_read(setting, guide, mended) and draft.may(Act("mend", guide.path)):
             draft.files[guide.path] = mended
+            _tell_of_header(draft, guide.path, guide.text, "whose patterns its agent did not read as they are meant")
     return guide.path
 
 

@@ -17,6 +17,8 @@ _SHARE = 0.5
 _MANY_LINES = 10
 # Two lines are versions of one if this part of their words is the same, and they have enough words to tell.
 _ALIKE, _FEWEST_WORDS = 0.7, 3
+# Shorter lines are compared by their letters, of which unrelated ones share more.
+_ALIKE_IN_LETTERS = 0.75
 # Two files for a whole folder that share this many headings cover the same ground.
 _HEADINGS = 3
 # A line that more files hold comes from a template, and more lines than this are not compared word by word.
@@ -80,6 +82,16 @@ def _adds_nothing(part: Guide, whole: Guide) -> bool:
     return all(any(each.wording == line.wording and each.is_placed_like(line) for each in theirs) for line in ours)
 
 
+def advice(guide: Guide, rival: Guide, name: str) -> str:
+    """What a person can do about two versions. Keeping either as it is would lose the other's scope."""
+    if guide.want.mode == rival.want.mode and _patterns(guide) == _patterns(rival):
+        return f"It disagrees with {name}, so both stay as they are. Keep one of the two."
+    is_same = substance(guide.text) == substance(rival.text)
+    what = f"It has the text of {name} and another scope" if is_same else f"It disagrees with {name}, in scope too"
+    how = "the patterns of both" if guide.want.mode == rival.want.mode else "the scope that you mean"
+    return f"{what}, so both stay as they are. Give one of them {how}, and delete the other."
+
+
 def _patterns(guide: Guide) -> set[str]:
     return set(expand_braces(guide.want.patterns))
 
@@ -97,8 +109,15 @@ def _disagree(one: Guide, other: Guide) -> bool:
     headings = Counter(wording for guide in (one, other) for wording in _headings(guide))
     if sum(times > 1 for times in headings.values()) >= _HEADINGS:
         return True
+    pairs = near_lines(one.text, other.text)
+    return shared + max(sum(map(len, {pair[side] for pair in pairs})) for side in (0, 1)) >= enough
+
+
+def near_lines(one: str, other: str) -> list[tuple[str, str]]:
+    """The lines of two texts that are nearly the same, in lower case."""
+    ours, theirs = substance(one), substance(other)
     pairs = product(ours - theirs, theirs - ours) if len(ours) * len(theirs) <= _MOST_PAIRS else ()
-    return shared + sum(map(len, {line for line, other in pairs if _are_alike(line, other)})) >= enough
+    return sorted(pair for pair in pairs if _are_alike(*pair))
 
 
 def _headings(guide: Guide) -> set[str]:
@@ -107,4 +126,10 @@ def _headings(guide: Guide) -> set[str]:
 
 def _are_alike(one: str, other: str) -> bool:
     ours, theirs = (line.lstrip("-*+ ").split() for line in (one, other))
-    return min(len(ours), len(theirs)) > _FEWEST_WORDS and SequenceMatcher(None, ours, theirs).ratio() >= _ALIKE
+    if set(ours).isdisjoint(theirs):
+        return False
+    if min(len(ours), len(theirs)) > _FEWEST_WORDS:
+        matcher, least = SequenceMatcher(None, ours, theirs), _ALIKE
+    else:
+        matcher, least = SequenceMatcher(None, " ".join(ours), " ".join(theirs)), _ALIKE_IN_LETTERS
+    return matcher.real_quick_ratio() >= least and matcher.ratio() >= least
