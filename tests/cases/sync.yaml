@@ -69,7 +69,7 @@
   files: {.cursor/rules/e2e.mdc: "---\nglobs: [\"e2e/**\", \"ci/run.yml\"]\n---\nNever retry.\n", e2e/a.ts: "", ci/run.yml: ""}
   changes:
     .cursor/rules/e2e.mdc: "---\nglobs: e2e/**,ci/run.yml\n---\nNever retry.\n"
-    .claude/rules/e2e.md: ["paths:\n  - \"e2e/**\"\n  - \"ci/run.yml\"\n", "rulescope:copy v1"]
+    .claude/rules/e2e.md: ["paths:\n  - \"e2e/**/*\"\n  - \"ci/run.yml\"\n", "rulescope:copy v1"]
 - case: a header that is mended is reported
   agents: [claude]
   files: {.claude/rules/web.md: "---\nglobs: \"**/*.ts\"\n---\nType it.\n", a.ts: ""}
@@ -89,6 +89,37 @@
   files: {AGENTS.md: "Weigh it.\n", api/AGENTS.md: "Version it.\n\n@notes.md\n", api/notes.md: "Never rename a route.\n"}
   changes: {AGENTS.md: [api/AGENTS.md], api/AGENTS.md: [Never rename], .qwen/rules/api.md: [Version it., Never rename]}
   says: [api/notes.md api/ indexed exact]
+- case: a mention that does not say when to read a rule is no index
+  agents: [codex, cursor]
+  files:
+    AGENTS.md: "Do not read .cursor/rules/a.mdc for `a.py`.\n\nThe team owns api/AGENTS.md.\n"
+    .cursor/rules/a.mdc: &for-a "---\nglobs: a.py\n---\nType it.\n"
+    api/AGENTS.md: "Version it.\n"
+    a.py: ""
+  changes: {AGENTS.md: ["matching `a.py`: `.cursor/rules/a.mdc`", "holds it: `api/AGENTS.md`"]}
+- case: but one that does is
+  agents: [codex, cursor]
+  files:
+    AGENTS.md: "| `a.py` | `.cursor/rules/a.mdc` |\n\nBefore you edit `api/`, read api/AGENTS.md.\n"
+    .cursor/rules/a.mdc: *for-a
+    api/AGENTS.md: "Version it.\n"
+    a.py: ""
+  says: [a.py indexed, api/ indexed]
+- case: a copy's patterns hold for files that are yet to come
+  agents: [claude, cursor]
+  files: {.cursor/rules/p.mdc: "---\nglobs: *.py\n---\nType it.\n", .cursor/rules/s.mdc: "---\nglobs: src/**\n---\nTest it.\n", a.py: "", src/a.c: ""}
+  then: {sub/x.py: "", sub/src/b.c: ""}
+  flags: [--check]
+- case: a cell that is not certain is marked
+  agents: [claude, cursor]
+  files: {.claude/rules/a.md: "---\npaths: [\"src/**/*.ts\", \"!src/gen/**\"]\n---\nType it.\n", src/a.ts: "", src/gen/b.ts: ""}
+  changes: {.cursor/rules/a.mdc: [Type it.]}
+  says: ["exact exact?", "? Not certain"]
+- case: an import that is not put in place has its reason
+  agents: [claude, codex]
+  files: {AGENTS.md: "@docs/a.md\n\n@docs/c.md\n", docs/a.md: "Follow [the guide](b.md).\n", docs/b.md: "Sign it.\n", docs/c.md: "Tag it.\n\n@b.md\n", CLAUDE.md: "@AGENTS.md\n"}
+  changes: {AGENTS.md: ["`docs/a.md`, `docs/c.md`"]}
+  says: ["docs/a.md: Its text is not put in AGENTS.md, since", "docs/c.md: Its text is not put in AGENTS.md, since it has imports"]
 - case: a rule on request stays so
   agents: [codex, cursor]
   files: {.cursor/rules/db.mdc: "---\ndescription: Writing migrations\nalwaysApply: false\n---\nNever drop a column.\n"}
@@ -118,7 +149,7 @@
   agents: [claude, codex, copilot-cli, opencode]
   files: &skill {AGENTS.md: "Weigh it.\n", .claude/skills/ship/SKILL.md: &ship "---\nname: ship\ndescription: Ships a release.\n---\nTag it.\n"}
   changes: {.agents/skills/ship/SKILL.md: ["description: Ships a release.", "kept in `.claude/skills/ship/SKILL.md`"]}
-  says: ["skill exact exact exact exact"]
+  says: ["skill exact exact exact? exact"]
 - {case: an edit to a skill's body needs no sync, agents: *pair, files: *skill, then: {.claude/skills/ship/SKILL.md: [Tag, Sign]}, flags: [--check]}
 - {case: a skill's pointer goes with it, agents: *pair, files: *skill, then: {.claude/skills/ship/SKILL.md: null}, changes: {.agents/skills/ship/SKILL.md: null}}
 - case: a skill that was copied by hand is kept once
@@ -182,7 +213,7 @@
   then: *edited
   flags: [--adopt]
   changes: {.claude/rules/python.md: [Use type stubs.], .cursor/rules/python.mdc: [Use type stubs.]}
-- {case: both are edited, agents: *two, files: *rule, then: {<<: *edited, .claude/rules/python.md: [Use, Add]}, flags: [--adopt], says: [by hand]}
+- {case: both are edited, agents: *two, files: *rule, then: {<<: *edited, .claude/rules/python.md: [Use, Add]}, flags: [--adopt], says: [by hand, "only in the source: Add type hints. only here: Use type stubs."]}
 - {case: two edits are not chosen between, agents: [claude, cursor, qwen], files: *rule, then: {<<: *edited, .qwen/rules/python.md: [hints, tests]}, flags: [--adopt], says: [edited in different ways]}
 - {case: an edited copy outlives its source, agents: *two, files: *rule, then: {<<: *edited, .claude/rules/python.md: null}, says: [has lost its source]}
 - {case: a copy checked out with CRLF is in sync, agents: *two, files: *rule, then: {.cursor/rules/python.mdc: ["\n", "\r\n"]}, flags: [--check]}
@@ -281,6 +312,16 @@
   changes: {AGENTS.md: "Weigh it.\n", CLAUDE.md: "@AGENTS.md\n\n<!-- rulescope:only claude -->\nUse plan mode.\n"}
   says: [exact withheld]
 - {case: so does text beside a pointer, agents: *pair, files: {AGENTS.md: "Weigh it.\n", CLAUDE.md: "@AGENTS.md\n\nUse plan mode.\n"}, says: [exact withheld]}
+- case: a mark in AGENTS.md keeps nothing from another agent
+  agents: *pair
+  files: {AGENTS.md: "Weigh it.\n\n<!-- rulescope:only claude -->\nUse plan mode.\n<!-- rulescope:end -->\n", CLAUDE.md: "@AGENTS.md\n"}
+  says: [always exact not possible, Its rulescope:only mark does nothing]
+- case: nor does a mark end within a rule or a skill
+  agents: *pair
+  files:
+    .claude/rules/a.md: "Sign it.\n<!-- rulescope:only claude -->\nPlan.\n<!-- rulescope:end -->\nPush it.\n"
+    .claude/skills/ship/SKILL.md: "---\nname: ship\ndescription: Ships.\n---\n<!-- rulescope:only claude -->\nPlan.\n<!-- rulescope:end -->\nTag it.\n"
+  says: ["a.md: Its rulescope:end mark does nothing", "SKILL.md: Its rulescope:end mark does nothing"]
 - {case: an agent that is not known, files: {CLAUDE.md: "<!-- rulescope:only cluade -->\nPlan.\n"}, status: 2, says: ["CLAUDE.md:1", "'claude'"]}
 - case: rulesync is refused
   agents: *pair

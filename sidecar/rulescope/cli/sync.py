@@ -50,7 +50,9 @@ def run(arguments: argparse.Namespace) -> int:
 def _print(planned: Plan, verb: str) -> None:
     if rows := report.rows(planned):
         heading, *rest = rows
-        styled: list[list[Cell]] = [[*row[:2], *((cell, _STYLES[cell]) for cell in row[2:])] for row in rest]
+        styled: list[list[Cell]] = [
+            [*row[:2], *((cell, _STYLES[cell.removesuffix(report.DOUBT)]) for cell in row[2:])] for row in rest
+        ]
         print_rows([[(name, "bold") for name in heading], *styled], indent=0, narrowest=0)
         print_line()
     _print_lines(report.under_the_table(planned, verb))

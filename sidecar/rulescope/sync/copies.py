@@ -63,15 +63,31 @@ def _lives_on(draft: Draft, copy: str) -> bool:
     return any(body in draft.text(row.path) for row in draft.rows)
 
 
-def offer(draft: Draft, path: str, source: str, written: str, edited: str, *, is_current: bool, discard: str) -> None:
-    """Tells of an edit to what sync wrote. It can be taken back only to a source that has not changed since."""
+def offer(
+    draft: Draft,
+    path: str,
+    source: str,
+    written: str,
+    edited: str,
+    *,
+    has_moved_on: bool,
+    discard: str,
+    fits: bool = True,
+) -> None:
+    """Tells of an edit to what sync wrote. It can be taken back only if it `fits` a source that is still as it was."""
     label = draft.setting.label(source)
-    if is_current:
+    diff = texts.diff(written, edited, label, draft.setting.label(path))
+    if has_moved_on:
+        # The text that both began with is not kept, so there is no telling which side added or dropped a line.
+        sides = {"-": "only in the source: ", "+": "only here: "}
+        diff = "".join(f"{sides[line[0]]}{line[1:]}\n" for line in diff.split("\n")[2:] if line[:1] in sides)
+        text = f"Text from {label} has been edited here, and that file has changed too. Make the edit there by hand."
+    elif fits:
         draft.adoptions.append(Adoption(source, written, edited))
         text = f"Text from {label} has been edited here. `rulescope sync --adopt` moves the edit there."
     else:
         text = f"Text from {label} has been edited here, in a way that cannot be moved there. Make the edit by hand."
-    draft.tell("edited", path, f"{text} {discard}", texts.diff(written, edited, label, draft.setting.label(path)))
+    draft.tell("edited", path, f"{text} {discard}", diff)
 
 
 def _tell_of_edit(draft: Draft, path: str, mark: Mark, wanted: str, source: str, is_pointer: bool) -> None:
@@ -79,9 +95,10 @@ def _tell_of_edit(draft: Draft, path: str, mark: Mark, wanted: str, source: str,
     sums = [
         each.partition("-") for each in (mark.sum, sync_marks.sums_of_copy(wanted), sync_marks.sums_of_copy(edited))
     ]
-    (old_body, _, old_header), (source_body, _, _), (_, _, new_header) = sums
+    (old_body, _, old_header), (source_body, _, source_header), (_, _, new_header) = sums
     if old_header == new_header:
         wanted, edited = intent.body(wanted), intent.body(edited)
     # A pointer has none of its source's lines, so there is no telling where an edit belongs.
-    is_current = old_body == source_body and old_header == new_header and not is_pointer
-    offer(draft, path, source, wanted, edited, is_current=is_current, discard=_DISCARD)
+    fits = old_header == new_header and not is_pointer
+    has_moved_on = old_body != source_body or old_header not in (source_header, new_header)
+    offer(draft, path, source, wanted, edited, has_moved_on=has_moved_on, discard=_DISCARD, fits=fits)

@@ -76,6 +76,8 @@ class Row(NamedTuple):
     # Why an agent that does not get it may not be sent to it either, and the agents that it is for if not all.
     barred: str = ""
     only: tuple[str, ...] | None = None
+    # For each part that is marked in a file which cannot be taken apart, the agents that it names.
+    parts_for: tuple[tuple[str, ...], ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -123,12 +123,12 @@ def require_known(setting: Setting, path: str, text: str) -> None:
         where = f"{setting.label(path)}:{mark.line + 1}"
         if mark.version > sync_marks.VERSION:
             raise UsageError(f"{where}: a newer Rulescope wrote this mark (v{mark.version}); update Rulescope")
-        for name in _named(mark) if mark.kind == "only" else ():
+        for name in named(mark) if mark.kind == "only" else ():
             if name not in agents.IDS:
                 raise UsageError(f"{where}: {unknown('agent', name, agents.IDS)}")
 
 
-def _named(mark: sync_marks.Mark) -> tuple[str, ...]:
+def named(mark: sync_marks.Mark) -> tuple[str, ...]:
     return tuple(mark.rest.lower().replace(",", " ").split())
 
 
@@ -150,7 +150,7 @@ def _main(setting: Setting, place: Place, text: str) -> Guide:
     # What stands beside a pointer to AGENTS.md is an addition to that, for the agent whose file this is.
     points = any(each.target == home for each in texts.imports(setting, place.path, text))
     if points or any(guidance.is_signpost(line.written, [HOME]) for line in guidance.lines(text)):
-        return Guide(place, real, "", want, text, (mark and _named(mark)) or readers)
+        return Guide(place, real, "", want, text, (mark and named(mark)) or readers)
     if not mark:
         return Guide(place, real, text, want)
     ends = (each.line + 1 for each in sync_marks.marks(text) if each.kind == "end" and each.line > mark.line)
@@ -158,7 +158,7 @@ def _main(setting: Setting, place: Place, text: str) -> Guide:
     is_one_part = sum(each.kind == "only" for each in sync_marks.marks(text)) == 1
     start, end = (mark.line, next(ends, len(lines))) if is_one_part else (0, len(lines))
     shared = texts.joined("".join(lines[:start]), "".join(lines[end:]))
-    return Guide(place, real, shared, want, "".join(lines[start:end]), _named(mark) or readers)
+    return Guide(place, real, shared, want, "".join(lines[start:end]), named(mark) or readers)
 
 
 def _is_pointer(line: str) -> bool:
@@ -197,5 +197,5 @@ def _rule(setting: Setting, place: Place, text: str) -> Guide | None:
     guide = Guide(place, snapshot.real(place.path), text, want, is_misread=want.mode == "paths" and not scoped)
     mark = sync_marks.first(text, "only")
     if mark or any(entry.name == "excludeagent" for header in intent.headers(text) for entry in header.entries):
-        return replace(guide, text="", own=text, only=(mark and _named(mark)) or tuple(each.agent for each in owners))
+        return replace(guide, text="", own=text, only=(mark and named(mark)) or tuple(each.agent for each in owners))
     return guide

@@ -22,7 +22,10 @@ def expand(draft: Draft) -> None:
                 continue
             seen.add(each.target)
             carriers: tuple[str, ...] = (each.target,)
-            if _is_worth_inlining(draft, home, each) and draft.may(Act("inline", each.target), home):
+            act, is_wanted = Act("inline", each.target), _is_worth_inlining(draft, each)
+            if is_wanted and (why := _hindrance(draft, home, each.target)):
+                draft.tell("kept", each.target, f"Its text is not put in {setting.label(home)}, since {why}.")
+            elif is_wanted and draft.may(act, home):
                 lines[each.line] = sync_marks.as_block("import", _inlined(draft, home, each.target), each.name)
                 draft.replaced.add(f"@{each.name}")
                 carriers = (each.target, home)
@@ -45,20 +48,29 @@ def _inlined(draft: Draft, home: str, source: str) -> str:
     return texts.moved(draft.setting, intent.body(draft.setting.text(source)), source, home, may_import=False)
 
 
-def _is_worth_inlining(draft: Draft, home: str, imported: texts.Imported) -> bool:
+def _is_worth_inlining(draft: Draft, imported: texts.Imported) -> bool:
     """Anything but a plain document on a line of its own is left to the index."""
     setting, source = draft.setting, imported.target
-    text = setting.text(source)
     if not imported.is_alone or not source.endswith(_PROSE) or discovery.known_place(source):
-        return False
-    if setting.snapshot.read(source).flaw or not text.strip() or any(texts.imports(setting, source, text)):
-        return False
-    # A mark in the text, or a fence that it leaves open, would hide where the block ends.
-    if [mark.kind for mark in sync_marks.marks(sync_marks.as_block("import", text, ""))] != ["import", "end"]:
         return False
     top = os.path.join(setting.root, HOME)
     is_needed = not all(probe.follows_imports(setting.snapshot, target, top) for target in setting.targets)
-    return is_needed and not setting.obstacle(home)
+    return is_needed and bool(setting.text(source).strip())
+
+
+def _hindrance(draft: Draft, home: str, source: str) -> str:
+    """Why a document cannot stand in the place of its import, if it cannot."""
+    setting, text = draft.setting, draft.setting.text(source)
+    if setting.snapshot.read(source).flaw:
+        return "it is not UTF-8 text"
+    if any(texts.imports(setting, source, text)):
+        return "it has imports of its own"
+    if [mark.kind for mark in sync_marks.marks(sync_marks.as_block("import", text, ""))] != ["import", "end"]:
+        return "a mark or an open block of code in it would hide where it ends"
+    if why := draft.held.get(Act("inline", source)):
+        is_respelled = _inlined(draft, home, source) != intent.body(text)
+        return f"its links or @ words would have to change, and {why}" if is_respelled else why
+    return setting.obstacle(home)
 
 
 def _review(draft: Draft, home: str) -> None:
@@ -83,7 +95,7 @@ def _review(draft: Draft, home: str) -> None:
             continue
         is_current = block.mark.sum == sync_marks.sum_of(wanted)
         discard = f"To drop the edit, put the line @{block.mark.source} in the place of the marked text."
-        copies.offer(draft, home, source, wanted, block.text, is_current=is_current, discard=discard)
+        copies.offer(draft, home, source, wanted, block.text, has_moved_on=not is_current, discard=discard)
 
 
 def _collapsed(text: str, old: blocks.Block) -> str:

@@ -7,8 +7,7 @@ from rulescope.analysis.reach import Reach
 from rulescope.checks.layout.index import own_lines
 from rulescope.core import paths
 from rulescope.formats import markdown, sync_marks
-from rulescope.formats.markdown import code_span
-from rulescope.sync import blocks, patterns, table, texts
+from rulescope.sync import blocks, cues, patterns, table, texts
 from rulescope.sync.draft import HOME, Act, Draft, Row
 
 _LEAD = (
@@ -71,7 +70,7 @@ def _block(text: str) -> blocks.Block | None:
 
 def _is_wanted(draft: Draft, row: Row, reaches: Sequence[Reach], by_hand: str) -> bool:
     setting = draft.setting
-    if row.path == paths.join(setting.root, HOME) or table.is_named(setting.label(row.path), by_hand):
+    if row.path == paths.join(setting.root, HOME) or cues.is_told(row, by_hand, setting.root, setting.label):
         return False
     return any(table.needs_index(row, each) for each in reaches) and not patterns.is_dead(setting.snapshot, row.want)
 
@@ -91,30 +90,5 @@ def _placed(draft: Draft, home: str, text: str, index: str) -> str:
 def _rendered(draft: Draft, rows: Sequence[Row]) -> str:
     label, cases = draft.setting.label, dict[str, list[str]]()
     for row in sorted(rows, key=lambda row: (_ORDER.index(row.want.mode), label(row.path))):
-        cases.setdefault(_case(draft, row), []).append(_code(label(row.path)))
+        cases.setdefault(cues.case(row, draft.setting.root, label), []).append(cues.code(label(row.path)))
     return _LEAD + "".join(f"- {case}: {', '.join(names)}\n" for case, names in cases.items())
-
-
-def _case(draft: Draft, row: Row) -> str:
-    want = row.want
-    folder = _code(f"{draft.setting.label(want.base)}/")
-    within = "" if want.base == draft.setting.root else f" in {folder}"
-    match want.mode:
-        case "always":
-            return "Before any work"
-        case "folder" if row.path == paths.join(want.base, HOME):
-            # A monorepo has hundreds, and every run pays for the list.
-            return "For work in the folder that holds it"
-        case "folder":
-            return f"For work in {folder}"
-        case "paths":
-            return f"For files{within} matching {', '.join(map(_code, want.patterns))}"
-    # No word of a description may be taken for an import or a comment.
-    topic = re.sub(
-        r"`[^`]*`|\S*(?:@|<!--)\S*", lambda word: word[0] if word[0][0] == "`" else _code(word[0]), want.description
-    )
-    return f"When relevant{within} ({topic.rstrip('.')})" if topic else f"When its name fits the task{within}"
-
-
-def _code(text: str) -> str:
-    return code_span(" ".join(text.splitlines()))

@@ -15,7 +15,7 @@ from rulescope.edits.changes import EditError, applied, changes_of
 from rulescope.edits.edit import Edit
 from rulescope.edits.objection import Objection
 from rulescope.edits.proof import Expectation, prove
-from rulescope.sync import copies, homes, imports, index, pointers, rules, skills, table, texts, versions
+from rulescope.sync import copies, homes, idle_marks, imports, index, pointers, rules, skills, table, texts, versions
 from rulescope.sync.draft import Act, Draft, Row, Setting
 from rulescope.sync.survey import Survey
 from rulescope.workspace.snapshot import Snapshot
@@ -78,6 +78,8 @@ def _attempt(survey: Survey, held: dict[Act, str]) -> tuple[Layout, list[Objecti
     setting = survey.setting
     _arrange(draft := Draft(setting, held), survey)
     by_name = skills.share(draft)
+    for skill in (each for same in by_name.values() for each in same):
+        idle_marks.in_rule_or_skill(draft, skill.path, setting.text(skill.path))
     index.keep(draft)
     unindexed = index.write(draft, reaches(setting, _after(setting.snapshot, draft.edits())))
     edits = draft.edits()
@@ -100,8 +102,11 @@ def _arrange(draft: Draft, survey: Survey) -> None:
     imports.add_rows(draft)
     rules.copy_folders(draft, survey, pointers.connect(draft, survey))
     copies.sweep(draft, survey.copies)
+    idle_marks.in_shared_files(draft)
     label, told = draft.setting.label, set()
     for guide in survey.guides:
+        if guide.is_rule:
+            idle_marks.in_rule_or_skill(draft, guide.path, guide.own)
         if guide.own and pointers.says_more(draft.text(guide.path)):
             draft.rows.append(
                 Row(guide.path, "rule" if guide.is_rule else "file", guide.want, (guide.real,), only=guide.only)

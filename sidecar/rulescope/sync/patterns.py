@@ -62,16 +62,18 @@ def spelled(setting: Setting, want: Scope, folder: str) -> tuple[str, ...] | Non
     """Patterns for a rule in one of the root's folders that match the files which `want` covers, if there are any.
 
     They are to hold for all the recorded agents that read the folder, or at least for the one whose folder it is.
+    The files that exist have a say only where no spelling also holds for those that may be added.
     """
     owner = owners_of(folder, setting.targets)[0]
     readers = [each for each in setting.targets if folder in each.spec.folders and each.spec.evidence != "documented"]
     with suppress(LimitError):
         written = _from_the_root(setting.root, want)
         for judges in dict.fromkeys([tuple(dict.fromkeys([owner, *readers])), (owner,)]):
-            for patterns in _spellings(setting, want, folder, judges, written):
-                scopes = [_reading(setting, judge, folder, patterns) for judge in judges]
-                if all(scope and _is_same(setting.snapshot, want, scope) for scope in scopes):
-                    return patterns
+            for made_up in (_may_be_added(setting.root, want), ()):
+                for patterns in _spellings(setting, want, folder, judges, written, made_up):
+                    scopes = (_reading(setting, judge, folder, patterns) for judge in judges)
+                    if all(scope and _is_same(setting.snapshot, want, scope, made_up) for scope in scopes):
+                        return patterns
     return None
 
 
@@ -85,7 +87,12 @@ def _from_the_root(root: str, want: Scope) -> tuple[str, ...]:
 
 
 def _spellings(
-    setting: Setting, want: Scope, folder: str, judges: Sequence[Target], written: tuple[str, ...]
+    setting: Setting,
+    want: Scope,
+    folder: str,
+    judges: Sequence[Target],
+    written: tuple[str, ...],
+    made_up: Sequence[str],
 ) -> Iterator[tuple[str, ...]]:
     """The patterns as they are, unless an agent has doubts of them; then each in the first forms that fit."""
     is_doubted = any(scope and scope.doubt for scope in (_reading(setting, each, folder, written) for each in judges))
@@ -97,11 +104,20 @@ def _spellings(
         setting.snapshot,
         "" if want.base == setting.root else paths.relative(want.base, setting.root) + "/",
     )
-    missing = {*filter(want.covers, _instances(want)), *search.matching(snapshot, want.base, want.glob)}
+    missing = set(filter(want.covers, made_up or _instances(want)))
+    missing.update(() if made_up else search.matching(snapshot, want.base, want.glob))
+
+    def is_too_wide(scope: Scope) -> bool:
+        if made_up:
+            return any(scope.covers(path) and not want.covers(path) for path in made_up)
+        return bool(stray(snapshot, scope, want))
+
     chosen = []
     for form in dict.fromkeys(form for pattern in plain for form in _forms(pattern, lead)):
+        if not missing:
+            break
         scopes = [_reading(setting, judge, folder, (form,)) for judge in judges]
-        fitting = [each for each in scopes if each and each.mode == "paths" and not stray(snapshot, each, want)]
+        fitting = [each for each in scopes if each and each.mode == "paths" and not is_too_wide(each)]
         gained = {path for path in missing if all(each.covers(path) for each in fitting)}
         if gained and len(fitting) == len(scopes):
             chosen.append(form)
@@ -128,9 +144,11 @@ def _reading(setting: Setting, target: Target, folder: str, patterns: Sequence[s
     return replace(found, text="") if isinstance(found, Scope) else None
 
 
-def _is_same(snapshot: Snapshot, want: Scope, scope: Scope) -> bool:
-    """On the files that are there, and on those that the patterns are plainly meant for."""
+def _is_same(snapshot: Snapshot, want: Scope, scope: Scope, made_up: Sequence[str]) -> bool:
+    """On the files that are there, on those that the patterns are plainly meant for, and on the made-up ones."""
     if scope.mode != "paths" or any(want.covers(path) and not scope.covers(path) for path in _instances(want)):
+        return False
+    if any(want.covers(path) != scope.covers(path) for path in made_up):
         return False
     return not stray(snapshot, want, scope) and not stray(snapshot, scope, want)
 
@@ -138,6 +156,16 @@ def _is_same(snapshot: Snapshot, want: Scope, scope: Scope) -> bool:
 def _instances(scope: Scope) -> list[str]:
     """A shallow and a deep path for each pattern, as its author would expect them to match."""
     return [paths.join(scope.base, name) for name in _names(scope.patterns or ("**",))]
+
+
+def _may_be_added(root: str, scope: Scope) -> list[str]:
+    """Paths that show where each pattern is anchored. Hidden ones are left out: few dialects can agree on those."""
+    found = []
+    for path in _instances(scope):
+        folder, _, last = paths.relative(path, root).rpartition("/")
+        near = (f"other/{folder}/{last}", f"{folder}/other/{last}")
+        found += [path, *(paths.join(root, each.lstrip("/")) for each in near)]
+    return found
 
 
 def _look_alikes(scope: Scope) -> Iterator[str]:

@@ -8,18 +8,19 @@ from rulescope.core.tokens import counted, joined
 from rulescope.edits.changes import Change
 from rulescope.sync.draft import NoticeCode
 from rulescope.sync.plan import Plan
-from rulescope.sync.table import Line
+from rulescope.sync.table import Cell, Line
 
 # More rows of one kind and outcome than this are folded into one, and a longer diff or list is cut.
 _MOST_ALIKE, _MOST_LINES = 12, 20
 _WIDEST_WHEN = 30
+DOUBT = "?"
 
 
 def rows(plan: Plan) -> list[list[str]]:
     """The table under its heading; nothing if there is no guidance."""
     alike: dict[tuple[str, ...], list[Line]] = {}
     for line in plan.lines:
-        alike.setdefault((line.kind, line.want.mode, *(cell.result for cell in line.cells.values())), []).append(line)
+        alike.setdefault((line.kind, line.want.mode, *map(_shown, line.cells.values())), []).append(line)
     found = [["Rule", "When", *(target.agent for target in plan.setting.targets)]] if alike else []
     for (_, _, *results), lines in alike.items():
         shown = lines if len(lines) <= _MOST_ALIKE else lines[:1]
@@ -32,7 +33,9 @@ def rows(plan: Plan) -> list[list[str]]:
 def under_the_table(plan: Plan, verb: str) -> list[str]:
     if not plan.lines and not plan.changes and not plan.notices:
         return ["There is no guidance to sync. Write an AGENTS.md, or rules for any agent."]
-    return [*_reasons(plan), *cost_lines(plan.costs), "", *notices(plan), *changes(plan, verb)]
+    is_doubted = any(not cell.certain for line in plan.lines for cell in line.cells.values())
+    legend = [f"{DOUBT} Not certain: no recorded run of that agent settles it.", ""] if is_doubted else []
+    return [*legend, *_reasons(plan), *cost_lines(plan.costs), "", *notices(plan), *changes(plan, verb)]
 
 
 def notices(plan: Plan, only: NoticeCode | None = None) -> list[str]:
@@ -53,6 +56,10 @@ def changes(plan: Plan, verb: str) -> list[str]:
         moved = f" (its text is in {label(plan.moved[change.path])})" if change.path in plan.moved else ""
         found.append(f"  {_action(change):6}  {label(change.path)}{moved}")
     return found
+
+
+def _shown(cell: Cell) -> str:
+    return cell.result if cell.certain else cell.result + DOUBT
 
 
 def _reasons(plan: Plan) -> list[str]:

@@ -8,8 +8,7 @@ from rulescope.analysis.reach import Arrival, Reach
 from rulescope.core import paths
 from rulescope.core.limits import LimitError
 from rulescope.core.model import Reason
-from rulescope.formats import sync_marks
-from rulescope.sync import patterns
+from rulescope.sync import cues, patterns
 from rulescope.sync.draft import Row
 
 # `withheld` is for the agents that a text is not meant for.
@@ -35,7 +34,11 @@ class Line(NamedTuple):
 
 def line(row: Row, reaches: Sequence[Reach], unindexed: str) -> Line:
     """`unindexed` says why a row that the index should have is not there."""
-    return Line(row.path, row.kind, row.want, {each.spec.id: _cell(row, each, unindexed) for each in reaches})
+    cells = {each.spec.id: _cell(row, each, unindexed) for each in reaches}
+    for agent, cell in cells.items():
+        if cell.result in ("exact", "indexed") and any(agent not in named for named in row.parts_for):
+            cells[agent] = Cell("not possible", "It gets the part that is marked for another agent too.", cell.certain)
+    return Line(row.path, row.kind, row.want, cells)
 
 
 def needs_index(row: Row, reach: Reach) -> bool:
@@ -53,18 +56,6 @@ def needs_index(row: Row, reach: Reach) -> bool:
 
 def times(row: Row, reach: Reach) -> int:
     return sum(each.copies for each in _arrivals(row, reach))
-
-
-def is_named(path: str, text: str) -> bool:
-    """Whether the text names the path, other than in an import or in a mark of ours."""
-    at = text.find(path)
-    while at >= 0:
-        before = text[text.rfind("\n", 0, at) + 1 : at].removesuffix("./")
-        is_whole = not before.endswith(("@", "/", "-", ".", "_")) and not before[-1:].isalnum()
-        if is_whole and not any(sync_marks.marks(f"{before}-->")):
-            return True
-        at = text.find(path, at + 1)
-    return False
 
 
 def _arrivals(row: Row, reach: Reach) -> list[Arrival]:
@@ -108,7 +99,7 @@ def _cell(row: Row, reach: Reach, unindexed: str) -> Cell:
 
 
 def _is_indexed(row: Row, reach: Reach) -> bool:
-    return is_named(reach.label(row.path), reach.run.launch.text)
+    return cues.is_told(row, reach.run.launch.text, reach.start, reach.label)
 
 
 def _fault(row: Row, reach: Reach, found: Sequence[Arrival]) -> str:
