@@ -1,9 +1,27 @@
-"""Finds the checkout that a git worktree belongs to, from its files alone."""
+"""Finds the top of a git repository, and the checkout that a worktree belongs to, from their files alone."""
 
 import os
 
 from rulescope.agents.step import Step
 from rulescope.core import paths
+from rulescope.workspace.snapshot import Snapshot
+
+
+def marked_root(snapshot: Snapshot) -> str | None:
+    """The closest folder to the start whose `.git` is a file, or a folder that is a repository."""
+    root = snapshot.nearest(snapshot.workspace.cwd)
+    while root and not any(snapshot.is_file(paths.join(root, name)) for name in (".git", ".git/HEAD")):
+        root = snapshot.nearest(above) if (above := os.path.dirname(root)) != root else None
+    return root
+
+
+def git_root(snapshot: Snapshot) -> str | None:
+    """What an agent learns by asking git, which fails on a `.git` file that leads nowhere."""
+    root = marked_root(snapshot)
+    if root and snapshot.is_file(marker := paths.join(root, ".git")):
+        pointer = snapshot.read(marker).text.removeprefix("gitdir:").strip()
+        return root if snapshot.is_folder(paths.join(root, pointer)) else None
+    return root
 
 
 def main_checkout(step: Step, root: str) -> str | None:

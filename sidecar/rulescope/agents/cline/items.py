@@ -12,6 +12,7 @@ from rulescope.agents.cline.subagents import allowed_skills, find_subagents, too
 from rulescope.agents.helpers import not_for_subagent
 from rulescope.agents.item_files import SKILL_FILE, ItemFile
 from rulescope.agents.items import USERS, Candidate, ItemModel, ItemStep, built_in
+from rulescope.agents.worktrees import git_root
 from rulescope.core import paths
 from rulescope.core.model import Reason
 from rulescope.formats import javascript
@@ -31,7 +32,7 @@ class ClineItems(ItemModel):
     def launch(self, step: ItemStep) -> str:
         self.settings = settings = cast(Cline, self.agent).settings
         # Unlike the rules, these come from the top of the repository.
-        self.root = _git_root(step.snapshot)
+        self.root = git_root(step.snapshot) or step.workspace.cwd
         self.project = step.found_in(self.root)
         self.managed = managed_folders(step, self.root)
         self.plugins = plugins.shared_plugins(step, settings)
@@ -161,16 +162,6 @@ class ClineItems(ItemModel):
             # The text is in the right form already, and only the ending is wrong.
             return replace(reason, target=f"{found.path.removesuffix('.md')}.yml")
         return reason
-
-
-def _git_root(snapshot: Snapshot) -> str:
-    """Cline asks git, and takes the start folder where that fails, as it does on a `.git` file that leads nowhere."""
-    cwd = snapshot.workspace.cwd
-    root = snapshot.nearest(cwd) or cwd
-    if snapshot.is_file(marker := paths.join(root, ".git")):
-        pointer = snapshot.read(marker).text.removeprefix("gitdir:").strip()
-        return root if snapshot.is_folder(paths.join(root, pointer)) else cwd
-    return root
 
 
 def _skills_in(step: ItemStep, folder: str, why: Reason) -> Iterator[Candidate]:

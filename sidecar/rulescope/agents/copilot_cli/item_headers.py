@@ -44,7 +44,7 @@ _SUBAGENT_TYPES: dict[str, _Type] = _SHARED_TYPES | {
 def parse_skill(found: Candidate, file: File) -> Candidate | Reason:
     """A skill or a command. They differ only in that a command needs no header."""
     header = _header(file.text)
-    if header.source is None and (found.kind == "skill" or file.text.lstrip("\ufeff \t\r\n").startswith("---")):
+    if header.source is None and (found.kind == "skill" or file.text.lstrip(" \t\r\n").startswith("---")):
         return _headless(found)
     if flaw := _flaw(found, header, _SKILL_TYPES):
         return flaw

@@ -51,10 +51,7 @@ def find_skills(step: ItemStep, sources: Sources, built_in_names: Iterable[str])
 def find_subagents(step: ItemStep, sources: Sources) -> list[Candidate]:
     """The custom ones. It tells them apart by the name of the file, so two can be listed under one name."""
     winners: dict[str, Candidate] = {}
-    # Namesakes come from the root down and then the user's, and a folder's files before its subfolders'.
-    ranks: dict[str, tuple[bool, int, int, int]] = {}
-    for number, source in enumerate(sources.subagents()):
-        depth = source.path.count(os.sep) if source.location == "project" else 0
+    for source in sources.subagents():
         # Of `x.agent.md` and `x.md`, the first wins.
         for path in sorted(path for path in step.walk(source.path) if path.endswith(".md")):
             parts = paths.relative(path, source.path).removesuffix(".md").removesuffix(".agent").split("/")
@@ -70,10 +67,9 @@ def find_subagents(step: ItemStep, sources: Sources) -> list[Candidate]:
                 )
             elif loaded := step.load(found, parse_subagent):
                 loaded = loaded._replace(name=key) if source.plugin else loaded
-                ranks.setdefault(key, (source.location != "project", depth, number, len(parts)))
                 if (winner := winners.setdefault(key, loaded)) is not loaded:
                     step.hide(loaded, winner)
-    return [winners[key] for key in sorted(winners, key=lambda key: (winners[key].name, ranks[key], key))]
+    return sorted(winners.values(), key=lambda found: (found.name, found.description))
 
 
 def find_servers(step: ItemStep, sources: Sources) -> None:

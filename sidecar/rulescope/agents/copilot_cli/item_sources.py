@@ -1,11 +1,12 @@
 """Where Copilot CLI looks for skills, commands, subagents and MCP servers, each in the order in which they win."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from rulescope.agents.helpers import added_folders
 from rulescope.agents.items import USERS, ItemStep
 from rulescope.agents.settings_keys import peek
+from rulescope.agents.worktrees import git_root, marked_root
 from rulescope.core import paths
 from rulescope.core.model import Reason
 from rulescope.formats.settings import dig, parse_json, parse_jsonc, strings
@@ -50,10 +51,8 @@ class Sources:
         self.is_trusted = workspace.env.get("COPILOT_ALLOW_ALL") == "true" or any(
             paths.inside(workspace.cwd, paths.join(folder)) for folder in strings(dig(state, "trustedFolders"))
         )
-        self.git_root = step.snapshot.nearest(workspace.cwd)
-        above = paths.upward(workspace.cwd)
-        top = self.git_root or (workspace.home if workspace.home in above else above[-1])
-        self._chain = paths.between(top, workspace.cwd)[::-1]
+        self.git_root = marked_root(step.snapshot)
+        self._chain = self._up_to(self.git_root)
         files = (paths.join(self.git_root or workspace.cwd, name) for name in _PROJECT_SETTINGS)
         # What is wrong with Claude Code's files is said for that agent.
         own = {
@@ -82,7 +81,7 @@ class Sources:
 
     def skills(self) -> Iterator[Source]:
         workspace = self.step.workspace
-        yield from self._project(".github/skills", ".agents/skills", ".claude/skills")
+        yield from self._project(self._chain, ".github/skills", ".agents/skills", ".claude/skills")
         yield from self._of_added(".github/skills")
         yield Source(paths.join(self.home, "skills"), USERS, "user", "own")
         if not workspace.env.get("COPILOT_HOME"):
@@ -94,12 +93,12 @@ class Sources:
             yield from (Source(paths.join(workspace.cwd, name), why, "custom", "custom") for name in names if name)
 
     def commands(self) -> Iterator[Source]:
-        yield from self._project(".claude/commands")
+        yield from self._project(self._chain, ".claude/commands")
         yield from self._of_plugins("commands", "commands")
 
     def subagents(self) -> Iterator[Source]:
         yield Source(paths.join(self.home, "agents"), USERS, "user", "own")
-        yield from self._project(".github/agents", ".claude/agents")
+        yield from self._project(self._up_to(git_root(self.step.snapshot)), ".github/agents", ".claude/agents")
         yield from self._of_added(".github/agents")
         yield from self._of_plugins("agents", "agents")
 
@@ -113,10 +112,15 @@ class Sources:
         plugins = (source.path for source in self._of_plugins("mcpServers", ".mcp.json"))
         return [*plugins, paths.join(self.home, "mcp-config.json")]
 
-    def _project(self, *names: str) -> Iterator[Source]:
+    def _up_to(self, root: str | None) -> Sequence[str]:
+        workspace = self.step.workspace
+        above = paths.upward(workspace.cwd)
+        return paths.between(root or (workspace.home if workspace.home in above else above[-1]), workspace.cwd)[::-1]
+
+    def _project(self, chain: Sequence[str], *names: str) -> Iterator[Source]:
         workspace = self.step.workspace
         for name in names:
-            for folder in self._chain:
+            for folder in chain:
                 if folder != workspace.home or not name.startswith(".claude"):
                     group = "start" if folder == workspace.cwd else "above"
                     yield Source(paths.join(folder, name), self.step.found_in(folder), "project", group)

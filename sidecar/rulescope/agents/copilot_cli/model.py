@@ -13,6 +13,7 @@ from rulescope.agents.copilot_cli.window import window_of
 from rulescope.agents.helpers import EMPTY, USER, imported_by, matched, nested, not_for_subagent, on_the_way, past_limit
 from rulescope.agents.inherited import Inherited
 from rulescope.agents.step import Step
+from rulescope.agents.worktrees import marked_root
 from rulescope.core import paths
 from rulescope.core.limits import LimitError
 from rulescope.core.model import Action, Reason
@@ -37,7 +38,7 @@ class CopilotCli(Agent):
         snapshot, workspace = step.snapshot, step.workspace
         self.home = workspace.user_folder("COPILOT_HOME", ".copilot")
         self.window = window_of(workspace.env)
-        self.root = snapshot.nearest(workspace.cwd) or workspace.cwd
+        self.root = marked_root(snapshot) or workspace.cwd
         self.chain = paths.between(self.root, workspace.cwd)
         self.ends = list(dict.fromkeys([self.root, workspace.cwd]))
         named = (name.strip() for name in workspace.env.get(ADDED_FOLDERS, "").split(","))
@@ -258,7 +259,7 @@ class CopilotCli(Agent):
     def refusal(self, snapshot: Snapshot, place: Place) -> Reason | None:
         """Why a file's name or place keeps it out."""
         if not paths.inside(place.owner, self.root):
-            where = "git root" if snapshot.nearest(self.root) else "start folder, and there is no git root"
+            where = "git root" if marked_root(snapshot) else "start folder, and there is no git root"
             return Reason("elsewhere", f"Copilot CLI does not look there: it lies outside the {where}.")
         if place.name in MODULAR and (refusal := self.modular_refusal(snapshot, place)):
             return refusal

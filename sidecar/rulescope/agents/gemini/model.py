@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from rulescope.agents.base import Agent, Place, Scope, find_place
 from rulescope.agents.gemini import NAME
@@ -113,8 +114,12 @@ class Gemini(Agent):
         spellings = {path, snapshot.real(path)}
         if is_off_limits(snapshot.real(path), start):
             return "its tools keep out of node_modules, .git and .env files"
+        filters = [self.settings] if action in ("read", "mention") else []
+        if action == "mention":
+            # It first tries git's ignore files and its own apart, so a `!` in one cannot lift the other.
+            filters += [replace(self.settings, ignore_files=()), replace(self.settings, respects_gitignore=False)]
         try:
-            if action in ("read", "mention") and any(is_ignored(snapshot, self.settings, name) for name in spellings):
+            if any(is_ignored(snapshot, each, name) for each in filters for name in spellings):
                 return "an ignore file covers it"
         except LimitError as error:
             step.stops.append(_ignore_stop(snapshot, error))

@@ -12,6 +12,7 @@ from rulescope.agents.opencode import CONFIGURATIONS
 from rulescope.agents.opencode.configuration import filled, parse, values_of
 from rulescope.agents.settings_keys import Keys, note_slips, peek
 from rulescope.agents.step import Step
+from rulescope.agents.worktrees import git_root
 from rulescope.core import limits, paths
 from rulescope.core.limits import LimitError
 from rulescope.core.model import NoteCode
@@ -52,7 +53,7 @@ class _OutsideError(Exception):
 
 def read_settings(step: Step, agent: Agent) -> Settings:
     workspace, env = step.workspace, step.workspace.env
-    top = _git_root(step.snapshot) or paths.upward(workspace.cwd)[-1]
+    top = git_root(step.snapshot) or paths.upward(workspace.cwd)[-1]
     chain = paths.between(top, workspace.cwd)[::-1]
     # This one switch has spellings of its own.
     project = [] if env.get("OPENCODE_DISABLE_PROJECT_CONFIG", "").lower() in ("1", "true") else chain
@@ -94,14 +95,6 @@ def switched(env: Mapping[str, str], name: str) -> bool:
 
 def _configurations(folder: str) -> list[str]:
     return [paths.join(folder, name) for name in CONFIGURATIONS]
-
-
-def _git_root(snapshot: Snapshot) -> str | None:
-    """opencode asks git, so a `.git` file that points nowhere leaves it with no root at all."""
-    if not (root := snapshot.nearest(snapshot.workspace.cwd)):
-        return None
-    pointer = re.match(r"gitdir: (.+)", snapshot.read(paths.join(root, ".git")).text)
-    return None if pointer and not snapshot.is_folder(paths.join(root, pointer[1].strip())) else root
 
 
 def files_of(step: Step, settings: Settings, entry: str) -> list[str]:
