@@ -91,6 +91,13 @@ def test_a_dry_run_prints_the_patch_that_a_sync_would_make(repo, cli, tmp_path):
     assert tree(other) == tree(repo) != MIXED
 
 
+def test_sync_is_not_advised_for_versions_that_it_leaves(repo, cli):
+    build(repo, {"CLAUDE.md": "Use npm.\n", "AGENTS.md": "Use pnpm.\n"})
+    repairs = [each["repair"] for each in cli("check", "--json").json()["findings"]]
+    assert repairs
+    assert not any("rulescope sync" in repair for repair in repairs)
+
+
 def test_the_findings_that_name_sync_are_gone_after_it(repo, cli):
     build(repo, MIXED | {"rulescope.toml": 'agents = ["claude", "codex", "cursor"]\n'})
 

@@ -27,6 +27,15 @@
     GEMINI.md: "@AGENTS.md\n\n<!-- rulescope:pointer v1 -->\n"
     .github/copilot-instructions.md: null
     rulescope.toml: ["version = 1\n", '"copilot-cli"']
+- case: naming the agents makes no error of a rule that matches no file
+  files: {AGENTS.md: "Weigh it.\n", .claude/rules/b.md: "---\npaths: \"**/*.rs\"\n---\nBorrow it.\n", .github/instructions/z.instructions.md: "---\napplyTo: \"**/*.go\"\n---\nVet it.\n", a.go: ""}
+  changes: {AGENTS.md: [z.md], .claude/rules/z.md: [Vet it.], .github/instructions/z.instructions.md: null, rulescope.toml: [copilot-cli]}
+  says: [still has 1 error]
+  errors: [dead-glob]
+- case: an agent's last file stays if naming the agents would add an error
+  files: {AGENTS.md: "Weigh it.\n", .github/copilot-instructions.md: "Tag each release.\n", api/GEMINI.md: "Use black.\n", api/AGENTS.md: "Never use black.\n"}
+  changes: {AGENTS.md: ["`.github/copilot-instructions.md`"], GEMINI.md: ["@AGENTS.md"]}
+  says: ["must name the agents, and `check` would then fail on api/"]
 - case: settings keep their comments, keys and line endings
   agents: [gemini, codex]
   files: {AGENTS.md: "Weigh it.\n", .gemini/settings.json: "{\r\n  // Ours.\r\n  \"context\": {\"fileName\": [\"NOTES.md\"]}, \"x\": 1\r\n}\r\n"}

@@ -5,10 +5,11 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import combinations
 
+from rulescope.checks.for_sync import near_lines
 from rulescope.core import paths
 from rulescope.core.tokens import joined
 from rulescope.formats import guidance, intent, markdown, sync_marks
-from rulescope.sync import probe, routes, texts, versions
+from rulescope.sync import probe, routes, texts
 from rulescope.sync.draft import HOME, Act, Draft, Row, Setting, way
 from rulescope.sync.guides import Guide
 from rulescope.sync.survey import Survey
@@ -72,7 +73,7 @@ def _tell_of_joining(draft: Draft, home: str, sources: Sequence[Guide]) -> None:
     """No comparison of words finds every contradiction, so a person has to look."""
     mains = (guide.text for guide in sources if not guide.is_rule)
     written = {line.strip().lower(): line.strip() for guide in sources for line in guide.body.splitlines()}
-    pairs = [pair for both in combinations(mains, 2) for pair in versions.near_lines(*both)]
+    pairs = [pair for both in combinations(mains, 2) for pair in near_lines(*both)]
     near = "".join(f"< {written.get(one, one)}\n> {written.get(other, other)}\n" for one, other in pairs)
     names = joined([draft.setting.label(guide.path) for guide in sources])
     hint = " These lines are nearly the same:" if near else ""

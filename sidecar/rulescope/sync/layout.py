@@ -48,10 +48,10 @@ class Layout:
         return ((row, reach) for row in rows for reach in tables if table.times(row, reach) > 1)
 
 
-def lay_out(setting: Setting) -> Layout:
+def lay_out(setting: Setting, held: dict[Act, str] | None = None) -> Layout:
     """Raises `EditError` if no layout can be proven."""
     survey = Survey(setting)
-    best = _proven_layout(survey, {})
+    best = _proven_layout(survey, held or {})
     # One agent's pointer can give another the text twice. Then it may be better to leave the text where it was.
     twice = {row.path: reach for row, reach in best.duplicates()}
     moves = [guide for guide in survey.guides if not guide.is_rule and best.draft.moved.get(guide.path) in twice]

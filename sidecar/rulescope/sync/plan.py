@@ -12,6 +12,7 @@ from rulescope.analysis import discovery
 from rulescope.analysis.team import in_use, reach_of
 from rulescope.checks import engine
 from rulescope.checks.config import NAME, VERSION, adding, read_config
+from rulescope.checks.finding import Finding
 from rulescope.checks.for_sync import ADVICE
 from rulescope.checks.repair import plan as repairs
 from rulescope.checks.repair.trial import Repair, apart
@@ -138,7 +139,7 @@ def plan(
         result.prove(draft)
     for _ in range(_MOST_ROUNDS):
         _gather_skills(result)
-        laid = layout.lay_out(result.setting)
+        laid = _lay_out(result.setting)
         if laid.edits:
             result.take(laid.edits, laid.after)
             result.relied_on.update(laid.relied_on)
@@ -202,21 +203,53 @@ def _is_copy(snapshot: Snapshot, path: str) -> bool:
 
 def _remember_agents(result: Plan) -> None:
     """An agent whose last file is gone would not be served by the next sync, unless the options name it."""
-    setting = result.setting
-    snapshot, root = setting.snapshot, setting.root
-    if setting.config.agents is not None or not any(edit.kind in ("delete", "move") for edit in result.edits):
-        return
+    if _unsigned(result.setting, result.setting.snapshot, result.edits):
+        result.take_unproven([_naming(result.setting, result.setting.snapshot)])
+
+
+def _unsigned(setting: Setting, snapshot: Snapshot, edits: Iterable[Edit]) -> list[agents.Target]:
+    """The agents in use of which nothing would show that, once these edits have led to this snapshot."""
+    root = setting.root
+    if setting.config.agents is not None or not any(edit.kind in ("delete", "move") for edit in edits):
+        return []
     files = [
         *discovery.everywhere(snapshot),
         *(paths.join(root, name) for name in snapshot.files(root) if name[0] == "." or "/" not in name),
     ]
-    labels = "".join(f"/{setting.label(path)}/\0" for path in files if snapshot.exists(path))
-    signs = (each.spec.signs for each in setting.targets)
-    if not all(HOME in own or any(f"/{sign}/" in labels for sign in own) for own in signs):
-        edit = adding(snapshot, root, "agents", [each.agent for each in setting.targets])
-        if edit.kind == "create":
-            edit = Edit("create", edit.path, _NEW_OPTIONS.encode() + edit.content)
-        result.take_unproven([edit])
+    labels = "\0".join(f"/{setting.label(path)}/" for path in files if snapshot.exists(path))
+    return [each for each in setting.targets if HOME not in each.spec.signs and not _has_sign(each, labels)]
+
+
+def _has_sign(target: agents.Target, labels: str) -> bool:
+    return any(f"/{sign}/" in labels for sign in target.spec.signs)
+
+
+def _naming(setting: Setting, snapshot: Snapshot) -> Edit:
+    edit = adding(snapshot, setting.root, "agents", [each.agent for each in setting.targets])
+    return Edit("create", edit.path, _NEW_OPTIONS.encode() + edit.content) if edit.kind == "create" else edit
+
+
+def _lay_out(setting: Setting) -> layout.Layout:
+    """Once agents are named, what one of them misses is an error. Rather than add one, an agent's last file stays."""
+    laid = layout.lay_out(setting)
+    if not (unsigned := _unsigned(setting, laid.after, laid.edits)):
+        return laid
+    named = applied(laid.after, changes_of(laid.after, [_naming(setting, laid.after)]))
+    known = {each.identity for each in _misses(laid.after, setting.root)}
+    if not (new := next((each for each in _misses(named, setting.root) if each.identity not in known), None)):
+        return laid
+    why = f"without it {NAME} must name the agents, and `check` would then fail on {setting.label(new.path)}"
+    gone = [edit.path for edit in laid.edits if edit.kind == "delete"]
+    signs = {path for path in gone for each in unsigned if _has_sign(each, f"/{setting.label(path)}/")}
+    acts = (
+        act for act, files in laid.draft.acts.items() if act.kind in ("move", "point") and signs.intersection(files)
+    )
+    return layout.lay_out(setting, dict.fromkeys(acts, why))
+
+
+def _misses(snapshot: Snapshot, root: str) -> list[Finding]:
+    found = engine.check(snapshot, root)
+    return [each for each in found if each.severity == "error" and each.code in ("not-received", "no-guidance")]
 
 
 def _repair(result: Plan) -> None:
@@ -240,6 +273,10 @@ def _repair(result: Plan) -> None:
         result.notices.append(Notice("repaired", repair.finding.path, text))
     since = engine.new_since(result.first.snapshot, repaired.after, root, config) if errors else []
     new = [each for each in since if each.severity == "error"]
+    if errors and config.agents != result.first.config.agents:
+        unnamed = engine.check(repaired.after, root, config=result.first.config)
+        known = {each.identity for each in (*new, *unnamed) if each.severity == "error"}
+        new += [each for each in errors if each.identity not in known]
     for each in new:
         result.notices.append(
             Notice("new-error", each.path, f"{each.message} {each.repair.removesuffix(ADVICE)}".strip())

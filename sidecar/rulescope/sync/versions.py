@@ -1,28 +1,17 @@
 """Tells which guides say the same, and which are versions of one text that have come to disagree."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
-from itertools import combinations, product
+from itertools import combinations
 from typing import NamedTuple
 
 from rulescope.checks.delivery.common import substance
+from rulescope.checks.for_sync import are_versions
 from rulescope.formats import guidance
 from rulescope.formats.globs import expand_braces
 from rulescope.sync.guides import Guide
 
-# Two texts are versions of one if this part of the shorter is in the other. Below it they agree on a few things.
-_SHARE = 0.5
-# They are also if they have this many lines in common, which one file would hold twice.
-_MANY_LINES = 10
-# Two lines are versions of one if this part of their words is the same, and they have enough words to tell.
-_ALIKE, _FEWEST_WORDS = 0.7, 3
-# Shorter lines are compared by their letters, of which unrelated ones share more.
-_ALIKE_IN_LETTERS = 0.75
-# Two files for a whole folder that share this many headings cover the same ground.
-_HEADINGS = 3
-# A line that more files hold comes from a template, and more lines than this are not compared word by word.
-_MOST_HOLDERS, _MOST_PAIRS = 12, 10_000
+# A line that more files hold comes from a template.
+_MOST_HOLDERS = 12
 
 
 class Versions(NamedTuple):
@@ -99,37 +88,5 @@ def _patterns(guide: Guide) -> set[str]:
 def _disagree(one: Guide, other: Guide) -> bool:
     if one.is_rule and other.is_rule and one.name == other.name:
         return True
-    ours, theirs = substance(one.text), substance(other.text)
-    if len(ours & theirs) >= _MANY_LINES and not (one.is_scoped or other.is_scoped):
-        return True
-    enough = _SHARE * min(sum(map(len, ours)), sum(map(len, theirs)))
-    shared = sum(map(len, ours & theirs))
-    if shared >= enough or one.is_rule or other.is_rule:
-        return shared >= enough
-    headings = Counter(wording for guide in (one, other) for wording in _headings(guide))
-    if sum(times > 1 for times in headings.values()) >= _HEADINGS:
-        return True
-    pairs = near_lines(one.text, other.text)
-    return shared + max(sum(map(len, {pair[side] for pair in pairs})) for side in (0, 1)) >= enough
-
-
-def near_lines(one: str, other: str) -> list[tuple[str, str]]:
-    """The lines of two texts that are nearly the same, in lower case."""
-    ours, theirs = substance(one), substance(other)
-    pairs = product(ours - theirs, theirs - ours) if len(ours) * len(theirs) <= _MOST_PAIRS else ()
-    return sorted(pair for pair in pairs if _are_alike(*pair))
-
-
-def _headings(guide: Guide) -> set[str]:
-    return {line.wording for line in guidance.lines(guide.body) if line.kind == "heading"}
-
-
-def _are_alike(one: str, other: str) -> bool:
-    ours, theirs = (line.lstrip("-*+ ").split() for line in (one, other))
-    if set(ours).isdisjoint(theirs):
-        return False
-    if min(len(ours), len(theirs)) > _FEWEST_WORDS:
-        matcher, least = SequenceMatcher(None, ours, theirs), _ALIKE
-    else:
-        matcher, least = SequenceMatcher(None, " ".join(ours), " ".join(theirs)), _ALIKE_IN_LETTERS
-    return matcher.real_quick_ratio() >= least and matcher.ratio() >= least
+    is_whole, is_main = not (one.is_scoped or other.is_scoped), not (one.is_rule or other.is_rule)
+    return are_versions(one.text, other.text, is_whole=is_whole, is_main=is_main)
