@@ -47,6 +47,7 @@ class _Without(FileReader):
     def __init__(self, snapshot: Snapshot, is_hidden: Callable[[str], bool]) -> None:
         self._snapshot, self._reader, self._is_hidden = snapshot, snapshot.reader, is_hidden
         self._kinds: dict[str, Kind | None] = {}
+        self._names: dict[str, list[str]] = {}
 
     def kind(self, path: str) -> Kind | None:
         if path not in self._kinds:
@@ -58,7 +59,10 @@ class _Without(FileReader):
 
     def names(self, path: str) -> list[str]:
         """Sorted, since a file system's own order differs between machines."""
-        return sorted(name for name in self._reader.names(path) if not self._is_hidden(os.path.join(path, name)))
+        if path not in self._names:
+            shown = (name for name in self._reader.names(path) if not self._is_hidden(os.path.join(path, name)))
+            self._names[path] = sorted(shown)
+        return list(self._names[path])
 
     def target(self, path: str) -> str:
         return self._reader.target(path)

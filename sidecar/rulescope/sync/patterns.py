@@ -16,6 +16,7 @@ from rulescope.sync import probe, routes, texts
 from rulescope.sync.draft import Setting
 from rulescope.sync.guides import Guide, owners_of
 from rulescope.workspace import search
+from rulescope.workspace.memo import per_files
 from rulescope.workspace.snapshot import Snapshot
 
 # In a tree of more files, two scopes that agree on every made-up path are tried on this many real ones, not on all.
@@ -44,6 +45,12 @@ def stray(snapshot: Snapshot, one: Scope, other: Scope) -> str | None:
     """A file of the repository that the first scope covers and the second does not. May raise `LimitError`."""
     if (one.glob is other.glob and one.base == other.base) or (not other.glob and paths.inside(one.base, other.base)):
         return None
+    return _stray(snapshot, one, other, (one.glob, other.glob))
+
+
+@per_files
+def _stray(snapshot: Snapshot, one: Scope, other: Scope, dialects: object) -> str | None:
+    """`dialects` only keys the memo: two scopes with the same patterns are equal, however those are matched."""
     files = search.matching(snapshot, one.base, one.glob)
     if len(snapshot.files(snapshot.workspace.cwd)) > _SMALL_TREE and not any(
         one.covers(path) and not other.covers(path) for path in _look_alikes(one)
