@@ -191,7 +191,8 @@ def test_a_folders_new_number_in_the_listing_is_no_change(repo, cli):
 def test_a_skills_body_is_no_change(repo, cli):
     commit(repo, {**MAIN, SKILL: skill()})
     write(repo, {SKILL: skill() + "Then push."})
-    assert cli("diff", "HEAD").out == "No agent's instructions have changed since HEAD.\n"
+    caveat = "Skill bodies and server commands are not compared."
+    assert cli("diff", "HEAD").out == f"No agent's instructions have changed since HEAD. {caveat}\n"
 
 
 def test_what_any_file_brings_is_growth(repo, cli):

@@ -127,9 +127,8 @@ def test_the_commands_agree_on_items(tmp_path, monkeypatch, cli, layout, agent):
     files = {item["real_path"] for item in listed.values()}
     in_compare = usable(row["cells"][0]["item"] for row in compared["items"])
     assert in_compare.items() <= listed.items() and {item["real_path"] for item in in_compare.values()} == files
-    added = {
-        (row["path"], row["name"]): row["after"] for row in diff["items"] if row["path"] and not row["after"]["start"]
-    }
+    loaded = (row for row in diff["items"] if row["change"] != "unloaded")
+    added = {(row["path"], row["name"]): row["after"] for row in loaded if row["path"] and not row["after"]["start"]}
     assert {key: (each["state"], each["tokens"]) for key, each in added.items()} == {
         key: (each["state"], each["tokens"]) for key, each in in_compare.items()
     }

@@ -325,7 +325,10 @@ def test_permissions_are_kept(repo, cli):
         (Edit("rewrite", absolute("src/a.ts"), b"x"), "would not clear"),
         (Edit("delete", absolute(CLAUDE)), "would be in no file"),
         (Edit("rewrite", absolute(CLAUDE), SCOPED.replace("src/**", "src/a.ts").encode()), "would lose guidance"),
-        (Edit("rewrite", absolute(CLAUDE), f"{SCOPED}@gone.md".encode()), "would add broken-import"),
+        (
+            Edit("rewrite", absolute(CLAUDE), f"{SCOPED}@gone.md".encode()),
+            "would add broken-import at .claude/rules/r.md for Claude Code",
+        ),
         (Edit("move", absolute(CLAUDE), target=absolute("src/a.ts")), "would write over"),
         (Edit("rewrite", absolute("link"), b"x"), "is a link"),
         (Edit("create", absolute("../x"), b"x"), "outside the workspace"),

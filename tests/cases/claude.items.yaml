@@ -68,6 +68,7 @@ scenarios:
       .mcp.json#bare: skipped setting
       .mcp.json#own: skipped hidden
       ~/.claude.json#both: skipped hidden
+    notes: [[settings-key, .mcp.json, 1, drops the MCP server bare]]
 
   - id: Explore starts with no rules, and gets those of a folder
     subagent: Explore

@@ -79,6 +79,7 @@ scenarios:
       ~/.pi/agent/mcp.json#b: skipped setting
       ~/.pi/agent/mcp.json#c d: skipped setting
       .pi/mcp.json#e: skipped setting
+    notes: [[settings-key, mcp.json, 1, drops the MCP server e]]
   - id: no server starts without its extension
     files:
       .pi/settings.json: '{"extensions": ["-builtin:mcp"]}'

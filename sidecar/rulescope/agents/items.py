@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rulescope.agents.helpers import past_limit
 from rulescope.agents.item_files import SKILL_FILE, ItemFile, skill_files
+from rulescope.agents.settings_keys import note_key
 from rulescope.agents.step import Step
 from rulescope.core import limits, paths
 from rulescope.core.items import BUILT_IN_LABEL, Item, ItemKind, ItemState, Listed, Listing
@@ -21,6 +22,10 @@ BUILT_IN = Reason("built-in", "It comes with the agent.")
 USERS = Reason("user", "It is one of your own, offered in every workspace.")
 ELSEWHERE = Reason("elsewhere", "It lies in a folder where the agent does not look, from this start folder.")
 ONLY_CALLED = Reason("awaits-call", "The model is not told of it. It comes only when you call it.")
+# The keys that a file of servers may have before it has any server.
+_BESIDE_SERVERS = {"$schema", "inputs"}
+# Each note on a server searches the file for its line.
+_MOST_NOTES = 20
 
 
 class Candidate(NamedTuple):
@@ -140,6 +145,22 @@ class ItemStep(Step):
             text = f"It is past Rulescope's limit of {limits.RULE_FILES:,} servers, so the rest are left out."
             self.note("limit", path, None, text, certain=False)
         return [Candidate("mcp-server", str(name), path, why) for name in names[: limits.RULE_FILES]]
+
+    def table_of_servers(self, path: str, values: object, agent: str, key: str = "mcpServers") -> Any:
+        """The table in a file that is for servers alone, after noting that it has none where the agent looks."""
+        table = values.get(key) if isinstance(values, dict) else None
+        is_blank = not (values.keys() - _BESIDE_SERVERS if isinstance(values, dict) else values)
+        if not isinstance(table, dict) and not is_blank:
+            text = f'{agent} takes no MCP server from this file: it looks only in a top-level "{key}" object.'
+            self.note("settings-key", path, None, text, reason=Reason("setting", text))
+        return table
+
+    def drop_unusable(self, server: Candidate, agent: str, reason: Reason) -> None:
+        """Drops a server whose entry says neither what to run nor where to connect, which nobody means."""
+        self.drop(server, reason)
+        if server.path and len(self.notes) < _MOST_NOTES:
+            text = f"{agent} drops the MCP server {server.name}, which has neither a command nor a url."
+            note_key(self, server.path, [server.name], text)
 
     def connect(self, server: Candidate, reason: Reason | None = None) -> None:
         """Records that the agent would start an MCP server."""

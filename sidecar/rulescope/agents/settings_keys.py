@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from rulescope.agents.step import Step
 from rulescope.core.caches import cached
+from rulescope.core.model import Halts
 from rulescope.workspace.snapshot import Snapshot
 
 # How alike two names must be for one to be a slip of the other: a letter or two in a long name.
@@ -40,14 +41,16 @@ def note_slips(step: Step, path: str, values: object, keys: Keys) -> None:
         note_key(step, path, parts, text)
 
 
-def note_key(step: Step, path: str, parts: Sequence[str], text: str, *, target: str | None = None) -> None:
+def note_key(
+    step: Step, path: str, parts: Sequence[str], text: str, *, target: str | None = None, halts: Halts | None = None
+) -> None:
     """Notes something about a key, at the line that sets it. `parts` are the tables that hold it, and its name."""
     source, at, line = step.snapshot.read(path).text, 0, None
     for part in parts:
         key = re.compile(rf"""(?m)(?:^|[{{,.\[])[ \t]*+["']?({re.escape(part)})["']?[ \t]*[:=.\]]""")
         found = key.search(source, at)
         at, line = (found.end(1), source.count("\n", 0, found.start(1)) + 1) if found else (at, None)
-    step.note("settings-key", path, line, text, target=target, written=parts[-1])
+    step.note("settings-key", path, line, text, target=target, written=parts[-1], halts=halts)
 
 
 def _slips(table: object, keys: Keys, above: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], str]]:

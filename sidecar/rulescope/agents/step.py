@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from rulescope.core import limits
-from rulescope.core.model import NOT_READ, Cut, Note, NoteCode, Reason, Rule, State
+from rulescope.core.model import NOT_READ, Cut, Halts, Note, NoteCode, Reason, Rule, State
 from rulescope.formats.settings import SettingsError
+from rulescope.workspace import sparse
 from rulescope.workspace.file import File
 from rulescope.workspace.memo import per_files
 from rulescope.workspace.snapshot import Snapshot
@@ -93,8 +94,16 @@ class Step:
         written: str | None = None,
         reason: Reason | None = None,
         certain: bool = True,
+        halts: Halts | None = None,
     ) -> None:
-        self.notes.append(Note(code, path, line, text, target, certain, written=written, reason=reason))
+        if code == "broken-import" and target and sparse.left_out(self.snapshot).has(target):
+            # The agent lacks it all the same, but the import is not at fault.
+            text = text.replace("names no file", "lies outside this sparse checkout", 1)
+        self.notes.append(Note(code, path, line, text, target, certain, written=written, reason=reason, halts=halts))
+
+    def halt(self, path: str, text: str, *, target: str | None = None, certain: bool = True) -> None:
+        """Notes a setting with which the agent does not start. The model goes on, to show what it would do without."""
+        self.note("settings", path, None, text, target=target, certain=certain, halts="always")
 
     def note_not_imported(self, importer: str, found: "Import", target: str, why: Reason) -> None:
         """Notes an import that brings nothing, or of which we read nothing."""

@@ -12,7 +12,7 @@ from rulescope.agents.step import Step
 from rulescope.analysis import discovery, relations, verdicts
 from rulescope.analysis.inventory import Inventory, Move, with_items
 from rulescope.core.items import Item, Listing
-from rulescope.core.model import NOT_READ, Action, Delivery, Note, Report, Rule, Share, Tokens, UsageError, chip
+from rulescope.core.model import NOT_READ, Action, Delivery, Note, Reason, Report, Rule, Share, Tokens, UsageError, chip
 from rulescope.workspace import trust
 from rulescope.workspace.memo import per_start
 from rulescope.workspace.snapshot import Snapshot
@@ -114,6 +114,7 @@ class Run:
             items=rows,
             subagent=self._target.subagent,
             harness=spec.harness,
+            does_not_start=_halt(self, self.launch.listing if items else Listing()),
         )
 
     def _steps(self) -> list[Step]:
@@ -206,6 +207,29 @@ def notes_of(run: Run, snapshot: Snapshot | None = None, more_stops: Iterable[No
     """What was amiss in the run. With the snapshot that its rows came from, also where a search for files stopped."""
     stops = (*stops_of(run, snapshot), *more_stops) if snapshot else ()
     return tuple(dict.fromkeys([*(note for step in run._steps() for note in step.notes), *stops]))
+
+
+def halt_of(target: Target, snapshot: Snapshot) -> Reason | None:
+    """Why the agent does not start in the snapshot's start folder. Its runs show what it would have if it did."""
+    main = target._replace(subagent=None)
+    listing = launched(main, snapshot.for_items()).launch.listing if target.spec.items_can_halt else Listing()
+    return _halt(launched(main, snapshot), listing)
+
+
+def _halt(run: Run, listing: Listing) -> Reason | None:
+    workspace = run._first.workspace
+
+    def because(path: str | None, line: int | None, text: str, certain: bool) -> Reason:
+        # A note on a variable has the start folder for its path.
+        place = "" if path in (None, workspace.cwd) else f"{workspace.label(path or '')}{f':{line}' if line else ''}: "
+        return Reason("does-not-start", place + text, certain)
+
+    notes = (note for note in (*run._first.notes, *listing.notes) if note.halts)
+    found = [because(note.path, note.line, note.text, note.certain and note.halts == "always") for note in notes]
+    found += [
+        because(item.path, why.line, why.text, why.certain) for item in listing.items if (why := item.reason).halts
+    ]
+    return max(found, key=lambda reason: reason.certain, default=None)
 
 
 def stops_of(run: Run, snapshot: Snapshot) -> list[Note]:

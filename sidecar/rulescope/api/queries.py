@@ -5,7 +5,7 @@ from rulescope.queries.catalogue import Row as CatalogueRow
 from rulescope.queries.catalogue import catalogue_of
 from rulescope.queries.comparison import Column, Row, compare
 from rulescope.queries.handover import hand_over
-from rulescope.queries.impact import Cutting, Impact, Loading, RuleChange, impacts
+from rulescope.queries.impact import Cutting, Halting, Impact, Loading, RuleChange, impacts
 from rulescope.workspace.revision import at_revision
 from rulescope.workspace.search import matching as files_matching
 
@@ -13,6 +13,7 @@ __all__ = [
     "CatalogueRow",
     "Column",
     "Cutting",
+    "Halting",
     "Impact",
     "Loading",
     "Reception",

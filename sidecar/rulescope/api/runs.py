@@ -7,7 +7,7 @@ from rulescope.agents import agent as target_of
 from rulescope.agents.base import Agent, Scope
 from rulescope.agents.spec import ADD_DIR, Spec
 from rulescope.analysis.discovery import everywhere, known_place
-from rulescope.analysis.run import Run, agent_of, context_of, gaps_of, launched
+from rulescope.analysis.run import Run, agent_of, context_of, gaps_of, halt_of, launched
 from rulescope.analysis.verdicts import scope_of
 
 __all__ = [
@@ -28,6 +28,7 @@ __all__ = [
     "every_agent",
     "everywhere",
     "gaps_of",
+    "halt_of",
     "known_place",
     "launched",
     "scope_of",

@@ -14,7 +14,17 @@ from rulescope.cli import options
 from rulescope.cli.caveats import print_caveats
 from rulescope.cli.compare_lines import Line, item_line, rule_line
 from rulescope.cli.items import UNFOLD
-from rulescope.cli.terminal import Cell, columns, plain, print_json, print_line, print_rows, print_wrapped, width
+from rulescope.cli.terminal import (
+    Cell,
+    columns,
+    not_starting,
+    plain,
+    print_json,
+    print_line,
+    print_rows,
+    print_wrapped,
+    width,
+)
 from rulescope.core.tokens import joined, or_more, short
 
 # Each total's name, with its figure for each agent.
@@ -51,6 +61,10 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     if arguments.subagent is not None:
         _print_subagent(arguments.subagent, lacking)
+    if halts := [not_starting(column.spec.name, column.halt) for column in comparison.columns if column.halt]:
+        for halt in halts:
+            print_wrapped((halt, "yellow"))
+        print()
     groups = folded(comparison.items, lambda row: row.likeness, unfold=arguments.all)
     lines = [*(rule_line(snapshot, targets, row) for row in comparison.rows), *map(item_line, groups)]
     if not lines:

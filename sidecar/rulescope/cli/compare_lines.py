@@ -77,5 +77,8 @@ def _mark(agent: str, state: State, reason: Reason, why: str, loss: str, copies:
         word, letter = f"{word} {loss}", f"{letter}!"
     if copies > 1:
         word, letter = f"{word} ×{copies}", f"{letter}{copies}"
+    if reason.code == "does-not-start":
+        # The cause stands once, above the matrix.
+        why = "It does not start."
     doubt, style = "" if reason.certain else "?", "yellow" if loss or copies > 1 else _STYLES[state]
     return Mark(agent, word + doubt, letter + doubt, style, "" if reason.is_foreign else why)

@@ -2,14 +2,15 @@
 
 import argparse
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from rulescope.api.checks import open_directory
 from rulescope.api.options import NAME, read_config, token_count, with_limited
-from rulescope.api.queries import Cutting, Impact, Loading, RuleChange, at_revision, impacts
+from rulescope.api.queries import Cutting, Halting, Impact, Loading, RuleChange, at_revision, impacts
 from rulescope.api.runs import AGENT_IDS, target_of
+from rulescope.api.showing import has_items
 from rulescope.api.text import code_span
 from rulescope.cli import options
 from rulescope.cli.diff_items import item_rows
@@ -90,13 +91,14 @@ def run(arguments: argparse.Namespace) -> int:
         if i.spec.id in config.max_growth
     }
     complaints = [gate.complaint for gate in gates.values() if gate.over]
+    caveat = " Skill bodies and server commands are not compared." if has_items(snapshot) else ""
     if arguments.json or arguments.format == "json":
         entries = [_as_json(impact, gates.get(impact.spec.id)) for impact in found]
         print_json({"schema": SCHEMA, "base": arguments.base, "agents": entries})
     elif arguments.format == "markdown":
-        print("\n".join(_markdown(found, arguments.base, complaints, unfold=arguments.all)))
+        print("\n".join(_markdown(found, arguments.base, complaints, caveat, unfold=arguments.all)))
     else:
-        _print_text(found, arguments.base, unfold=arguments.all)
+        _print_text(found, arguments.base, caveat, unfold=arguments.all)
         if complaints:
             print()
         for complaint in complaints:
@@ -114,21 +116,32 @@ def _as_json(impact: Impact, gate: _Gate | None) -> dict[str, Any]:
     return impact.to_json() | ({"growth": gate.to_json()} if gate else {})
 
 
-def _print_text(found: Sequence[Impact], base: str, *, unfold: bool) -> None:
+def _print_text(found: Sequence[Impact], base: str, caveat: str, *, unfold: bool) -> None:
     if not any(impact.changed for impact in found):
-        print_line(f"No agent's instructions have changed since {base}.")
+        print_wrapped(f"No agent's instructions have changed since {base}.{caveat}")
+        for impact in found:
+            _print_halts(impact, impact.spec.name)
         return
     for number, impact in enumerate(found):
         if number:
             print()
         if not impact.changed:
             print_line((impact.spec.name, "bold"), ("  no change", "dim"))
+            _print_halts(impact, "  It")
             continue
         totals = f"{_counted(impact, impact.gained)} gained, {_tokens(impact, impact.lost)} lost"
         totals += f"; at launch {_launch(impact)}"
         # Those totals are of rules, and beside a change to items alone they would say that it costs nothing.
-        is_items_alone = impact.items and not impact.rules and not impact.unknown and len(set(impact.launch)) == 1
-        print_line((impact.spec.name, "bold"), "  no change in rules" if is_items_alone else f"  {totals}")
+        is_idle = not impact.rules and not impact.unknown and len(set(impact.launch)) == 1
+        if impact.halts:
+            print_line((impact.spec.name, "bold"))
+            _print_halts(impact, "  It")
+            if not is_idle:
+                print_wrapped(f"  With what is at fault left out: {totals}")
+        else:
+            print_line(
+                (impact.spec.name, "bold"), "  no change in rules" if is_idle and impact.items else f"  {totals}"
+            )
         print_rows([(_change(r), r.path, _signed(r.delta), (_when(r), "dim")) for r in impact.rules], right=[2])
         if len(set(impact.first_read)) > 1:
             print_wrapped(f"  Tokens with the first file read, whichever it is: {_pair(impact, impact.first_read)}")
@@ -144,10 +157,28 @@ def _print_text(found: Sequence[Impact], base: str, *, unfold: bool) -> None:
             print_line((f"  Bytes cut when started in {start}: {cut.before:,} → {cut.after:,}", style))
 
 
-def _markdown(found: Sequence[Impact], base: str, complaints: Sequence[str], *, unfold: bool) -> list[str]:
+def _print_halts(impact: Impact, subject: str) -> None:
+    for halting in impact.halts:
+        print_wrapped((f"{subject} {_halt(halting)}", "red" if halting.after else ""), hanging=4)
+
+
+def _halt(halting: Halting, quote: Callable[[str], str] = str) -> str:
+    """A sentence without its subject, and the cause."""
+    where = "" if halting.start == "." else f" in {quote(halting.start + '/')}"
+    if after := halting.after:
+        verb = "no longer starts" if halting.changed else "still does not start"
+        return f"{verb if after.certain else 'may not start'}{where}. {quote(after.text)}"
+    was = halting.before.text if halting.before else ""
+    return f"is rid of a fault that stopped it from starting{where}. {quote(was)}"
+
+
+def _markdown(found: Sequence[Impact], base: str, complaints: Sequence[str], caveat: str, *, unfold: bool) -> list[str]:
     lines = [f"### Agent instructions since {_code(base)}", ""]
+    for impact in found:
+        for halting in impact.halts:
+            lines += [f"**{impact.spec.name}** {_halt(halting, _code)}", ""]
     if not any(impact.changed for impact in found):
-        return [*lines, "No agent's instructions have changed."]
+        return [*lines, f"No agent's instructions have changed.{caveat}"]
     for complaint in complaints:
         lines += [f"**{complaint}**", ""]
     lines += _summary(found)
@@ -183,7 +214,8 @@ def _summary(found: Sequence[Impact]) -> list[str]:
     columns["Gained"] = [_tokens(impact, impact.gained) for impact in found]
     columns["Lost"] = [_tokens(impact, impact.lost) for impact in found]
     columns["Most bytes cut"] = [_most_cut(impact.cuts) for impact in found]
-    rows = zip((impact.spec.name for impact in found), *columns.values(), strict=True)
+    names = (impact.spec.name + (" (fault left out)" if impact.halts else "") for impact in found)
+    rows = zip(names, *columns.values(), strict=True)
     heading = [f"| Agent | {' | '.join(columns)} |", "|---|" + "--:|" * len(columns)]
     return [*heading, *(f"| {' | '.join(row)} |" for row in rows)]
 

@@ -7,7 +7,13 @@ from rulescope.api.item_queries import ItemChange, Standing
 from rulescope.api.showing import folded
 from rulescope.cli.items import heading_of, reason_of, some_of, state_of
 
-_CHANGES = {"starts": "is added", "stops": "is gone", "changed": "changes entry", "unknown": "not known"}
+_CHANGES = {
+    "starts": "is added",
+    "stops": "is gone",
+    "changed": "changes entry",
+    "unloaded": "is added, not loaded",
+    "unknown": "not known",
+}
 # How much of its description the model is told, from least to most.
 _AMOUNTS = ("name", "cut", "full")
 
@@ -33,10 +39,17 @@ def _row(group: Sequence[ItemChange]) -> Row:
     # What keeps it from the model is often no doing of its own, so the cause is given.
     if first.after and (not first.item.is_told or first.item.listed in ("cut", "name")):
         detail += f". {reason_of(items)}"
+    for verb, labels in (("no longer", first.rules_lost), ("now", first.rules_gained)):
+        if labels:
+            detail = f"{detail.removesuffix('.')}. It {verb} starts with {some_of(labels)}."
+    if first.change == "unloaded":
+        detail = detail.removeprefix(state_of(first.item)).removeprefix(". ").removeprefix(": ")
     return Row(_change(first), heading_of(items), tokens, detail)
 
 
 def _change(change: ItemChange) -> str:
+    if change.rules_lost or change.rules_gained:
+        return "loses launch rules" if change.rules_lost else "gains launch rules"
     if change.change != "relisted":
         return _CHANGES[change.change or "changed"]
     old, new = (side and side.item.listed for side in (change.before, change.after))

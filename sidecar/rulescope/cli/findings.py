@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rulescope.api.checks import Group, digest, margin_of, place_of
 from rulescope.api.options import Finding
-from rulescope.cli.terminal import print_line
+from rulescope.cli.terminal import print_line, print_wrapped
 from rulescope.core.tokens import counted
 
 
@@ -20,26 +20,28 @@ def print_findings(found: Sequence[Finding], directory: str, *, everything: bool
         shown = [each for each in found if everything or not each.is_style]
         print_line((_totals(shown), "bold"), _fixable(shown, fixing))
     if crowded_out:
-        print_line((f"There is no room for {_by_code(crowded_out)}. --all lists them.", "dim"))
+        print_wrapped((f"There is no room for {_by_code(crowded_out)}. --all lists them.", "dim"))
     if style:
         fixable = _fixable([each for each in found if each.is_style], fixing)
-        print_line((f"House style: {_by_code(style)}. --all lists them.{fixable}", "dim"))
+        print_wrapped((f"House style: {_by_code(style)}. --all lists them.{fixable}", "dim"))
 
 
 def _print_group(group: Group, directory: str, width: int) -> None:
     for finding in group.findings[: group.shown]:
         is_advisory = finding.severity == "advisory"
-        print_line(
+        print_wrapped(
             (finding.code.ljust(width), "yellow" if is_advisory else "red"),
             (place_of(finding, directory), "bold"),
             f": {finding.message}",
             (" (advisory)" if is_advisory else "", "dim"),
+            hanging=width,
+            whole=2,
         )
     if rest := group.findings[group.shown :]:
         weight = sum(finding.tokens for finding in rest)
         size = f", ≈{counted(weight, 'token')} in all" if weight else ""
         print_line(" " * width, f"… and {len(rest):,} more{size}.")
-    print_line(" " * width, (f"-> {group.remedy}", "dim"))
+    print_wrapped(" " * width, (f"-> {group.remedy}", "dim"), hanging=width + len("-> "))
 
 
 def _totals(found: Sequence[Finding]) -> str:

@@ -25,6 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     snapshot, conversation, _ = options.run_from(arguments)
+    options.warn_of_halt(snapshot, conversation)
     catalogue = catalogue_of(conversation, snapshot)
     if arguments.json:
         print_json(catalogue.to_json())

@@ -4,9 +4,20 @@ import argparse
 import os
 from collections.abc import Iterable, Mapping
 
-from rulescope.api.runs import AGENT_IDS, DEFAULT_AGENT, Run, Target, every_agent, target_of
+from rulescope.api.runs import (
+    ADD_DIR,
+    AGENT_IDS,
+    DEFAULT_AGENT,
+    Run,
+    Spec,
+    Target,
+    agent_of,
+    every_agent,
+    halt_of,
+    target_of,
+)
 from rulescope.api.workspace import Snapshot, snapshot_of
-from rulescope.cli.terminal import warn
+from rulescope.cli.terminal import not_starting, warn
 from rulescope.core import paths
 from rulescope.core.model import Note, UsageError
 from rulescope.core.tokens import counted
@@ -102,7 +113,21 @@ def run_from(arguments: argparse.Namespace) -> tuple[Snapshot, Run, list[str]]:
     snapshot, files = open_from(arguments, getattr(arguments, "files", []))
     warn_of_sparse(snapshot)
     warn_of_missing(snapshot, files)
+    warn_of_added(arguments, target.spec)
     return snapshot, Run(target, lambda: snapshot), files
+
+
+def warn_of_added(arguments: argparse.Namespace, spec: Spec) -> None:
+    """To an agent that reads every workspace folder, an added one is simply one more."""
+    if getattr(arguments, "add_dir", None) and spec.one_folder and ADD_DIR not in spec.editor_settings:
+        warn([f"--add-dir has no effect on the answer for {spec.name}: Rulescope does not model it for this agent."])
+
+
+def warn_of_halt(snapshot: Snapshot, conversation: Run) -> None:
+    """For an answer that has no place in which to say so."""
+    target = agent_of(conversation).target
+    if halt := halt_of(target, snapshot):
+        warn([not_starting(target.spec.name, halt)])
 
 
 def warn_of_stops(snapshot: Snapshot, stops: Iterable[Note]) -> None:

@@ -17,6 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     snapshot, conversation, files = options.run_from(arguments)
+    options.warn_of_halt(snapshot, conversation)
     steps = [(None, conversation.launch), *((snapshot.workspace.label(f), conversation.read(f)) for f in files)]
     text = whole_text(delivery for _, delivery in steps)
     options.warn_of_gaps(snapshot, gaps := gaps_of(conversation, snapshot))

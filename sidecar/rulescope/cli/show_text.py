@@ -7,7 +7,7 @@ from rulescope.api.showing import Size, folded, has_item_folders, size_of
 from rulescope.api.workspace import Snapshot, Workspace
 from rulescope.cli.items import UNFOLD, some_of
 from rulescope.cli.show_items import foreign_items, print_items
-from rulescope.cli.terminal import Cell, columns, print_line, print_rows, print_wrapped, said, width
+from rulescope.cli.terminal import Cell, columns, not_starting, print_line, print_rows, print_wrapped, said, width
 from rulescope.core import paths
 from rulescope.core.model import Note, Report, Rule, State, chip
 from rulescope.core.tokens import counted, tokens_of
@@ -32,6 +32,10 @@ def print_report(report: Report, conversation: Run, snapshot: Snapshot, *, read_
     print_wrapped((spec.name, "bold"), (basis + subagent + start, "dim"))
     if spec.caveat:
         print_wrapped((spec.caveat, "dim"))
+    if halt := report.does_not_start:
+        print_wrapped((not_starting(spec.name, halt), "red" if halt.certain else "yellow"))
+        print_wrapped("What follows is what it would get with what is at fault left out.")
+        print()
     if report.chip:
         print_line(_chip([rule.label for rule in conversation.launch.rules]))
     elif gaps_of(conversation, snapshot):

@@ -67,21 +67,26 @@ def print_line(*cells: Cell) -> None:
     Console().print(Text.assemble(*parts), soft_wrap=True)
 
 
-def print_wrapped(*cells: Cell, hanging: int = 2) -> None:
-    """A line of prose. On a terminal it breaks between words, and goes on after `hanging` spaces."""
+def print_wrapped(*cells: Cell, hanging: int = 2, whole: int = 0) -> None:
+    """A line of prose. On a terminal it breaks between words, and goes on after `hanging` spaces.
+
+    It does not break within the first `whole` cells.
+    """
     if not sys.stdout.isatty():
         print_line(*cells)
         return
     parts = list(map(_styled, cells))
-    for number, (start, end) in enumerate(_line_spans("".join(text for text, _ in parts), hanging)):
+    unbroken = sum(len(text) for text, _ in parts[:whole])
+    for number, (start, end) in enumerate(_line_spans("".join(text for text, _ in parts), hanging, unbroken)):
         print_line(" " * hanging if number else "", *_sliced(parts, start, end))
 
 
-def _line_spans(text: str, hanging: int) -> Iterator[tuple[int, int]]:
+def _line_spans(text: str, hanging: int, unbroken: int) -> Iterator[tuple[int, int]]:
     """Where each line starts and ends. A word that is wider than the room stays whole, so that a path can be copied."""
     room, start, end, lead = columns(), 0, 0, 0
     for word in re.finditer(r"\S+", text):
-        if lead + width(text[start : word.end()]) > room and lead + word.start() - start > hanging:
+        may_break = word.start() >= unbroken and lead + word.start() - start > hanging
+        if may_break and lead + width(text[start : word.end()]) > room:
             yield start, end
             start, lead = word.start(), hanging
         end = word.end()
@@ -157,6 +162,10 @@ def width(text: str) -> int:
 
 def said(reason: Reason) -> str:
     return reason.text if reason.certain else f"{reason.text} (not certain)"
+
+
+def not_starting(agent: str, halt: Reason) -> str:
+    return f"{agent} {'does' if halt.certain else 'may'} not start. {halt.text}"
 
 
 def warn(warnings: Iterable[str]) -> None:

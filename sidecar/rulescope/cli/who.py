@@ -7,6 +7,7 @@ from rulescope.api.item_queries import (
     Deprived,
     ItemReception,
     files_of_items,
+    is_for_servers,
     item_audience,
     skill_holding,
     subagents_without,
@@ -19,7 +20,7 @@ from rulescope.api.workspace import Snapshot, Workspace
 from rulescope.cli import options
 from rulescope.cli.caveats import print_caveats
 from rulescope.cli.items import some_of
-from rulescope.cli.terminal import Cell, print_json, print_line, print_rows, print_wrapped, said
+from rulescope.cli.terminal import Cell, not_starting, print_json, print_line, print_rows, print_wrapped, said
 from rulescope.core.model import NOT_READ, SCHEMA, Note, Reason
 from rulescope.core.tokens import joined, tokens_of
 
@@ -79,7 +80,7 @@ def run(arguments: argparse.Namespace) -> int:
         _print_others("Not known for", [(each.spec, each.reason) for each in others if each.is_unknown])
         _print_others("Never received by", [(each.spec, each.reason) for each in others if not each.is_unknown], used)
         _print_receivers("Agents not in use here that would receive it", unused, snapshot.workspace)
-    elif not causes and _is_for_servers(targets, label):
+    elif not causes and any(is_for_servers(target.spec, path) for target in targets):
         print_wrapped("None of these agents finds an MCP server in it, from this start folder.")
     elif not skill and not causes:
         print_wrapped("It is not an instruction file: none of these agents loads it, by its name or through an import.")
@@ -114,16 +115,16 @@ def _faults(snapshot: Snapshot, target: Target, path: str) -> list[Note]:
         [*launched(target, snapshot).report(items=False).notes, *items_everywhere(snapshot, target).notes]
     )
     about_it = (note for note in notes if snapshot.real(note.path) == snapshot.real(path))
-    return [note for note in about_it if note.code in ("settings", *NOT_READ)]
+    # A note on a key has a reason only if that key costs the agent the whole file.
+    return [
+        note
+        for note in about_it
+        if note.code in ("settings", *NOT_READ) or (note.code == "settings-key" and note.reason)
+    ]
 
 
 def _cause(note: Note) -> str:
     return (f"Line {note.line}: " if note.line else "") + note.text + ("" if note.certain else " (not certain)")
-
-
-def _is_for_servers(targets: Sequence[Target], label: str) -> bool:
-    places = (place for target in targets for place in target.spec.item_places if place.kind == "mcp-server")
-    return any(f"/{label}".endswith(f"/{place.name}") for place in places)
 
 
 def _print_title(title: str) -> None:
@@ -173,6 +174,8 @@ def _print_apart(specs: Sequence[Spec]) -> None:
 
 
 def _why(reason: Reason) -> str:
+    if reason.code == "does-not-start":
+        return not_starting("It", reason)
     # The reason's own sentence would only repeat the agent's name.
     return f"It does not read this {reason.foreign}." if reason.is_foreign else said(reason)
 

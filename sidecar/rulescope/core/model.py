@@ -13,6 +13,8 @@ State = Literal["launch", "touch", "waiting", "offered", "skipped"]
 Evidence = Literal["recorded", "source", "documented"]
 # What an agent does with a path: `list` and `search` name a folder, and `shell` prints a file with a command.
 Action = Literal["read", "write", "list", "search", "shell", "mention"]
+# Whether a fault keeps an agent from starting however it is run, or only in some ways of running it.
+Halts = Literal["always", "sometimes"]
 # fmt: off
 ReasonCode = Literal[
     # It is sent. The last three say that it is cut short or garbled.
@@ -25,6 +27,8 @@ ReasonCode = Literal[
     "late", "blocked",
     # The subagent that is asked about does not get it.
     "subagent",
+    # A fault in some other file keeps the agent from starting at all.
+    "does-not-start",
     # Only of items: why one is listed or loses its description, what it waits for, and why it is dropped.
     "built-in", "plugin", "budget", "awaits-call", "awaits-approval", "flat", "too-deep", "too-large", "header",
     # It cannot be read.
@@ -76,6 +80,8 @@ class Reason:
     cause: str | None = field(default=None, compare=False, repr=False)
     # What marks a file as another agent's, where there is no more to say of it.
     foreign: Literal["name", "folder"] | None = field(default=None, compare=False, repr=False)
+    # Whether what drops this item also keeps the agent from starting.
+    halts: bool = field(default=False, compare=False, repr=False)
 
     @property
     def is_foreign(self) -> bool:
@@ -158,6 +164,8 @@ class Note:
     # Facts, as on a `Reason`: that import or entry as it is written, and why it is not followed.
     written: str | None = field(default=None, compare=False, repr=False)
     reason: Reason | None = field(default=None, compare=False, repr=False)
+    # Whether it keeps the agent from starting, which the text then says.
+    halts: Halts | None = field(default=None, compare=False, repr=False)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -243,6 +251,8 @@ class Report:
     items: tuple[Item, ...] = ()
     subagent: str | None = None
     harness: str | None = None
+    # Why the agent does not start. The rest is then what it would have with what is at fault left out.
+    does_not_start: Reason | None = None
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -253,6 +263,7 @@ class Report:
             "version": self.version,
             "evidence": self.evidence,
             "cwd": self.cwd,
+            "does_not_start": self.does_not_start and self.does_not_start.to_json(),
             "chip": self.chip,
             "rules": [rule.to_json() for rule in self.rules],
             "items": [item.to_json() for item in self.items],

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from rulescope import agents
@@ -10,12 +10,12 @@ from rulescope.agents import Target
 from rulescope.agents.spec import Spec
 from rulescope.analysis import discovery
 from rulescope.analysis.reach import reach_of_file
-from rulescope.analysis.run import guarded, launched, rules_of
+from rulescope.analysis.run import guarded, halt_of, launched, rules_of
 from rulescope.core.limits import LimitError
 from rulescope.core.model import NOT_READ, Cut, Reason, UsageError
 from rulescope.core.tokens import counted
 from rulescope.queries.comparison import cells_for, identity
-from rulescope.workspace import search
+from rulescope.workspace import search, sparse
 from rulescope.workspace.snapshot import Snapshot
 
 When = Literal["always", "files", "mention", "model", "never"]
@@ -62,6 +62,14 @@ def find_rule(snapshot: Snapshot, path: str, name: str, otherwise: Callable[[], 
     if snapshot.exists(path) and not snapshot.is_folder(path):
         return path
 
+    def outside(file: str) -> UsageError:
+        return UsageError(
+            f"{snapshot.workspace.label(file)} lies outside this sparse checkout, so no agent here gets it"
+        )
+
+    if (left_out := sparse.left_out(snapshot)).has(path):
+        raise outside(path)
+
     def among(files: Iterable[str]) -> list[str]:
         return [found for found in dict.fromkeys(files) if name.lower() in _names(snapshot, found)]
 
@@ -71,6 +79,9 @@ def find_rule(snapshot: Snapshot, path: str, name: str, otherwise: Callable[[], 
     named = among(discovery.everywhere(snapshot)) or among(met) or otherwise()
     if len(named) == 1:
         return named[0]
+    absent = () if named else among(filter(discovery.known_place, filter(left_out.has, left_out.blobs)))
+    if absent:
+        raise outside(absent[0])
     choices = ", ".join(map(snapshot.workspace.label, named))
     raise UsageError(f"{name} could be any of {choices}" if named else f"no rule file is called {name}")
 
@@ -83,7 +94,16 @@ def _names(snapshot: Snapshot, path: str) -> set[str]:
 def audience(snapshot: Snapshot, targets: Sequence[Target], path: str) -> list[Reception]:
     if not snapshot.workspace.root_of(path):
         snapshot = guarded(snapshot, (launched(target, snapshot) for target in agents.every_agent()))
-    return [_reception(snapshot, target, path) for target in targets]
+    return [_unless_halted(snapshot, target, _reception(snapshot, target, path)) for target in targets]
+
+
+def _unless_halted(snapshot: Snapshot, target: Target, reception: Reception) -> Reception:
+    """Another refusal gives way too, since it may follow only from the faulty settings being left out."""
+    if reception.reason.is_foreign or reception.is_unknown or not (halt := halt_of(target, snapshot)):
+        return reception
+    if halt.certain:
+        return Reception(target.spec, "never", halt)
+    return reception if reception.when == "never" else replace(reception, reason=reception.reason.doubted(halt.text))
 
 
 def _reception(snapshot: Snapshot, target: Target, path: str) -> Reception:

@@ -7,8 +7,9 @@ from typing import Any
 from rulescope.agents import Target
 from rulescope.agents.spec import Spec
 from rulescope.analysis import discovery
-from rulescope.analysis.run import Run, gaps_of, guarded, items_of, rules_of, stops_of
-from rulescope.core.model import NOT_READ, SCHEMA, Cut, Note, Rule, State, Tokens
+from rulescope.analysis.run import Run, gaps_of, guarded, halt_of, items_of, rules_of, stops_of
+from rulescope.core.model import NOT_READ, SCHEMA, Cut, Note, Reason, Rule, State, Tokens
+from rulescope.queries.halts import halted_item, halted_rule
 from rulescope.queries.item_comparison import ItemRow, item_matrix
 from rulescope.queries.items import cost_of, has_unknown_cost
 from rulescope.workspace.snapshot import Snapshot
@@ -22,6 +23,12 @@ class Column:
     partial: bool
     # Whether those of items leave out some whose cost is not known.
     partial_items: bool = False
+    # Why the agent does not start.
+    halt: Reason | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        halt = self.halt and self.halt.to_json()
+        return {**identity(self.spec), "tokens": self.tokens.to_json(), "does_not_start": halt}
 
 
 @dataclass(frozen=True)
@@ -47,7 +54,7 @@ class Comparison:
         ids = [column.spec.id for column in self.columns]
         return {
             "schema": SCHEMA,
-            "agents": [{**identity(column.spec), "tokens": column.tokens.to_json()} for column in self.columns],
+            "agents": [column.to_json() for column in self.columns],
             "files": [
                 {
                     "label": row.label,
@@ -76,14 +83,17 @@ def compare(
     runs = [Run(target, lambda: snapshot) for target in targets]
     later = [sum(run.read(file).tokens for file in files) for run in runs]
     listed = [items_of(run, snapshot, whole_workspace=True) if items else ((), ()) for run in runs]
+    halts = [halt_of(target, snapshot) for target in targets]
+    owns = [[halted_item(item, halt) for item in own] for (own, _), halt in zip(listed, halts, strict=True)]
     columns = tuple(
         Column(
             target.spec,
-            Tokens(run.launch.tokens, touch, cost_of(own)),
+            Tokens(0, 0) if halt and halt.certain else Tokens(run.launch.tokens, touch, cost_of(own)),
             bool(gaps_of(run, snapshot)),
             has_unknown_cost(own) or not target.spec.item_places,
+            halt,
         )
-        for target, run, touch, (own, _) in zip(targets, runs, later, listed, strict=True)
+        for target, run, touch, own, halt in zip(targets, runs, later, owns, halts, strict=True)
     )
     label = snapshot.workspace.label
     met = {*discovery.everywhere(snapshot), *(rule.path for run in runs for rule in rules_of(run, snapshot))}
@@ -93,7 +103,10 @@ def compare(
     stops = [*(stop for run in runs for stop in stops_of(run, snapshot)), *discovery.everywhere(snapshot).stops]
     stops += [note for _, notes in listed for note in notes if note.code in NOT_READ]
     for_all = guarded(snapshot, runs)
-    cells = [cells_for(run, for_all, found) for run in runs]
+    cells = [
+        [halted_rule(cell, halt) for cell in cells_for(run, for_all, found)]
+        for run, halt in zip(runs, halts, strict=True)
+    ]
     return Comparison(
         columns,
         tuple(
@@ -101,7 +114,7 @@ def compare(
             for path, row in zip(found, zip(*cells, strict=True), strict=True)
         ),
         tuple(dict.fromkeys(stops)),
-        item_matrix([target.spec for target in targets], [own for own, _ in listed]),
+        item_matrix([target.spec for target in targets], owns),
     )
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from rulescope.agents.spec import Spec
 from rulescope.analysis.reach import Reach
-from rulescope.analysis.run import gaps_of
+from rulescope.analysis.run import gaps_of, halt_of
 from rulescope.analysis.team import Team, compared, from_own_folders
 from rulescope.core import tokens
 from rulescope.core.items import limited_tokens
-from rulescope.core.model import NOT_READ
+from rulescope.core.model import NOT_READ, Reason
 from rulescope.queries.item_impact import ItemChange, item_changes
 from rulescope.queries.items import cost_of, has_unknown_cost
 from rulescope.workspace.snapshot import Snapshot
@@ -74,6 +74,23 @@ class Cutting:
 
 
 @dataclass(frozen=True)
+class Halting:
+    """Why an agent does not start in a folder, on one side or on both."""
+
+    start: str
+    before: Reason | None
+    after: Reason | None
+
+    @property
+    def changed(self) -> bool:
+        return (self.before and self.before.certain) != (self.after and self.after.certain)
+
+    def to_json(self) -> dict[str, Any]:
+        before, after = (side and side.to_json() for side in (self.before, self.after))
+        return {"start": self.start, "before": before, "after": after}
+
+
+@dataclass(frozen=True)
 class Impact:
     """The change for one agent. Each pair is the tokens before and after, from a start at the root."""
 
@@ -94,6 +111,8 @@ class Impact:
     cuts: tuple[Cutting, ...]
     # The files that we did not read on one side or both, each with why. The figures leave them out.
     unknown: tuple[tuple[str, str], ...]
+    # All the rest is what it would get if it started, so that mending a fault does not count as growth.
+    halts: tuple[Halting, ...]
 
     @property
     def gained(self) -> int:
@@ -110,6 +129,7 @@ class Impact:
             or self.launch[0] != self.launch[1]
             or self.first_read[0] != self.first_read[1]
             or any(c.before != c.after for c in self.cuts)
+            or any(halt.changed for halt in self.halts)
         )
 
     def growth(self, *, items: bool) -> int:
@@ -136,6 +156,7 @@ class Impact:
             "items": [item.to_json() for item in self.items],
             "cut_bytes": [{"start": cut.start, "before": cut.before, "after": cut.after} for cut in self.cuts],
             "unknown": [{"path": path, "text": text} for path, text in self.unknown],
+            "does_not_start": [halt.to_json() for halt in self.halts],
         }
 
 
@@ -179,7 +200,17 @@ def _impact(olds: Sequence[Reach], news: Sequence[Reach]) -> Impact:
         tuple(rule for rule in rules if rule.before != rule.after),
         tuple(cut for cut in cuttings if cut.before or cut.after),
         tuple((new.label(path), why) for path, why in gaps.items()),
+        _haltings(olds, news),
     )
+
+
+def _haltings(olds: Sequence[Reach], news: Sequence[Reach]) -> tuple[Halting, ...]:
+    """A fault that holds in several start folders is given for the first."""
+    found: dict[tuple[Reason | None, Reason | None], str] = {}
+    for old, new in zip(olds, news, strict=True):
+        sides = halt_of(old.target, old.snapshot), halt_of(new.target, new.snapshot)
+        found.setdefault(sides, new.label(new.start))
+    return tuple(Halting(start, *sides) for sides, start in found.items() if any(sides))
 
 
 def _gaps(reach: Reach) -> dict[str, str]:

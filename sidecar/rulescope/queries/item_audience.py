@@ -12,10 +12,11 @@ from rulescope.agents.spec import Spec
 from rulescope.analysis.discovery import known_place
 from rulescope.analysis.item_rows import item_file
 from rulescope.analysis.reach import Reach
-from rulescope.analysis.run import Run, items_of
+from rulescope.analysis.run import Run, halt_of, items_of
 from rulescope.core import paths
 from rulescope.core.items import Item
 from rulescope.core.model import NOT_READ, Reason
+from rulescope.queries.halts import halted_item
 from rulescope.queries.items import by_key, items_everywhere
 from rulescope.workspace.snapshot import Snapshot
 
@@ -62,14 +63,23 @@ def item_audience(snapshot: Snapshot, targets: Sequence[Target], path: str) -> l
     receptions = []
     for target, items in found.items():
         spec = target.spec
-        receptions += [_reception(snapshot, target, item) for item in items]
-        if not items and spec.item_places:
+        receptions += [_reception(snapshot, target, halted_item(item, halt_of(target, snapshot))) for item in items]
+        if not items and is_for_servers(spec, path):
+            why = Reason("empty", f"{spec.name} finds no MCP server in it, from this start folder.")
+            receptions.append(ItemReception(spec, "never", why))
+        elif not items and spec.item_places:
             why = Reason("other-agent", f"{spec.name} takes nothing from this file.", foreign="name")
             receptions.append(ItemReception(spec, "never", why))
         elif not items:
             why = Reason("other-agent", f"Rulescope does not model this for {spec.name}.", certain=False)
             receptions.append(ItemReception(spec, "unknown", why, tokens=None))
     return receptions
+
+
+def is_for_servers(spec: Spec, path: str) -> bool:
+    """Whether the agent looks for MCP servers in files of this name."""
+    names = (place.name for place in spec.item_places if place.kind == "mcp-server")
+    return any(path.replace(os.sep, "/").endswith(f"/{name}") for name in names)
 
 
 def skill_holding(snapshot: Snapshot, path: str) -> Item | None:

@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from rulescope.analysis.item_rows import item_file
 from rulescope.analysis.reach import Reach
-from rulescope.analysis.run import items_of, launched
+from rulescope.analysis.run import items_of, launched, subagents_of
+from rulescope.core import paths
 from rulescope.core.items import CATEGORIES, Item
 from rulescope.core.model import NOT_READ
-from rulescope.queries.items import Key, by_key, fate_of, items_everywhere, key_of
+from rulescope.queries.items import Key, by_key, fate_of, has_own_file, items_everywhere, key_of
 
-ItemChangeKind = Literal["starts", "stops", "relisted", "changed", "unknown"]
+ItemChangeKind = Literal["starts", "stops", "relisted", "changed", "unloaded", "unknown"]
+# The reasons for which a new item is none of an agent's business, or is no loss to it.
+_NO_NEWS = ("other-agent", "elsewhere", "same-file")
 
 
 class Standing(NamedTuple):
@@ -38,6 +41,9 @@ class ItemChange:
     item: Item
     before: Standing | None
     after: Standing | None
+    # The labels of the main conversation's launch rules that a subagent starts or stops sharing.
+    rules_gained: tuple[str, ...] = ()
+    rules_lost: tuple[str, ...] = ()
 
     @property
     def change(self) -> ItemChangeKind | None:
@@ -47,23 +53,28 @@ class ItemChange:
         if any(unread):
             is_alike = all(unread) and len({side.item.reason.text for side in sides if side}) == 1
             return None if is_alike else "unknown"
+        if not self.before and self.item.state == "skipped":
+            return "unloaded" if self.item.path and self.item.reason.code not in _NO_NEWS else None
         old, new = (side if side and side.item.state != "skipped" else None for side in sides)
         if not old or not new:
             return "starts" if new else "stops" if old else None
         if (old.item.state, old.item.listed, old.start) != (new.item.state, new.item.listed, new.start):
             return "relisted"
-        return "changed" if _entry(old.item) != _entry(new.item) else None
+        return "changed" if _entry(old.item) != _entry(new.item) or self.rules_gained or self.rules_lost else None
 
     @property
     def delta(self) -> int | None:
         """None where a cost is not known."""
+        if self.change == "unloaded":
+            return 0
         old, new = (side.item.tokens if side else 0 for side in (self.before, self.after))
         return None if old is None or new is None or self.change == "unknown" else new - old
 
     @property
     def likeness(self) -> Hashable:
         """Equal for changes that can be folded into one."""
-        return self.change, *(side and (fate_of(side.item), side.start) for side in (self.before, self.after))
+        sides = (side and (fate_of(side.item), side.start) for side in (self.before, self.after))
+        return self.change, self.rules_gained, self.rules_lost, *sides
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -73,6 +84,7 @@ class ItemChange:
             "change": self.change,
             "before": self.before and self.before.to_json(),
             "after": self.after and self.after.to_json(),
+            "launch_rules": {"gained": list(self.rules_gained), "lost": list(self.rules_lost)},
         }
 
 
@@ -81,8 +93,40 @@ def item_changes(olds: Sequence[Reach], news: Sequence[Reach]) -> tuple[ItemChan
     before, after = _standings(olds), _standings(news)
     changes = (ItemChange(side.item, before.get(key), after.get(key)) for key, side in (before | after).items())
     kinds = list(CATEGORIES)
-    found = [each for each in changes if each.change]
+    old, new = olds[0], news[0]
+    found = [each for each in (_with_rules(change, old, new) for change in changes) if _is_news(each, old)]
     return tuple(sorted(found, key=lambda each: (kinds.index(each.item.kind), each.item.label, each.item.name)))
+
+
+def _is_news(change: ItemChange, old: Reach) -> bool:
+    """A setting can bring an old file into view, which is not to add it."""
+    if change.change == "unloaded" and has_own_file(change.item):
+        return not old.snapshot.exists(change.item.path or "")
+    return change.change is not None
+
+
+def _with_rules(change: ItemChange, old: Reach, new: Reach) -> ItemChange:
+    """A subagent's own file says which rules it starts with, so only one whose file has changed is launched."""
+    path = change.item.path
+    if change.item.kind != "subagent" or not path or old.snapshot.read(path).data == new.snapshot.read(path).data:
+        return change
+    then, now = _launch_rules(old, change.before), _launch_rules(new, change.after)
+    if then is None or now is None:
+        return change
+    # A rule that the main conversation gains or loses has a row of its own.
+    kept = [rule.label for rule in new.run.launch.rules if rule.label in {each.label for each in old.run.launch.rules}]
+    gained, lost = (tuple(label for label in kept if label in labels) for labels in (now - then, then - now))
+    return replace(change, rules_gained=gained, rules_lost=lost)
+
+
+def _launch_rules(root: Reach, side: Standing | None) -> set[str] | None:
+    """None if the agent cannot start that subagent."""
+    if not side or side.item.state == "skipped":
+        return None
+    snapshot = root.snapshot.at(paths.join(root.start, side.start)) if side.start else root.snapshot
+    if side.item.name not in (each.name for each in subagents_of(root.target, snapshot)):
+        return None
+    return {rule.label for rule in launched(root.target._replace(subagent=side.item.name), snapshot).launch.rules}
 
 
 def _entry(item: Item) -> tuple[str | None, int | None, str]:

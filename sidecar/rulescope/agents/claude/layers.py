@@ -145,7 +145,7 @@ def _managed_layer(step: Step, path: str) -> dict[str, Any]:
     layer = step.settings(path, parse_json)
     if not isinstance(layer, dict):
         if step.snapshot.read(path).text.strip():
-            step.note("settings", path, None, "Claude Code does not start until this file holds a JSON object.")
+            step.halt(path, "Claude Code does not start until this file holds a JSON object.")
         return {}
     wrong = _mistyped(layer)
     return {key: value for key, value in layer.items() if key not in wrong}

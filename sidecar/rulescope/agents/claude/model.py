@@ -90,6 +90,10 @@ class Claude(Agent):
             step.considered += step.walk(rules)
             found += loader.file(file, kind) + (loader.managed_text() if kind == "managed" else [])
             found += _unscoped(loader.rules(rules, kind))
+        for folder in self.settings.added:
+            # Whoever adds a folder expects its rules, so those that stay out get a row.
+            step.considered += [paths.join(folder, name) for name in self.spec.files]
+            step.considered += step.walk(paths.join(folder, RULES))
         for folder in (*self.chain, *(self.settings.added if self.settings.reads_added else ())):
             for name in (*CHECKED_IN, RULES, LOCAL):
                 if name == LOCAL or folder not in self.settings.outer:

@@ -133,7 +133,7 @@ class ClineItems(ItemModel):
     def list_servers(self, step: ItemStep) -> None:
         """A project cannot add one."""
         path = self.settings.servers_file
-        table = dig(step.settings(path, parse_json), "mcpServers")
+        table = step.table_of_servers(path, step.settings(path, parse_json), self.spec.name)
         servers = step.servers(path, table)
         keys = ("command", "url", "transport")
         bad = next((each for each in servers if not any(dig(table, each.name, key) for key in keys)), None)

@@ -119,7 +119,7 @@ class CoddyItems(ItemModel):
     def connect(self, step: ItemStep) -> None:
         project = paths.join(step.workspace.cwd, ".coddy", "mcp.json")
         files = (project, paths.join(self.settings.home, "mcp.json"))
-        tables = {path: dig(step.settings(path, parse_json), "mcpServers") for path in files}
+        tables = {path: step.table_of_servers(path, step.settings(path, parse_json), self.spec.name) for path in files}
         for server in step.first_of_each(each for path in tables for each in step.servers(path, tables[path])):
             trust = self.settings.server_trust if server.path == project else "allow"
             if trust == "deny" or dig(tables[server.path or ""], server.name, "disabled") is True:

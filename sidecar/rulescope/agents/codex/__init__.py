@@ -18,6 +18,7 @@ SPEC = Spec(
     system_tokens=4927,
     tool_tokens=4857,
     exact=True,
+    items_can_halt=True,
     item_places=(
         ItemPlace(".agents/skills", "skill", depth=SKILL_DEPTH),
         ItemPlace(".codex/skills", "skill", depth=SKILL_DEPTH),

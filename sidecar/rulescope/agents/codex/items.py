@@ -240,7 +240,9 @@ class CodexItems(ItemModel):
 
 def _parse_prompt(found: Candidate, file: File) -> Candidate | Reason:
     text = file.text.strip(WHITESPACE)
-    return found._replace(body=text) if text else Reason("empty", "It has no text, so Codex does not start.")
+    return (
+        found._replace(body=text) if text else Reason("empty", "It has no text, so Codex does not start.", halts=True)
+    )
 
 
 def _skill_folders(step: ItemStep, plugin: str) -> list[str]:

@@ -124,12 +124,12 @@ def _layer(step: Step, path: str, *, is_own: bool = False) -> dict[str, Any]:
     for at, note in enumerate(step.notes[noted:], noted):
         if note.code == "settings":
             effect = "does not start with settings that it cannot read" if note.certain else "may refuse the file"
-            step.notes[at] = replace(note, text=f"{note.text} Codex {effect}.")
+            step.notes[at] = replace(note, text=f"{note.text} Codex {effect}.", halts="always")
     wrong = [key for key, is_valid in VALID.items() if key in values and not is_valid(values[key])]
     for key in wrong:
-        step.note("settings", path, None, f"Codex will not start: {key} has a value of the wrong type.")
+        step.halt(path, f"Codex will not start: {key} has a value of the wrong type.")
     if is_own and "profile" in values:
-        step.note("settings", path, None, "Codex will not start: it no longer takes profile as a key, only --profile.")
+        step.halt(path, "Codex will not start: it no longer takes profile as a key, only --profile.")
     note_slips(step, path, values, KEYS)
     _note_dead_names(step, path, values)
     return {key: values[key] for key in (*VALID, "projects") if key in values and key not in wrong}
@@ -144,7 +144,8 @@ def _note_dead_names(step: Step, path: str, values: dict[str, Any]) -> None:
         target = locate(step, named, os.path.dirname(path))
         if not step.snapshot.escapes(target, path) and not step.snapshot.is_file(target):
             text = f"{key} names {step.workspace.label(target)}, which is no file, so Codex does not start."
-            note_key(step, path, [key], f"{text} The path is taken from the folder of config.toml.", target=target)
+            text += " The path is taken from the folder of config.toml."
+            note_key(step, path, [key], text, target=target, halts="always")
 
 
 def _marked(snapshot: Snapshot, cwd: str, markers: Sequence[str]) -> str | None:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import cast
 
 from rulescope.agents.copilot import AGENT_FOLDERS, PROMPT_FOLDERS, SKILL_FOLDERS, SKILLS, SUBAGENTS, vscode
@@ -13,7 +14,7 @@ from rulescope.core import paths
 from rulescope.core.items import ItemKind
 from rulescope.core.model import Reason
 from rulescope.formats import javascript
-from rulescope.formats.settings import dig, parse_jsonc
+from rulescope.formats.settings import parse_jsonc
 from rulescope.workspace.file import File
 from rulescope.workspace.snapshot import Snapshot
 
@@ -48,7 +49,8 @@ class CopilotItems(ItemModel):
             step.hold(command)
         files = [paths.join(root.path, ".vscode/mcp.json") for root in step.workspace.roots]
         for path in [*files, paths.join(self.profile, "mcp.json")]:
-            for server in step.servers(path, dig(step.settings(path, parse_jsonc), "servers")):
+            table = step.table_of_servers(path, step.settings(path, parse_jsonc), self.spec.name, "servers")
+            for server in step.servers(path, table):
                 step.connect(
                     server, server.why.doubted("Whether it is trusted and on is kept in the editor's own state.")
                 )
@@ -71,7 +73,7 @@ class CopilotItems(ItemModel):
                 why = shortened(self.spec.name, MOST_DESCRIPTION_CHARACTERS, len(whole) - len(kept))
                 entries.append(step.tell(skill, entry, "cut", why))
             else:
-                entries.append(step.tell(skill, entry, "full" if kept else "name"))
+                entries.append(_told(step, skill, entry, kept))
         return _wrapped(step, "skill", "skills", entries, SKILLS_PROSE_TOKENS)
 
     def list_subagents(self, step: ItemStep) -> str:
@@ -84,7 +86,7 @@ class CopilotItems(ItemModel):
             if is_offered and self.on[SUBAGENTS]:
                 hint = values.get("argument-hint", "")
                 entry = vscode.entry("agent", name=found.name, description=found.description, argumentHint=hint)
-                entries.append(step.tell(found, entry, "full" if found.description else "name"))
+                entries.append(_told(step, found, entry, found.description))
             else:
                 step.hold(found, _ONLY_SELECTED)
         return _wrapped(step, "subagent", "agents", entries, SUBAGENTS_PROSE_TOKENS)
@@ -140,6 +142,13 @@ def _parse(found: Candidate, file: File) -> Candidate:
         found = found._replace(why=Reason("header", "A byte-order mark hides its header from VS Code.", line=1))
     description = values.get("description", "")
     return found._replace(name=name, why=found.why.doubted(doubt), description=description, body=body, values=values)
+
+
+def _told(step: ItemStep, found: Candidate, entry: str, description: str) -> str:
+    if description:
+        return step.tell(found, entry)
+    why = replace(found.why, text=f"VS Code finds no description in its header. {found.why.text}")
+    return step.tell(found, entry, "name", why)
 
 
 def _wrapped(step: ItemStep, kind: ItemKind, tag: str, entries: list[str], prose_tokens: int) -> str:

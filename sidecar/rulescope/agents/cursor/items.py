@@ -13,7 +13,7 @@ from rulescope.core import paths
 from rulescope.core.limits import LimitError
 from rulescope.core.model import Action, Reason
 from rulescope.formats import javascript
-from rulescope.formats.settings import dig, parse_jsonc
+from rulescope.formats.settings import parse_jsonc
 from rulescope.workspace.snapshot import Snapshot
 
 BUILT_IN_SUBAGENTS = ("explore", "bash", "browser")
@@ -48,7 +48,8 @@ class CursorItems(ItemModel):
         for subagent in [*(built_in("subagent", name) for name in BUILT_IN_SUBAGENTS), *subagents]:
             step.tell(subagent, None, reason=self.doubted(subagent.why))
         files = (paths.join(owner, SERVERS) for owner in owners)
-        servers = (step.servers(path, dig(step.settings(path, parse_jsonc), "mcpServers")) for path in files)
+        tables = {path: step.table_of_servers(path, step.settings(path, parse_jsonc), self.spec.name) for path in files}
+        servers = (step.servers(path, table) for path, table in tables.items())
         for server in step.first_of_each(server for each in servers for server in each):
             step.connect(server, server.why.doubted("Whether it is switched on is kept in the editor's own state."))
         return "".join(texts)

@@ -17,6 +17,7 @@ SPEC = Spec(
     system_tokens=5673,
     tool_tokens=1541,
     names_setting=(".gemini/settings.json", "context", "fileName"),
+    items_can_halt=True,
     item_places=(
         ItemPlace(".gemini/skills", "skill", depth=1),
         ItemPlace(".agents/skills", "skill", depth=1),

@@ -11,6 +11,7 @@ from rulescope.agents.helpers import managed_folder
 from rulescope.agents.settings_keys import Keys, note_key, note_slips
 from rulescope.agents.step import Step
 from rulescope.core import limits, paths
+from rulescope.core.model import Halts
 from rulescope.formats import bom
 from rulescope.formats.settings import SettingsError, dig, parse_json, parse_jsonc, strings, without_comments
 
@@ -125,7 +126,7 @@ def read_strictly(step: Step, path: str, parse: Callable[[str], Any], agent: str
     for at, note in enumerate(step.notes[noted:], noted):
         if note.code == "settings" and values is None:
             outcome = effect or "does not start with settings that it cannot read"
-            step.notes[at] = replace(note, text=f"{note.text} {agent} {outcome}.")
+            step.notes[at] = replace(note, text=f"{note.text} {agent} {outcome}.", halts=None if effect else "always")
     return values
 
 
@@ -135,7 +136,7 @@ def from_home(name: str, home: str, folder: str) -> str:
     return paths.join(home, name[start.end() :]) if start else paths.join(folder, name)
 
 
-def included_folders(step: Step, layers: Layers, home: str, effect: str) -> tuple[str, ...]:
+def included_folders(step: Step, layers: Layers, home: str, effect: str, halts: Halts | None = None) -> tuple[str, ...]:
     """The start folder, and then those of `context.includeDirectories`. `effect` is that of one that is missing."""
     workspace, snapshot = step.workspace, step.snapshot
     folders = [workspace.cwd]
@@ -148,7 +149,7 @@ def included_folders(step: Step, layers: Layers, home: str, effect: str) -> tupl
             if not snapshot.is_folder(folder):
                 text = f"context.includeDirectories names {written}, which is no folder, so {effect}."
                 # The agent may be started from a shell that sets a variable which we do not have.
-                step.note("settings", path, None, text, target=target, certain="$" not in name)
+                step.note("settings", path, None, text, target=target, certain="$" not in name, halts=halts)
             elif workspace.trusted or not workspace.root_of(path) or workspace.root_of(snapshot.real(folder)):
                 folders.append(snapshot.real(folder))
             else:

@@ -23,6 +23,6 @@ def own_prompt(step: ItemStep, layers: Layers, variable: str, user: str) -> Cand
         return None
     if source and not step.snapshot.kind(path) and not step.snapshot.escapes(path, source):
         text = f"{variable} leads to {step.workspace.label(path)}, which does not exist, so {agent} does not start."
-        step.note("settings", source, None, text, target=path)
+        step.halt(source, text, target=path)
     found = Candidate("output-style", os.path.basename(path), path, why)
     return step.load(found, lambda each, file: each._replace(body=file.text), via=source)

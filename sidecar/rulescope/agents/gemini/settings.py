@@ -105,7 +105,7 @@ def read_settings(agent: Agent, step: Step) -> Settings:
             if ".." not in marker and not os.path.isabs(marker)
         ),
         flat=layers.last("context", "importFormat") == "flat",
-        folders=included_folders(step, layers, user, "`gemini -p` does not start"),
+        folders=included_folders(step, layers, user, "`gemini -p` does not start", "sometimes"),
         memory=paths.join(home, "tmp", slug, "memory") if isinstance(slug, str) else None,
         respects_gitignore=layers.last("context", "fileFiltering", "respectGitIgnore") is not False,
         ignore_files=(*ignore_files, *layers.every("context", "fileFiltering", "customIgnoreFilePaths")),

@@ -13,6 +13,7 @@ SPEC = Spec(
     # It runs any maker's model, and this is the most usual window among them.
     window=200_000,
     places=(PlaceSpec("AGENTS.md"), PlaceSpec("CLAUDE.md"), PlaceSpec("CONTEXT.md", is_everyday=True)),
+    items_can_halt=True,
     item_places=(
         *(ItemPlace(f"{folder}/skills", "skill", depth=None) for folder in (".opencode", ".claude", ".agents")),
         ItemPlace(".opencode/skill", "skill", depth=None),

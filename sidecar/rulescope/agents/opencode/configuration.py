@@ -7,6 +7,7 @@ from typing import Any
 from rulescope.agents.step import Step
 from rulescope.core import paths
 from rulescope.core.limits import LimitError
+from rulescope.core.model import Halts
 from rulescope.formats import javascript
 from rulescope.formats.settings import SettingsError, dig, parse_jsonc, strings
 
@@ -50,7 +51,8 @@ def with_files(step: Step, source: str, text: str) -> str:
         if problem := file.problem:
             outcome = "opencode does not start without" if problem.certain else "Rulescope leaves out"
             said = f"{outcome} {found[0]}. {problem.text}"
-            step.note("settings", source, None, said, target=file.path, certain=problem.certain)
+            halts: Halts | None = "always" if problem.certain else None
+            step.note("settings", source, None, said, target=file.path, certain=problem.certain, halts=halts)
         return javascript.trim(file.text) if step.may_repeat(source, file) else ""
 
     return re.sub(_FILE, content, text)

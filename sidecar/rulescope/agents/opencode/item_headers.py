@@ -87,7 +87,8 @@ def _invalid(found: Candidate, header: Header) -> Reason:
 def _refusal(values: Mapping[str, Any], types: Mapping[str, _Type]) -> Reason | None:
     for key, (wanted, fits) in types.items():
         if key in values and not fits(values[key]):
-            return bad_header(f"opencode refuses to start at all: the {key} in this header must be {wanted}.", key=key)
+            text = f"opencode refuses to start at all: the {key} in this header must be {wanted}."
+            return Reason("header", text, key=key, halts=True)
     return None
 
 

@@ -82,7 +82,7 @@ def read_settings(step: Step, agent: Agent) -> Settings:
     for name in (f"OPENCODE_DISABLE_{name}" for name in _SWITCHES):
         if env.get(name, "0") not in (*_ON, *_OFF):
             text = f"opencode does not start while {name} is set to something other than {', '.join(_ON + _OFF)}."
-            step.note("settings", workspace.cwd, None, text)
+            step.halt(workspace.cwd, text)
     reads_claude = not switched(env, "CLAUDE_CODE") and not switched(env, "CLAUDE_CODE_PROMPT")
     return Settings(
         home, tuple(chain), reads_claude, bool(project), entries, (usual, *folders), tuple(dict.fromkeys(layers))

@@ -13,6 +13,7 @@ SPEC = Spec(
     window=200_000,
     # It reads no header in any of them, so none has a dialect.
     places=tuple(map(PlaceSpec, ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", ADDENDUM))),
+    items_can_halt=True,
     item_places=(
         ItemPlace(".pi/skills", "skill"),
         ItemPlace(".agents/skills", "skill"),

@@ -163,7 +163,7 @@ class PiItems(ItemModel):
         switches: dict[str, object] = {}
         for layer in reversed(self.settings.layers):
             path = paths.join(layer.folder, "mcp.json")
-            table = dig(step.settings(path, parse_json), "mcpServers")
+            table = step.table_of_servers(path, step.settings(path, parse_json), self.spec.name)
             for server in step.servers(path, table):
                 name, entry = server.name, table[server.name]
                 if not _SERVER_NAME.fullmatch(name):
@@ -175,7 +175,7 @@ class PiItems(ItemModel):
                 elif name in servers and isinstance(entry, dict):
                     switches[name] = entry.get("enabled", switches[name])
                 else:
-                    step.drop(server, Reason("setting", "It has neither a command nor a url."))
+                    step.drop_unusable(server, self.spec.name, Reason("setting", "It has neither a command nor a url."))
         marks = [entry[0] for layer in self.settings.layers for entry in layer.extensions if entry[1:] == "builtin:mcp"]
         for name, server in servers.items():
             if marks[:1] in (["-"], ["!"]):

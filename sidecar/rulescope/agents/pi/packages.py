@@ -48,7 +48,7 @@ def packages(step: ItemStep, settings: Settings) -> Iterator[Package]:
             elif step.snapshot.is_folder(folder):
                 if identity == folder and not isinstance(entry, dict) and _has_nothing(step, folder):
                     text = f"{name} has no skills or prompts folder and no code to load, so pi does not start."
-                    step.note("settings", layer.path, None, text)
+                    step.halt(layer.path, text)
                 yield Package(name, folder, layer, entry if isinstance(entry, dict) else None)
             elif identity != folder:
                 text = f"pi installs {name} when it starts. The skills and prompts that it brings are not known."

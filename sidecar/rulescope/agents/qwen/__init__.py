@@ -23,6 +23,7 @@ SPEC = Spec(
     compaction="keeps",
     system_tokens=6400,
     tool_tokens=8760,
+    items_can_halt=True,
     item_places=(
         ItemPlace(".qwen/skills", "skill", depth=1),
         ItemPlace(".agents/skills", "skill", depth=1),

@@ -113,6 +113,7 @@ class Sources:
         common = paths.join(cwd, ".mcp.json")
         tables = {path: layers.files[path] for path in (layers.system, layers.project) if path}
         tables[common] = step.settings(common, parse_commented)
+        step.table_of_servers(common, tables[common], layers.family.keys.agent)
         tables |= dict(reversed(layers.files.items()))
         found = [each for path, values in tables.items() for each in step.servers(path, dig(values, "mcpServers"))]
         found += [server for each in self.extensions for server in step.servers(each.manifest, each.servers)]

@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from rulescope.agents import FOLDERS
 from rulescope.agents.base import find_place
 from rulescope.analysis import discovery
-from rulescope.analysis.reach import Reach
+from rulescope.analysis.reach import ANY_FILE, Reach
 from rulescope.analysis.team import Team
 from rulescope.checks.delivery.common import in_rules_folder, is_really_used, is_sample, prose_of, substance
 from rulescope.checks.finding import Finding
@@ -187,19 +188,22 @@ def _no_guidance(agent: _Agent, team: Team, guidance: Collection[str]) -> Iterat
     refused = {path: why for path, why in reach.scopes.items() if isinstance(why, Reason)}
     refused = {path: why for path, why in refused.items() if substance(snapshot.read(path).text)}
     at_top = [path for path in discovery.in_folder(snapshot, team.root) if path in refused]
-    if not (path := next(iter([*at_top, *(path for path in guidance if path in refused)]), None)):
+    if not (files := [*at_top, *(path for path in guidance if path in refused)]):
         return
+    # A file that the agent would read but for a setting is the cause, whatever else lies beside it.
+    path = next((each for each in at_top if refused[each].code == "setting"), files[0])
+    is_turned_off = refused[path].code == "setting"
     if not all(why.certain for why in refused.values()) and reach.spec.evidence != "documented":
         return
     settings = [note for note in reach.notes if note.code in ("settings", "settings-key")]
     causes = [refused[path].text, *(f"{reach.label(note.path)}: {note.text}" for note in settings[:1])]
     own = next((name for name in agent.spec.files if agent.spec.claims(name) and "." not in name[:-3]), None)
-    is_loss = agent.spec.evidence != "documented" and (agent.is_named or bool(settings))
-    repair = (
-        "Correct that setting."
-        if settings
-        else f"Add {own or agent.spec.files[0]} with the guidance, or as a symlink to {reach.label(path)}."
+    is_loss = agent.spec.evidence != "documented" and (
+        agent.is_named or bool(settings) or (is_turned_off and _is_off_for_all(reach, path))
     )
+    repair = f"Add {own or agent.spec.files[0]} with the guidance, or as a symlink to {reach.label(path)}."
+    if settings or is_turned_off:
+        repair = "Correct that setting." if settings else "Change that setting."
     yield Finding(
         "no-guidance",
         "error" if is_loss else "advisory",
@@ -210,6 +214,15 @@ def _no_guidance(agent: _Agent, team: Team, guidance: Collection[str]) -> Iterat
         subject=agent.spec.id,
         tokens=tokens.count(snapshot.read(path).text),
     )
+
+
+def _is_off_for_all(reach: Reach, path: str) -> bool:
+    """Whether a setting keeps the file out without this person's home and variables too."""
+    workspace = reach.snapshot.workspace
+    own = {name: value for name, value in workspace.env.items() if name.startswith("RULESCOPE_")}
+    anyones = replace(workspace, home=paths.join(workspace.home, ANY_FILE), env=own, _labels={})
+    scope = Reach(reach.target, Snapshot(anyones, reach.snapshot.reader), [path]).scopes[path]
+    return isinstance(scope, Reason) and scope.code == "setting"
 
 
 def _stem(path: str) -> str:

@@ -65,9 +65,11 @@ class Survey:
         groups = folders[:-1] if file.kind == "skill" else folders
         if any(each.lower() in _ASIDE for each in groups) or any(each[0] in "._" for each in file.parts):
             return None
+        if name == SKILL_FILE:
+            return "sure"
         if not (content := self.snapshot.read(file.path)).problem and not content.text.strip():
             return None
-        if name == SKILL_FILE or (file.kind == "skill" and name.lower().startswith("skill.")):
+        if file.kind == "skill" and name.lower().startswith("skill."):
             return "sure"
         if is_page(name):
             return None

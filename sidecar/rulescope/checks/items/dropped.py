@@ -13,7 +13,7 @@ from rulescope.core.items import Item
 from rulescope.formats import invisible
 
 MISPLACED = ("flat", "too-deep", "misnamed")
-_DROPPED = ("header", "too-large")
+_DROPPED = ("header", "too-large", "empty")
 _GARBLED = ("encoding", "binary")
 _CODES = frozenset({*MISPLACED, *_DROPPED, *_GARBLED, *REFUSALS})
 
@@ -102,6 +102,8 @@ def _move(survey: Survey, row: Item) -> str:
 
 def _mend(row: Item, text: str, *, has_key: bool) -> str:
     reason = row.reason
+    if not text.strip():
+        return "It is empty. Write it, with a `name` and a `description` in its header, or delete it."
     if reason.code == "too-large":
         return "Move detail to other files that it names."
     if reason.lost_characters:

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from rulescope.agents import SPECS
 from rulescope.checks import engine
 from rulescope.checks.config import NAME, Config
 from rulescope.checks.finding import Finding, Fix
 from rulescope.checks.layout import index, links
+from rulescope.core.tokens import joined
 from rulescope.edits import guards
 from rulescope.edits.changes import EditError, changes_of
 from rulescope.edits.objection import Objection
@@ -71,7 +73,9 @@ def attempt(before: Snapshot, directory: str, config: Config, repairs: Sequence[
         sequels += more
     label = before.workspace.label
     objections = [*proof.objections, *_uncleared(proof.after, directory, config, made, origins)]
-    objections += [Objection(f"it would add {f.code} at {label(f.path)}", (f.path, *f.related)) for f in errors]
+    objections += [
+        Objection(f"it would add {f.code} at {label(f.path)}{_for_whom(f)}", (f.path, *f.related)) for f in errors
+    ]
     objections += _left_dangling(before, proof, directory)
     return Trial(proof, sequels, sorted(objections, key=lambda objection: objection.is_waivable))
 
@@ -87,6 +91,10 @@ def apart(repairs: Iterable[Repair]) -> tuple[list[Repair], list[Repair]]:
             batch.append(repair)
             taken |= repair.paths
     return batch, rest
+
+
+def _for_whom(finding: Finding) -> str:
+    return f" for {joined([SPECS[agent].name for agent in finding.agents])}" if finding.agents else ""
 
 
 def _identities(finding: Finding, origins: Mapping[str, str]) -> set[tuple[str, str, str]]:

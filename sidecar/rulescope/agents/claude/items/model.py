@@ -17,6 +17,7 @@ from rulescope.agents.helpers import not_for_subagent
 from rulescope.agents.item_files import ItemFile
 from rulescope.agents.items import Candidate, ItemModel, ItemStep
 from rulescope.agents.items import built_in as built_in_item
+from rulescope.agents.settings_keys import note_key
 from rulescope.core import paths
 from rulescope.core.items import Item
 from rulescope.core.model import Action, Reason
@@ -193,6 +194,13 @@ class ClaudeItems(ItemModel):
             tokens = STYLE_TOKENS + built_in.STYLES[name]
             return step.tell(
                 built_in_item("output-style", name), f"# Output Style: {name}\n", None, why, prose_tokens=tokens
+            )
+        # One that was dropped or not read has a row that says so.
+        has_row = any(row.kind == "output-style" and row.state == "skipped" for row in step.items)
+        source, is_name = self.layers.source("outputStyle"), isinstance(self.layers.last("outputStyle"), str)
+        if source and is_name and name not in ("", "Default") and not has_row:
+            note_key(
+                step, source, ["outputStyle"], f"Claude Code finds no output style called {wanted}, so it uses none."
             )
         return ""
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from rulescope.agents.claude import SPEC
 from rulescope.agents.claude.items.plugins import MANIFEST, Plugin
 from rulescope.agents.claude.items.policy import closed, unless_refused
 from rulescope.agents.claude.layers import Layers
@@ -53,7 +54,7 @@ def _of_project(step: ItemStep, layers: Layers, own: Any) -> Iterator[Candidate]
     approves_all = layers.last("enableAllProjectMcpServers") is True
     for folder in paths.upward(step.workspace.cwd):
         path = paths.join(folder, PROJECT_FILE)
-        for server in _usable(step, path, dig(step.settings(path, parse_json), "mcpServers")):
+        for server in _usable(step, path, step.table_of_servers(path, step.settings(path, parse_json), SPEC.name)):
             if server.name in refused:
                 step.drop(server, _turned_off("disabledMcpjsonServers"))
             else:
@@ -67,7 +68,7 @@ def _usable(step: ItemStep, path: str, table: Any) -> Iterator[Candidate]:
         if dig(table, server.name, "command") or dig(table, server.name, "url"):
             yield server
         else:
-            step.drop(server, UNUSABLE)
+            step.drop_unusable(server, SPEC.name, UNUSABLE)
 
 
 def _of_plugin(step: ItemStep, plugin: Plugin) -> Iterator[Candidate]:
