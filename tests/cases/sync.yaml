@@ -88,6 +88,14 @@
   agents: [claude, cursor]
   files: {.claude/rules/python.md: *python, .cursor/rules/python.mdc: "---\ndescription: Style\nglobs: **/*.py\n---\nUse type hints.\n", a.py: ""}
   changes: {.claude/rules/python.md: ["description: Style\npaths:"], .cursor/rules/python.mdc: [rulescope:copy v1]}
+- case: a rule that moves keeps its patterns while its twin stays
+  agents: [claude, codex]
+  files:
+    .claude/rules/python.md: *python
+    .github/instructions/w.instructions.md: "---\napplyTo: \"api/**\"\n---\nVersion it.\n"
+    .cursor/rules/w.mdc: "---\ndescription: Routes\nglobs: api/**\n---\nVersion it.\n"
+    api/a.py: ""
+  changes: {.github/instructions/w.instructions.md: null, .cursor/rules/w.mdc: null, .claude/rules/w.md: [Routes, '"api/**"'], AGENTS.md: [w.md]}
 - case: an index alone reaches the agent that needs it
   agents: [claude, gemini]
   files: {.claude/rules/python.md: *python, a.py: ""}

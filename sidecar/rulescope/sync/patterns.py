@@ -65,16 +65,20 @@ def is_dead(snapshot: Snapshot, scope: Scope) -> bool:
     return False
 
 
-def spelled(setting: Setting, want: Scope, folder: str) -> tuple[str, ...] | None:
+def spelled(setting: Setting, want: Scope, folder: str, *, as_written: bool = False) -> tuple[str, ...] | None:
     """Patterns for a rule in one of the root's folders that match the files which `want` covers, if there are any.
 
     They are to hold for all the recorded agents that read the folder, or at least for the one whose folder it is.
-    The files that exist have a say only where no spelling also holds for those that may be added.
+    The files that exist have a say only where no spelling also holds for those that may be added. With
+    `as_written` the patterns have to stay as they are, and need hold only for those files.
     """
     owner = owners_of(folder, setting.targets)[0]
     readers = [each for each in setting.targets if folder in each.spec.folders and each.spec.evidence != "documented"]
     with suppress(LimitError):
         written = _from_the_root(setting.root, want)
+        if as_written:
+            scope = _reading(setting, owner, folder, written)
+            return written if scope and _is_same(setting.snapshot, want, scope, ()) else None
         for judges in dict.fromkeys([tuple(dict.fromkeys([owner, *readers])), (owner,)]):
             for made_up in (_may_be_added(setting.root, want), ()):
                 for patterns in _spellings(setting, want, folder, judges, written, made_up):

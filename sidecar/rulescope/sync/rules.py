@@ -99,7 +99,9 @@ def _home(draft: Draft, survey: Survey, guide: Guide) -> str:
         is_free = not draft.exists(path) and not setting.obstacle(path)
         has_imports = any(texts.imports(setting, guide.path, guide.text, guide.place.owner))
         is_movable = is_free and not has_imports and not patterns.is_dead(setting.snapshot, guide.want)
-        spelled = patterns.spelled(setting, guide.want, folder) if is_movable else None
+        # With other patterns, the next round would take it and a twin that stays for two versions.
+        has_twin = any(kept is guide and draft.exists(twin.path) for twin, kept in survey.twins.items())
+        spelled = patterns.spelled(setting, guide.want, folder, as_written=has_twin) if is_movable else None
         if spelled and (why := survey.why_stays(guide) or draft.held.get(act)):
             draft.tell("kept", guide.path, f"It stays where it is, since {why}.")
         elif spelled and draft.may(act, path):
