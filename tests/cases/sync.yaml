@@ -127,6 +127,10 @@
   files: {.cursor/rules/p.mdc: "---\nglobs: *.py\n---\nType it.\n", .cursor/rules/s.mdc: "---\nglobs: src/**\n---\nTest it.\n", a.py: "", src/a.c: ""}
   then: {sub/x.py: "", sub/src/b.c: ""}
   flags: [--check]
+- case: no pattern is anchored with a slash for an agent that takes that for the root of the disk
+  agents: [copilot, cursor]
+  files: {.cursor/rules/s.mdc: "---\nglobs: src/**\n---\nTest it.\n", src/a.c: ""}
+  changes: {.github/instructions/s.instructions.md: ['applyTo: "src/**"']}
 - case: a cell that is not certain is marked
   agents: [claude, cursor]
   files: {.claude/rules/a.md: "---\npaths: [\"src/**/*.ts\", \"!src/gen/**\"]\n---\nType it.\n", src/a.ts: "", src/gen/b.ts: ""}

@@ -77,15 +77,28 @@ def spelled(setting: Setting, want: Scope, folder: str, *, as_written: bool = Fa
     with suppress(LimitError):
         written = _from_the_root(setting.root, want)
         if as_written:
+            if _is_absolute(setting, folder, written):
+                return None
             scope = _reading(setting, owner, folder, written)
             return written if scope and _is_same(setting.snapshot, want, scope, ()) else None
         for judges in dict.fromkeys([tuple(dict.fromkeys([owner, *readers])), (owner,)]):
             for made_up in (_may_be_added(setting.root, want), ()):
                 for patterns in _spellings(setting, want, folder, judges, written, made_up):
+                    if _is_absolute(setting, folder, patterns):
+                        continue
                     scopes = (_reading(setting, judge, folder, patterns) for judge in judges)
                     if all(scope and _is_same(setting.snapshot, want, scope, made_up) for scope in scopes):
                         return patterns
     return None
+
+
+def _is_absolute(setting: Setting, folder: str, patterns: Sequence[str]) -> bool:
+    """An agent that tries a pattern on a file's whole path takes a leading slash for the root of the disk."""
+    if not any(pattern.startswith("/") for pattern in patterns):
+        return False
+    name = f"{probe.NAME}/any.txt"
+    scopes = (_reading(setting, each, folder, (name,)) for each in setting.targets if folder in each.spec.folders)
+    return any(scope and scope.covers(paths.join(setting.root, "other", name)) for scope in scopes)
 
 
 def _from_the_root(root: str, want: Scope) -> tuple[str, ...]:
