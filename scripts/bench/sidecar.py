@@ -10,7 +10,7 @@ from pathlib import Path
 from scripts.bench.client import Client, Message
 from scripts.bench.commands import CHECK
 from scripts.bench.monorepo import FEWER_FILES, LARGE, million
-from scripts.bench.stage import STORE, Cost, Row, command, forget_caches, paired
+from scripts.bench.stage import STORE, Row, command, forget_caches, paired
 
 BARE = (
     "from pygls.lsp.server import LanguageServer; server = LanguageServer('bare', '1');"
@@ -62,13 +62,13 @@ def _open_bare() -> Client:
     return client
 
 
-def _launched(launch: Callable[[], Client]) -> Cost:
+def _launched(launch: Callable[[], Client]) -> float:
     start = time.perf_counter()
-    with launch() as client:
-        return Cost(time.perf_counter() - start, client.megabytes("VmHWM"))
+    with launch():
+        return time.perf_counter() - start
 
 
-def _start(root: Path, cold: bool, further_panels: int = 0) -> Cost:
+def _start(root: Path, cold: bool, further_panels: int = 0) -> float:
     def launch() -> Client:
         client = opened(root)
         for _ in range(further_panels):
@@ -80,7 +80,7 @@ def _start(root: Path, cold: bool, further_panels: int = 0) -> Cost:
     return _launched(launch)
 
 
-def _bare() -> Cost:
+def _bare() -> float:
     return _launched(_open_bare)
 
 
@@ -146,7 +146,7 @@ def _typing(root: Path) -> list[Row]:
         before = client.cpu_seconds()
         time.sleep(SETTLE_SECONDS)
         idle, peak = client.cpu_seconds() - before, client.megabytes("VmHWM")
-    cold = statistics.median(command(root, *CHECK, cold=True)().seconds for _ in range(3))
+    cold = statistics.median(command(root, *CHECK, cold=True)() for _ in range(3))
     return [
         ("A keystroke to fresh counts and findings against a cold check, s", typed, cold, 0.05),
         ("Peak sidecar memory against its budget, MB", peak, MEGABYTES, 1),

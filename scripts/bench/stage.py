@@ -8,7 +8,6 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -20,12 +19,6 @@ PEERS = ("agnix==0.59.3", "agents-doctor==0.2.3")
 
 # What was measured, our figure, the baseline's, and the highest ratio allowed: infinite for a figure only reported.
 Row = tuple[str, float, float, float]
-
-
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    megabytes: float
 
 
 @cache
@@ -52,30 +45,27 @@ def forget_caches() -> None:
     shutil.rmtree(HOME, ignore_errors=True)
 
 
-def command(folder: Path, *argv: str, cold: bool = False) -> Callable[[], Cost]:
-    """A way to run a command once. Exit status 1 means findings; any other failure stops the benchmark."""
+def command(folder: Path, *argv: str, cold: bool = False) -> Callable[[], float]:
+    """A way to run a command once, for its seconds. Exit status 1 means findings; any other failure stops the benchmark."""
 
-    def run() -> Cost:
+    def run() -> float:
         if cold:
             forget_caches()
         env = environment()
         with tempfile.TemporaryFile() as errors:
             start = time.perf_counter()
-            process = subprocess.Popen(argv, cwd=folder, env=env, stdout=subprocess.DEVNULL, stderr=errors)
-            _, status, usage = os.wait4(process.pid, 0)
+            process = subprocess.run(argv, cwd=folder, env=env, stdout=subprocess.DEVNULL, stderr=errors, check=False)
             seconds = time.perf_counter() - start
-            process.returncode = os.waitstatus_to_exitcode(status)
             errors.seek(0)
             if b"Traceback" in (said := errors.read()) or process.returncode not in (0, 1):
                 raise SystemExit(f"{' '.join(argv)} failed:\n{said.decode()}")
-        return Cost(seconds, usage.ru_maxrss / 1024)
+        return seconds
 
     return run
 
 
-def paired(what: str, ours: Callable[[], Cost], baseline: Callable[[], Cost], target: float, rounds: int) -> Row:
+def paired(what: str, ours: Callable[[], float], baseline: Callable[[], float], target: float, rounds: int) -> Row:
     """Medians of two things run in turn, after one round to warm up, so that a busy moment slows both."""
-    sides = list(zip(*[(ours(), baseline()) for _ in range(rounds + 1)][1:], strict=True))
-    mine, theirs = (statistics.median(cost.seconds for cost in side) for side in sides)
-    peaks = " / ".join(f"{max(cost.megabytes for cost in side):.0f}" for side in sides)
-    return f"{what}, s (peak {peaks} MB)", mine, theirs, target
+    sides = zip(*[(ours(), baseline()) for _ in range(rounds + 1)][1:], strict=True)
+    mine, theirs = map(statistics.median, sides)
+    return f"{what}, s", mine, theirs, target
