@@ -24,6 +24,8 @@ export interface SyncPlan {
   /** The table, the tokens and the patch. */
   text: string;
   files: number;
+  /** How many of those go, their text having moved or their source having gone. */
+  deleted: number;
   /** The workspace folder that it is for, if there are several. */
   folder?: string;
   /** Whether there are edits in copies that could go to their sources, and whether this plan takes them there. */

@@ -11,10 +11,13 @@ export const registerSync: Feature = (sidecar) => {
   const changed = new EventEmitter<Uri>();
   // The plan in the preview, and what it was asked for. Its buttons go when another plan is offered.
   let shown: { plan: SyncPlan; uri: string | undefined } | undefined;
+  let applied: SyncPlan | undefined;
   let text = "";
 
-  const files = ({ files, folder }: SyncPlan) =>
-    (files === 1 ? "1 file" : `${files} files`) + (folder ? ` in ${withoutLinks(folder)}` : "");
+  const files = ({ files, folder, deleted }: SyncPlan) =>
+    (files === 1 ? "1 file" : `${files} files`) +
+    (folder ? ` in ${withoutLinks(folder)}` : "") +
+    (deleted ? `, removing ${deleted}` : "");
 
   function show(now: typeof shown): void {
     shown = now;
@@ -26,6 +29,7 @@ export const registerSync: Feature = (sidecar) => {
     preview(await sidecar.request("planSync", { uri, adopt: true }), uri);
 
   async function apply(plan: SyncPlan): Promise<void> {
+    applied = plan;
     show(undefined);
     const tabs = window.tabGroups.all.flatMap((group) => group.tabs);
     await window.tabGroups.close(tabs.filter(({ input }) => (input as { uri?: Uri })?.uri?.scheme === PREVIEW.scheme));
@@ -38,10 +42,14 @@ export const registerSync: Feature = (sidecar) => {
     text = plan.text;
     changed.fire(PREVIEW);
     await window.showTextDocument(PREVIEW, { preview: false });
-    const question = plan.files ? `A sync will change ${files(plan)}.` : "No file needs a change.";
+    const sentences = [
+      plan.files ? `A sync will change ${files(plan)}.` : "",
+      plan.canAdopt ? "A copy has an edit that its source lacks." : "",
+    ];
+    const question = sentences.join(" ").trim() || "No file needs a change.";
     const buttons = [...(plan.files ? [APPLY] : []), ...(plan.canAdopt ? [ADOPT] : [])];
     const answer = await window.showInformationMessage(question, ...buttons);
-    if (answer === APPLY) await apply(plan);
+    if (answer === APPLY && applied !== plan) await apply(plan);
     if (answer === ADOPT) await adopt(uri);
   }
 

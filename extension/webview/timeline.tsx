@@ -15,6 +15,12 @@ const FILE_STEPS = ["read", "touch"];
 /** Lets a long path wrap after a slash, rather than in the middle of a name. */
 const breakable = (text: string) => text.split(/(?<=\/)/).map((part) => [part, <wbr />]);
 
+/** Marks all but the last folder of each mention, which a step of one line leaves out. */
+const withMentions = (text: string) =>
+  text
+    .split(/(?<=@)(\S+\/)(?=[^\s/]+\/[^\s/]+)/)
+    .map((part, index) => (index % 2 ? <span class="lead">{breakable(part)}</span> : breakable(part)));
+
 /** Short of room, steps take one line each, but for as many of the latest as still fit whole. */
 function tighten(list: HTMLElement): void {
   // One that the user has opened does not count.
@@ -109,7 +115,7 @@ function StepRow({ step, index }: { step: Step; index: number }) {
   const tooltip = [step.elsewhere, step.tooltip ?? (step.textVersion && "Show the text delivered")].filter(Boolean);
   const heading = (
     <>
-      <span class="title">{FILE_STEPS.includes(step.kind) ? <Path text={step.title} /> : breakable(step.title)}</span>
+      <span class="title">{FILE_STEPS.includes(step.kind) ? <Path text={step.title} /> : withMentions(step.title)}</span>
       <span class="figure">{step.cost ?? step.tokens}</span>
     </>
   );

@@ -96,12 +96,13 @@ def test_a_past_step_stays_as_it_was_when_the_active_file_moves(name, shop, repo
     assert (len(before[0][1]), before[1]) == (1, ("@src/db.py", [], "Not found: src/db.py"))
     shop.activate(str(repo / "api/AGENTS.md"))
     shop.play(Move("say", "@src/db.py"))
+    shop.play(Move("compact"))
     after = steps(shop)
     assert (after[:2], len(after[3][1])) == (before, 1)
     shop.activate(str(repo / "web/src/cart.ts"))
-    assert steps(shop) == after
+    assert steps(shop)[:-1] == after
     elsewhere = [bool(step["elsewhere"]) for step in panel(shop)["timeline"]["steps"]]
-    assert elsewhere == [False, False, False, name == "claude", name == "claude"]
+    assert elsewhere == [False] * 3 + [name == "claude"] * 3 + [False]
 
 
 @pytest.mark.parametrize(

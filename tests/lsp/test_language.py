@@ -205,6 +205,13 @@ def test_imports_that_lead_to_a_file_are_links(editor):
     assert [link["target"] for link in client.ask("documentLink", "docs/a.md")] == [client.uri("b.md")]
 
 
+def test_in_restricted_mode_an_import_from_outside_is_no_link(editor):
+    client = editor({"CLAUDE.md": "@../private.md @b.md\n", "../private.md": "Mine.", "b.md": "b"})
+    assert len(client.ask("documentLink", "CLAUDE.md")) == 2
+    client.notify("rulescope/editorState", {"activeFile": None, "unsaved": [], "trusted": False})
+    assert [link["target"] for link in client.ask("documentLink", "CLAUDE.md")] == [client.uri("b.md")]
+
+
 def test_the_lens_says_what_who_says(editor, cli):
     client = editor({**PAIR, RULE: SCOPED, "web/b.css": "", "rulescope.toml": ""})
     titles = [lens["command"]["title"] for lens in client.ask("codeLens", RULE)]

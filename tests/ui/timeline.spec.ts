@@ -85,6 +85,7 @@ test("on a laptop the ring, the chip, five steps, six rules and the guardrails s
     await expect(code.rows.filter({ hasText: "CLAUDE.md" }).nth(5)).toBeInViewport({ ratio: 0.98 });
   }
   await expect(code.steps.last().locator(".arrival .left-out").first()).toHaveText("acme-platform-checkout-main/");
+  await expect(code.steps.nth(1).locator(".lead")).toHaveCSS("font-size", "0px");
   await code.row("Waiting").click();
   await page.setViewportSize(VIEWPORT);
 });

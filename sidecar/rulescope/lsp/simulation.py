@@ -59,7 +59,7 @@ class Simulation:
     def folder_of(self, move: Move) -> str:
         """The start folder of the run that this move belongs to."""
         workspace = self.snapshot.workspace
-        if not self._by_folder or move.action not in ("read", "say"):
+        if not self._by_folder or move.action not in ("read", "say", "compact"):
             return workspace.cwd
         holder = workspace.root_of(workspace.locate(move.subject)) if move.action == "read" else None
         return (holder or workspace.root_of(move.start) or workspace.root).path
@@ -75,10 +75,6 @@ class Simulation:
     def _play(self, move: Move) -> Delivery:
         if move.delivered:
             return move.delivered
-        if move.action == "compact":
-            # The present run is the first.
-            launch, *_ = [run.compact() for run in self._runs.values()]
-            return launch
         folder = self.folder_of(move)
         snapshot = self.snapshot.at(folder)
         try:
@@ -86,6 +82,8 @@ class Simulation:
         except UsageError:
             # That folder has no such subagent.
             return Delivery()
+        if move.action == "compact":
+            return run.compact()
         if move.action == "say":
             return run.say(respelled(snapshot, move.subject, move.start or folder))
         return run.read(move.subject)

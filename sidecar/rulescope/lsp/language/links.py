@@ -26,7 +26,8 @@ def _links(moment: Moment, params: types.DocumentLinkParams) -> list[types.Docum
             number = found.line - 1
             # The column is one too far after a byte-order mark.
             start = lines[number].find(found.written, max(0, found.column - 1)) if number < len(lines) else -1
-            if start >= 0 and snapshot.is_file(target):
+            # A link cannot ask first, as a row does in Restricted Mode.
+            if start >= 0 and not snapshot.escapes(target, path) and snapshot.is_file(target):
                 place = span(number, lines[number], start, start + len(found.written))
                 links.setdefault((number, start), types.DocumentLink(place, moment.uri(target)))
     return [links[key] for key in sorted(links)]

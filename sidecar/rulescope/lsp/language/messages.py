@@ -15,8 +15,8 @@ def tell(server: Server, message: str, kind: types.MessageType = types.MessageTy
     server.window_show_message(types.ShowMessageParams(kind, _inert(message)))
 
 
-def refuse(server: Server, refusal: Exception) -> None:
-    tell(server, f"Rulescope did not make this change: {str(refusal).rstrip('.')}.", types.MessageType.Warning)
+def refuse(server: Server, refusal: Exception, what: str = "make this change") -> None:
+    tell(server, f"Rulescope did not {what}: {str(refusal).rstrip('.')}.", types.MessageType.Warning)
 
 
 def _inert(message: str) -> str:

@@ -116,6 +116,7 @@ def _planned(moment: Moment, uri: str | None, adopt: bool) -> "tuple[Plan, Json]
     # A patch need not be UTF-8, and the protocol must.
     text = "\n".join([*lines, "", plan.patch]).encode(errors="replace").decode()
     preview = {"text": text, "files": len(plan.changes), "canAdopt": plan.can_adopt, "adopts": adopt}
+    preview["deleted"] = sum(change.after is None for change in plan.changes)
     return plan, preview | {"folder": root.label if len(workspace.roots) > 1 else ""}
 
 

@@ -83,7 +83,7 @@ class History:
             now = [replace(c, before=content_of(c.path)) if c.path == undone_in else c for c in reverse]
             self._write(moment, written.root, now)
         except (UsageError, OSError) as refusal:
-            refuse(self._server, refusal)
+            refuse(self._server, refusal, "undo this")
             return False
         written.changes, written.is_undone = reverse, not written.is_undone
         return True

@@ -22,6 +22,10 @@ def notes(editor: Editor, report: Report, items: Sequence[Item], gaps: Mapping[s
         for root in workspace.roots
         if not editor.files.is_folder(root.path)
     ]
+    if editor.start_folder and not editor.chosen_start:
+        gone = workspace.label(workspace.locate(editor.start_folder))
+        text = f"The start folder {gone} is no longer in the workspace."
+        found.append(note("warning", text, _CHANGE_START) | {"gist": "Start folder gone"})
     # A narrow tree has no room for this after a long name, and it is the last thing that should go unseen.
     if cuts := [(rule, rule.cut) for rule in report.rules if rule.cut]:
         first = cuts[0][0]
@@ -40,10 +44,6 @@ def notes(editor: Editor, report: Report, items: Sequence[Item], gaps: Mapping[s
         what = workspace.label(next(iter(gaps))) + (f" and {len(gaps) - 1:,} more" if len(gaps) > 1 else "")
         found.append(note("question", f"The figures leave out what is not known of {what}."))
     start = folder_name(workspace, workspace.cwd)
-    if editor.start_folder and not editor.chosen_start:
-        gone = workspace.label(workspace.locate(editor.start_folder))
-        text = f"The start folder {gone} is no longer in the workspace."
-        found.append(note("warning", text, _CHANGE_START) | {"gist": "Start folder gone"})
     if not spec.one_folder:
         if editor.chosen_start:
             text = f"{spec.name} reads the whole workspace, so starting in {start} changes nothing."

@@ -83,5 +83,5 @@ def real_ring(usage: RealUsage) -> Json:
         heading = f"{used} tokens, in a window whose size is not known"
         drawn |= {"label": used, "summary": "window not known", "unit": "", "heading": heading, "categories": parts}
     else:
-        drawn |= {"summary": f"{used} of {usage.size}", "heading": f"{used} / {usage.size} tokens ({usage.percent}%)"}
+        drawn |= {"summary": f"{used} of {usage.size}", "heading": f"{used} / {usage.size} tokens ({usage.fullness})"}
     return {**drawn, "footnotes": footnotes}

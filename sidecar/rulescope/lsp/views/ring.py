@@ -42,6 +42,10 @@ class Usage:
         return max(rounded, 101) if self.used > self.window else rounded
 
     @property
+    def fullness(self) -> str:
+        return "<1%" if self.used and not self.percent else f"{self.percent}%"
+
+    @property
     def level(self) -> str:
         return "critical" if self.percent >= CRITICAL_FROM else "warning" if self.percent >= WARNING_FROM else "normal"
 
@@ -78,11 +82,11 @@ def ring(usage: Usage) -> Json:
     if usage.used > usage.window:
         state = f"The window overflows by {amount(usage.spec, usage.used - usage.window)}."
     return {
-        "label": window if not usage.used else f"{usage.percent}%" if usage.percent else "<1%",
+        "label": usage.fullness if usage.used else window,
         "level": usage.level,
         "summary": f"{used} of {window}",
         "unit": "tokens",
-        "heading": f"{used} / {window} tokens ({usage.percent}%)",
+        "heading": f"{used} / {window} tokens ({usage.fullness})",
         "spoken": usage.spoken,
         "advice": f"{state} Trim the largest rules, or start afresh." if usage.percent >= ADVICE_FROM else None,
         "categories": _categories(usage),
