@@ -115,7 +115,9 @@ function StepRow({ step, index }: { step: Step; index: number }) {
   const tooltip = [step.elsewhere, step.tooltip ?? (step.textVersion && "Show the text delivered")].filter(Boolean);
   const heading = (
     <>
-      <span class="title">{FILE_STEPS.includes(step.kind) ? <Path text={step.title} /> : withMentions(step.title)}</span>
+      <span class="title">
+        {FILE_STEPS.includes(step.kind) ? <Path text={step.title} /> : withMentions(step.title)}
+      </span>
       <span class="figure">{step.cost ?? step.tokens}</span>
     </>
   );

@@ -46,7 +46,7 @@ def forget_caches() -> None:
 
 
 def command(folder: Path, *argv: str, cold: bool = False) -> Callable[[], float]:
-    """A way to run a command once, for its seconds. Exit status 1 means findings; any other failure stops the benchmark."""
+    """A way to time a command once. Exit status 1 means findings; any other failure stops the benchmark."""
 
     def run() -> float:
         if cold:

@@ -36,6 +36,7 @@ scenarios:
       .mcp.json#bad: skipped setting
       .github/mcp.json#web: skipped hidden
       ~/.copilot/mcp-config.json#db: launch configured
+    notes: &unusable [[settings-key, .mcp.json, 1, drops the MCP server bad]]
   - id: a trusted project's servers come before the user's
     files: *servers
     env: {COPILOT_ALLOW_ALL: "true"}
@@ -43,6 +44,7 @@ scenarios:
       .mcp.json#db: launch configured
       .mcp.json#off: skipped setting
       ~/.copilot/mcp-config.json#db: skipped hidden
+    notes: *unusable
   - id: a subagent without the launch files still gets those that come with a read
     files:
       AGENTS.md: A

@@ -47,6 +47,20 @@ def test_neither_another_active_file_nor_a_keystroke_lists_the_tree(editor, repo
     assert rows(editor)["api/AGENTS.md"] == ("touch", "3 tokens")
 
 
+@pytest.mark.parametrize(
+    ("name", "path", "text"),
+    [
+        ("gemini", ".gemini/settings.json", '{"a": 1,}'),
+        ("opencode", ".opencode/agents/x.md", "---\ndescription: d\ntools: Read, Grep\n---\n"),
+    ],
+)
+def test_an_agent_that_does_not_start_is_the_first_note(name, path, text, editor, repo):
+    write(repo, {".git/HEAD": "", "AGENTS.md": "a", path: text})
+    editor.agent = agent(name)
+    first = panel(editor)["notes"][0]
+    assert first["gist"] == "Does not start" and path in first["text"]
+
+
 def test_an_untrusted_workspace_names_a_link_that_leaves_it(editor, repo, tmp_path):
     write(tmp_path, {"private.md": "secret"})
     write(repo, links={"AGENTS.md": "../private.md"})

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rulescope.api.runs import Run, context_of, gaps_of
+from rulescope.api.runs import Run, context_of, gaps_of, halt_of
 from rulescope.core.model import Report, Rule
 from rulescope.lsp import choices, subagents
 from rulescope.lsp.editor import Editor
@@ -53,6 +53,8 @@ def panel(editor: Editor, *, whole: bool = True) -> Json | None:
     spec, simulation = editor.agent.spec, editor.simulation()
     at_file, items = editor.at_active_file(), listed(editor, whole=whole)
     report, gaps = _report(at_file.run, items), gaps_of(at_file.run, at_file.snapshot)
+    if spec.items_can_halt:
+        report = replace(report, does_not_start=halt_of(editor.target, editor.snapshot))
     played = [rule for move, delivery in simulation.steps if move.action != "post" for rule in delivery.rules]
     usage: ring.Usage
     if editor.shown_run:

@@ -105,7 +105,8 @@ def _servers_in(step: ItemStep, path: str) -> Iterator[Candidate]:
         if isinstance(entry, dict) and ("command" in entry or "url" in entry):
             yield server
         elif isinstance(entry, dict):
-            step.drop(server, Reason("setting", "Copilot CLI drops a server that has neither a command nor a url."))
+            why = Reason("setting", "Copilot CLI drops a server that has neither a command nor a url.")
+            step.drop_unusable(server, "Copilot CLI", why)
 
 
 def _skills_in(step: ItemStep, source: Source, sources: Sources) -> Iterator[Skill]:

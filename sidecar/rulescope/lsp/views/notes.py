@@ -22,6 +22,10 @@ def notes(editor: Editor, report: Report, items: Sequence[Item], gaps: Mapping[s
         for root in workspace.roots
         if not editor.files.is_folder(root.path)
     ]
+    if halt := report.does_not_start:
+        state = "Does not start" if halt.certain else "May not start"
+        text = f"{spec.name} {state.lower()}, so the figures are for when this is mended. {halt.text}"
+        found.append(note("error", text) | {"gist": state})
     if editor.start_folder and not editor.chosen_start:
         gone = workspace.label(workspace.locate(editor.start_folder))
         text = f"The start folder {gone} is no longer in the workspace."
