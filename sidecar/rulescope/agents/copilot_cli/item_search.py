@@ -43,7 +43,7 @@ def find_skills(step: ItemStep, sources: Sources, built_in_names: Iterable[str])
             commands.append(command)
     skills = _told_apart(skills)
     skills += [Skill(built_in("skill", name), _ITS_OWN) for name in built_in_names]
-    kept = _firsts(step, [*skills, *_told_apart(commands)], lambda found: found.name)
+    kept = _firsts(step, [*skills, *commands], lambda found: found.name)
     groups = groupby(kept, lambda skill: (skill.found.kind, skill.source.group))
     return [skill for _, group in groups for skill in sorted(group, key=lambda skill: skill.found.name)]
 

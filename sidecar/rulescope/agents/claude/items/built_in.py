@@ -38,7 +38,8 @@ _UNLISTED = """
     logout mcp memory model permissions plan plugin release-notes rename resume rewind skills status tasks theme usage
     verify
 """
-NAMES = frozenset([*SKILLS, *COMMANDS, *_UNLISTED.split()])
+UNLISTED = frozenset(_UNLISTED.split())
+NAMES = frozenset([*SKILLS, *COMMANDS, *UNLISTED])
 # A project's skill or command with one of these names is dropped, even where the built-in one is off.
 RESERVED = frozenset({"claude-api", "workflow-authoring"})
 RESERVED_IN_ADDED_FOLDERS = RESERVED | {"clear", "loop", "mcp"}

@@ -36,10 +36,9 @@ class Skills:
         # All that there was at launch, listed or not, but for the skills that wait for a matching file.
         self.first: list[Candidate] = []
         self.listed_at_launch: dict[str, Candidate] = {}
+        self.owners: dict[str, Candidate] = {}
         # A plugin's items by the name in their header, to which they also answer without the plugin's.
         self.bare: dict[str, Candidate] = {}
-        # The names that were dropped as second names of one file. A nested skill is renamed for those too.
-        self.twins: set[str] = set()
         self.told: set[tuple[str, str | None]] = set()
         self.scoped: list[tuple[Candidate, tuple[str, ...], Glob]] = []
         # What has come since launch, each with the folder that owns it if that is below the start folder.
@@ -53,7 +52,8 @@ class Skills:
         self.first, notes = _with_added_renamed(step, self._unscoped(step, _unreserved(step, found)), self._built_in())
         listed = step.first_of_each(each for each in self.first if self._is_for_the_model(step, each))
         self.listed_at_launch = {each.name: each for each in listed}
-        self.twins = {item.name for item in step.items if item.reason.code == "same-file"}
+        # One that only a person may call has its name all the same.
+        self.owners = {each.name: each for each in reversed(self.first) if each.path} | self.listed_at_launch
         self.bare = {headers.as_text(each.values.get("name")): each for each in self.first if each.why.code == "plugin"}
         for skill, patterns, _ in self.scoped:
             if skill.why != ADDED and (winner := self._namesake(skill)):
@@ -118,12 +118,13 @@ class Skills:
 
     def _namesake(self, skill: Candidate) -> Candidate | None:
         """What has had a later skill's name since launch."""
-        return self.listed_at_launch.get(skill.name) or self.bare.get(skill.name)
+        own = built_in_item("command", skill.name) if skill.name in built_in.UNLISTED else None
+        return self.owners.get(skill.name) or self.bare.get(skill.name) or own
 
     def _renamed(self, cwd: str, names: set[str]) -> list[tuple[Candidate, str]]:
         """The later skills with these names, each as it is now called, with what is added to its description."""
         later = [(skill, owner) for skill, owner in self.later if skill.name in names]
-        unscoped = {*built_in.NAMES, *self.bare, *self.twins, *(each.name for each in self.first)}
+        unscoped = {*built_in.NAMES, *self.bare, *(each.name for each in self.first)}
         unscoped |= {skill.name for skill, owner in later if not owner}
         namesakes, second_names = Counter(skill.name for skill, _ in later), _second_names(self.first)
         found = []
