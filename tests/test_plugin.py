@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from scripts.plugin import COMMAND, ROOT, generated
-from tests.support import WINDOWS, git, write
+from tests.support import WINDOWS, WINE, git, write
 
 BASH = os.environ.get("TEST_BASH") or shutil.which("bash")
 BOTH = ["CLAUDE.md", "a/AGENTS.md", "README.md", "CONTRIBUTING.md", ".claude/rules/a.md", ".cursorrules"]
@@ -104,7 +104,8 @@ def test_a_missing_command_is_told_once_a_session_and_blocks_nothing(prefilter, 
 
 @pytest.mark.parametrize("shell", ["sh", "pwsh", "powershell"])
 def test_the_hooks_command_works_in_each_shell_that_claude_code_uses(shell, repo, tmp_path):
-    if not (program := shutil.which(shell)):
+    # Wine's is a stub.
+    if not (program := shutil.which(shell)) or (WINE and shell == "powershell"):
         pytest.skip(f"{shell} is not installed")
 
     def answer(name, command):

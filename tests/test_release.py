@@ -107,7 +107,11 @@ def workspace(repo):
 def python(source, *arguments, given=""):
     """What a program prints, which is JSON or nothing, when it runs on one state of the source."""
     env = {**os.environ, "PYTHONPATH": str(source)}
-    done = subprocess.run([sys.executable, *arguments], env=env, input=given.encode(), capture_output=True)
+    # The release printed a drive as it was given, and today's is always a capital.
+    drive, rest = os.path.splitdrive(os.getcwd())
+    done = subprocess.run(
+        [sys.executable, *arguments], cwd=drive.upper() + rest, env=env, input=given.encode(), capture_output=True
+    )
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout or "null")
 

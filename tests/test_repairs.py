@@ -228,6 +228,8 @@ CASES = {
 def test_fix(files, flags, changed, said, repo, cli):
     require_links_for(flags, changed, said)
     build(repo, files)
+    if "claude.md" in files and (repo / "CLAUDE.md").exists():
+        pytest.skip("this disk ignores letter case, so the rename is left to git")
     expected = {name: text for name, text in (files | changed).items() if text is not None}
     cli("check", *flags, "--dry-run")
     assert tree(repo) == files

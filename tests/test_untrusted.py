@@ -189,7 +189,7 @@ def test_not_even_names_come_from_outside(repo, cli, tmp_path):
     write(repo, {"AGENTS.md": "A.", "opencode.json": '{"instructions": ["../out/**/*.md"]}'})
     assert "SECRET" in cli("show", "--agent", "opencode").out
     assert "SECRET" not in cli("show", "--agent", "opencode", "--untrusted").out
-    write(repo, {".git": f"gitdir: {out}/.git"})
+    write(repo, {".git": "gitdir: ../out/.git"})
     result = cli("diff", "HEAD", "--untrusted")
     assert (result.status, result.out) == (2, "") and "outside this untrusted" in result.err
 

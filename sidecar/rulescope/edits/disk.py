@@ -106,20 +106,39 @@ def swap(change: Change, staged: str | None) -> None:
             raise ChangedError from None
         expected = b""
     with ExitStack() as stack:
-        # An editor may save between our look and our rename, and its text is then only in the file that we hold open.
-        # Windows refuses to replace a file that is open, for the editor's sake as for ours.
-        old = None
-        if isinstance(expected, bytes) and sys.platform != "win32" and os.path.isfile(path):
-            old = stack.enter_context(open(path, "rb"))
+        # An editor may save between our look and our rename, and its text is then only in the file that we hold on to.
+        # Windows refuses to replace a file that is open, so there it is held by a second name.
+        old, second_name = None, None
+        if isinstance(expected, bytes) and os.path.isfile(path):
+            if sys.platform == "win32":
+                second_name = stack.enter_context(_second_name(path))
+            else:
+                old = stack.enter_context(open(path, "rb"))
         require(path, expected)
         if staged:
             os.replace(staged, path)
         else:
             os.unlink(path)
+        if second_name:
+            with suppress(OSError):
+                old = stack.enter_context(open(second_name, "rb"))
         if old and (saved := old.read()) != expected:
             if rescued := stage(Change(path, expected, saved, status_after=os.fstat(old.fileno()))):
                 os.replace(rescued, path)
             raise ChangedError
+
+
+@contextmanager
+def _second_name(path: str) -> Iterator[str]:
+    """A hard link, named as a staged file is. On a disk that has no such links, nothing is at that name."""
+    name = os.path.join(os.path.dirname(path), f".rulescope-{os.urandom(8).hex()}")
+    with suppress(OSError):
+        os.link(path, name)
+    try:
+        yield name
+    finally:
+        with suppress(OSError):
+            os.unlink(name)
 
 
 def settle(folder: str) -> None:
