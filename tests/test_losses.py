@@ -159,7 +159,7 @@ def test_guidance_that_a_setting_turns_off(is_shared, repo, home, cli):
     write(repo, {"AGENTS.md": "Run the tests before you hand work over.\n", "CLAUDE.md": "@AGENTS.md\n"})
     write(repo if is_shared else home, {".claude/settings.json": '{"env": {"CLAUDE_CODE_DISABLE_CLAUDE_MDS": "1"}}'})
     [finding] = findings(cli, "no-guidance")
-    assert finding["repair"].startswith("Change that setting.")
+    assert finding["repair"].startswith("Change that setting.") and "sync" not in finding["repair"]
     assert finding["severity"] == ("error" if is_shared else "advisory")
 
 

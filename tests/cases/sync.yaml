@@ -263,7 +263,11 @@
   agents: [claude, codex]
   files: {CLAUDE.md: "Use npm.\nSign every release.\n", AGENTS.md: "Use pnpm.\nWeigh each crate twice.\n"}
   changes: {AGENTS.md: [Use npm., Use pnpm.], CLAUDE.md: ["@AGENTS.md"]}
-  says: [joins the texts of AGENTS.md and CLAUDE.md. Read it for contradictions., "< Use pnpm. > Use npm."]
+  says: [joins the texts of AGENTS.md and CLAUDE.md, rulescope:only, Read it for contradictions., "< Use pnpm. > Use npm."]
+- case: rules that the index names are not hidden from an agent that reads one folder
+  agents: [coddy, opencode]
+  files: {AGENTS.md: "Weigh it.\n", .claude/rules/a.md: "---\npaths: a.py\n---\nType it.\n", .cursor/rules/r.mdc: "---\ndescription: Retries\n---\nBack off.\n", a.py: ""}
+  changes: {AGENTS.md: [rulescope:index]}
 - case: one text with two scopes is to get the patterns of both
   agents: *two
   files: {.claude/rules/style.md: "---\npaths: web/*.py\n---\nUse black.\n", .cursor/rules/py.mdc: "---\nglobs: api/*.py\n---\nUse black.\n", api/a.py: "", web/a.py: ""}

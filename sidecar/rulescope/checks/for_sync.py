@@ -132,7 +132,7 @@ def _is_for_sync(finding: Finding) -> bool:
         # Within one folder of rules, two files are two rules.
         places = {place.name for path in (finding.path, *finding.related) if (place := discovery.known_place(path))}
         return len(places) > 1 and not finding.is_generated
-    return finding.code in _CODES and not finding.is_generated
+    return finding.code in _CODES and not finding.is_generated and not finding.is_of_settings
 
 
 def _namesakes(snapshot: Snapshot) -> set[str]:

@@ -77,7 +77,9 @@ def _tell_of_joining(draft: Draft, home: str, sources: Sequence[Guide]) -> None:
     near = "".join(f"< {written.get(one, one)}\n> {written.get(other, other)}\n" for one, other in pairs)
     names = joined([draft.setting.label(guide.path) for guide in sources])
     hint = " These lines are nearly the same:" if near else ""
-    draft.tell("joined", home, f"It now joins the texts of {names}. Read it for contradictions.{hint}", near)
+    only = "Text for one agent belongs in its own file, under <!-- rulescope:only -->."
+    text = f"It now joins the texts of {names}, for every agent. {only} Read it for contradictions.{hint}"
+    draft.tell("joined", home, text, near)
 
 
 def _without_second_ways(draft: Draft, home: str, text: str, staying: Sequence[Guide]) -> str:

@@ -25,6 +25,8 @@ LIST_PROSE_TOKENS = 75
 # The description that it gives each AGENTS.md in that list.
 NESTED_PROSE_TOKENS = 13
 DEEPEST_FOLDER = 5
+# Where a clone lies, when that must not matter: below the top of the disk, under a name that no pattern spells.
+ANY_FOLDER = "/\u2400"
 SOME_BUILDS = Reason("other-agent", "This version's Local harness does not read it, though some builds do.", False)
 
 
@@ -37,7 +39,7 @@ class Copilot(Agent):
         first, *others = (root.path for root in workspace.roots)
         # Folders on two drives have none in common.
         self.base = next((up for up in paths.upward(first) if all(paths.inside(root, up) for root in others)), first)
-        self.spelled_base = "" if workspace.is_anywhere else self.base.replace(os.sep, "/")
+        self.spelled_base = ANY_FOLDER if workspace.is_anywhere else self.base.replace(os.sep, "/")
         self.modular = {place.path: place for place in self.find_modular(step)}
         scopes = self.scopes(step, list(self.modular.values()))
         texts = [text for path, scope in scopes if scope.mode == "always" for text in self.send(step, path, scope)]

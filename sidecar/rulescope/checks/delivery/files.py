@@ -20,7 +20,7 @@ from rulescope.core.limits import LimitError
 from rulescope.core.model import Note, Reason, ReasonCode
 from rulescope.core.tokens import count, counted
 from rulescope.edits.edit import Edit
-from rulescope.formats import markdown
+from rulescope.formats import markdown, sync_marks
 from rulescope.workspace.file import File
 from rulescope.workspace.ignored import in_submodule, is_ignored
 
@@ -140,6 +140,9 @@ def _is_missed(reach: Reach, path: str, winner: File | None) -> bool:
     """Passing over another agent's file for its own is how agents share a repository, and no loss."""
     file = reach.snapshot.read(path)
     if not file.text.strip() or file.real in reach.sent or (winner and file.text.strip() in winner.text):
+        return False
+    launch = reach.run.launch.text
+    if in_rules_folder(reach, path) and f"`{reach.label(path)}`" in launch and sync_marks.first(launch, "index"):
         return False
     if owns(reach, path) or (winner and not winner.text.strip()):
         return True
