@@ -1,10 +1,12 @@
 """The check of a folder, and the forms in which its findings are given."""
 
 import os
+from collections.abc import Collection
 from importlib import import_module
 from threading import Thread
 
 from rulescope import agents
+from rulescope.analysis.run import launched
 from rulescope.api.workspace import snapshot_of
 from rulescope.checks import codes, layout, reports
 from rulescope.checks.config import NAME, Config
@@ -61,7 +63,7 @@ def prepare(snapshot: Snapshot, directory: str, config: Config) -> None:
     if not any(map(config.wants, codes.DELIVERY)):
         # Otherwise `unreadable` tells of such a file, and the rest is still checked.
         layout.require_readable(snapshot, directory)
-    _list_while_loading(snapshot, snapshot.workspace.top_of(directory))
+    _list_while_launching(snapshot, snapshot.workspace.top_of(directory), config.agents)
 
 
 def baseline(snapshot: Snapshot, root: str, revision: str) -> Snapshot | None:
@@ -76,12 +78,17 @@ def baseline(snapshot: Snapshot, root: str, revision: str) -> Snapshot | None:
         return None
 
 
-def _list_while_loading(snapshot: Snapshot, root: str) -> None:
-    """On a large tree git takes as long to list the files as we take to load what reads them, so both go at once."""
+def _list_while_launching(snapshot: Snapshot, root: str, named: Collection[str] | None) -> None:
+    """On a large tree git takes as long to list the files as we take to launch the agents, so both go at once."""
     listing = Thread(target=snapshot.files, args=[root], daemon=True)
     listing.start()
     import_module("rulescope.checks.delivery")
     for target in agents.every_agent():
-        if any(os.path.lexists(os.path.join(root, sign)) for sign in target.spec.signs):
-            target.new_model()
+        has_sign = any(os.path.lexists(os.path.join(root, sign)) for sign in target.spec.signs)
+        if has_sign if named is None else target.agent in named:
+            # The others may ask for the listing as they launch.
+            if target.spec.one_folder:
+                launched(target, snapshot.portable().at(root))
+            else:
+                target.new_model()
     listing.join()
