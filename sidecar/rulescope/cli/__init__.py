@@ -1,7 +1,6 @@
 """The `rulescope` command. Each subcommand is a module here with `configure(parser)` and `run(arguments)`."""
 
 import gc
-import os
 import sys
 from importlib import import_module
 from types import ModuleType
@@ -31,9 +30,8 @@ def console() -> int:
     gc.set_threshold(_COLLECTION_THRESHOLD)
     _import_dataclasses_alone()
     status = main()
-    if sys.argv[1:2] != ["serve"]:
-        # All is written by now, and taking apart what the process made would add up to a tenth to its time.
-        os._exit(status)
+    # The process is ending, so searching what it made for garbage is wasted time.
+    gc.freeze()
     return status
 
 
