@@ -38,7 +38,7 @@ def test_a_cut_names_the_ignored_settings_that_would_change_the_budget(project, 
     files = {"AGENTS.md": "x" * 40_000, ".codex/config.toml": project, "~/.codex/config.toml": user}
     report = start("codex", files).report()
     [rule] = report.rules
-    assert (rule.reason.code, report.notes) == ("truncated", ())
+    assert (rule.reason.code, bool(report.notes)) == ("truncated", project == "not TOML")
     assert (".codex/config.toml sets 65,536 bytes, but Codex ignores" in rule.reason.text) == is_named
     assert ("not trusted" in rule.reason.text) == is_named
 

@@ -163,6 +163,27 @@ def test_guidance_that_a_setting_turns_off(is_shared, repo, home, cli):
     assert finding["severity"] == ("error" if is_shared else "advisory")
 
 
+def test_a_servers_file_is_checked_when_only_its_code_is_selected(repo, cli):
+    write(repo, {**MAIN, ".mcp.json": '{"mcpServers": {},}'})
+    found = cli("check", "--select", "bad-settings", "--json").json()["findings"]
+    assert [(each["path"], each["severity"]) for each in found] == [(".mcp.json", "error")]
+
+
+def test_codexs_broken_settings_are_an_error_though_this_home_does_not_trust_the_project(repo, cli):
+    write(repo, {"AGENTS.md": "Weigh it.\n", ".codex/config.toml": "model = "})
+    [finding] = findings(cli, "bad-settings")
+    assert finding["severity"] == "error" and "for those who trust" in finding["message"]
+    assert cli("show", "--agent", "codex", "--json").json()["does_not_start"] is None
+
+
+def test_sync_plans_nothing_round_an_agent_that_does_not_start(repo, cli):
+    write(repo, {"AGENTS.md": "Weigh it.\n", ".gemini/settings.json": '{"context": {"fileName": "AGENTS.md"},}'})
+    done = cli("sync")
+    assert (done.status, (repo / "GEMINI.md").exists()) == (2, False)
+    assert "until Gemini CLI starts. .gemini/settings.json:1" in done.err
+    assert "rulescope sync" not in cli("check").out
+
+
 def test_check_wraps_on_a_terminal_only(repo, cli, monkeypatch):
     name = ".claude/rules/a rule with a name so long that it has many spaces in it.md"
     write(repo, {**MAIN, name: "See\n\n@docs/gone.md\n"})

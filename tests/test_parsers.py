@@ -5,11 +5,13 @@ import os
 import re
 import tomllib
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+import rulescope
 from rulescope import agents
 from rulescope.agents.claude import syntax as claude
 from rulescope.agents.claude.imports import markdown_imports
@@ -225,3 +227,9 @@ def test_a_long_text_counts_the_same_in_pieces():
     text = "Don't ship it,  ever.\n\n" * 50_000
     assert len(tokenizer._pieces(text)) > 1
     assert tokens.count(text) == 50_000 * tokens.count("Don't ship it,  ever.\n\n")
+
+
+def test_no_pattern_has_a_possessive_group():
+    """Python before 3.11.5, which Debian 12 has, gives wrong matches for one."""
+    sources = Path(rulescope.__file__).parent.rglob("*.py")
+    assert [path.name for path in sources if re.search(r"\)[*+?]\+", path.read_text(encoding="utf-8"))] == []

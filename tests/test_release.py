@@ -8,7 +8,7 @@ import json
 import os
 import subprocess
 import sys
-import tarfile
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -87,12 +87,13 @@ FREE_TO_CHANGE = {"message", "repair", "footer", "version", "context", "reason.t
 
 @pytest.fixture(scope="module")
 def released(tmp_path_factory):
-    archive = subprocess.run(["git", "-C", CHECKOUT, "archive", RELEASE, "sidecar"], capture_output=True)
+    archive = subprocess.run(
+        ["git", "-C", CHECKOUT, "archive", "--format=zip", RELEASE, "sidecar"], capture_output=True
+    )
     if archive.returncode:
         pytest.skip("this clone lacks the released commit")
     folder = tmp_path_factory.mktemp("release")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(folder, filter="data")
+    zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
     return folder / "sidecar"
 
 

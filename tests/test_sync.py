@@ -79,6 +79,12 @@ def test_what_a_persons_own_ignore_file_hides_is_not_passed_on(repo, cli, tmp_pa
     assert cli("sync", "--check").status == 0
 
 
+def test_an_empty_folder_is_no_sign_of_an_agent(repo, cli):
+    build(repo, {"CLAUDE.md": "Weigh it.\n"})
+    (repo / ".cursor/rules").mkdir(parents=True)
+    assert cli("sync", "--json").json()["agents"] == ["claude", "codex"]
+
+
 def test_a_dry_run_prints_the_patch_that_a_sync_would_make(repo, cli, tmp_path):
     build(repo, MIXED)
     build(other := tmp_path / "other", MIXED)

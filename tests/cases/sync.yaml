@@ -293,7 +293,7 @@
     AGENTS.md: "Weigh it.\n"
     .claude/commands/go.md: "Meet the goal in `AGENTS.md`.\n\nTell users to edit their CLAUDE.md.\n\nClaude Code reads CLAUDE.md.\n"
   says:
-    - "but hook.sh and .claude/commands/go.md still name it. A script or a setting that looks for it needs the new name. CLAUDE.md: Claude Code"
+    - "but hook.sh and .claude/commands/go.md still name it. A script or a setting that looks for it needs the new name. CLAUDE.md: It is deleted: Claude Code"
     - ".claude/commands/go.md: A file's old name became AGENTS.md in 1 line."
     - "-Meet the goal in `CLAUDE.md`. +Meet the goal in `AGENTS.md`."
 - case: a path is mended for contributors, and not in history

@@ -15,7 +15,7 @@ _UNDERLINE = re.compile(r"=+|--+")
 # People use a line in bold as a heading, below all real ones.
 _BOLD_LINE, _BOLD_LEVEL = re.compile(r"(\*\*|__)([^*_]+)\1:?"), 7
 _ITEM = re.compile(r"(?:[-*+]|\d+[.)]) ")
-_PATTERNS = re.compile(r"""\s*+(?:-\s+)?(?:(?:"[^"]*+"|'[^']*+'|[^\s,#]++)(?:,\s*+|\s*+(?:#.*)?$))++""")
+_PATTERNS = re.compile(r"""\s*+(?:-\s+)?(?>(?:(?:"[^"]*+"|'[^']*+'|[^\s,#]++)(?:,\s*+|\s*+(?:#.*)?$))+)""")
 # The first word of a line may be in capitals for emphasis.
 _NAME_IN_CAPITALS = re.compile(r"(?<=[\w,] )[A-Z]{2,}\b")
 # A tag on a line of its own, or a comment that opens or closes a part which some tool keeps.

@@ -7,8 +7,8 @@ from typing import Any
 from rulescope.core import limits
 from rulescope.formats import bom
 
-_STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
-_KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_STRING = r'("(?>(?:[^"\\\n]++|\\.)*)"?)'
+_KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?>(?:[^"\\\n]++|\\.)*)"|'[^'\n]*+')[ \t]*+"""
 
 
 class SettingsError(Exception):

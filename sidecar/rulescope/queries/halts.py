@@ -7,8 +7,8 @@ from rulescope.core.model import Reason, Rule
 
 
 def halted_rule(rule: Rule, halt: Reason | None) -> Rule:
-    """One that would be skipped anyway keeps its own reason."""
-    if not halt or rule.state == "skipped":
+    """Another agent's file keeps its reason. Any other refusal may follow from the faulty settings being left out."""
+    if not halt or (rule.state == "skipped" and (rule.reason.is_foreign or not halt.certain)):
         return rule
     if not halt.certain:
         return replace(rule, reason=rule.reason.doubted(halt.text))

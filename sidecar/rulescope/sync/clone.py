@@ -99,9 +99,8 @@ class _Cloned(_Without):
             return False
         if kind != "folder":
             return bool(_PERSONAL.search(name)) or is_ignored(self._snapshot, path) or _is_private(self._snapshot, path)
-        # An agent's folder that holds only one person's files does not show that the team uses that agent.
-        inner = self._snapshot.names(path) if name.startswith(".") else ()
-        return bool(inner) and not self._holds_any(name)
+        # An agent's folder that is empty, or holds only one person's files, is no sign that the team uses it.
+        return name.startswith(".") and not self._holds_any(name)
 
     def _holds_any(self, folder: str) -> bool:
         path = paths.join(self._root, folder)

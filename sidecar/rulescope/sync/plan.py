@@ -9,6 +9,7 @@ from functools import cached_property
 from rulescope import agents
 from rulescope.agents.item_files import SKILL_FILE
 from rulescope.analysis import discovery
+from rulescope.analysis.run import halt_of
 from rulescope.analysis.team import in_use, reach_of
 from rulescope.checks import engine
 from rulescope.checks.config import NAME, VERSION, adding, read_config
@@ -150,6 +151,8 @@ def plan(
         _tidy(result, laid.draft)
     else:
         raise EditError("cannot sync, since no layout stays as it is when it is planned again; nothing was changed")
+    if not (is_check and laid.edits):
+        _require_starting(result.setting)
     result.last = laid
     result.notices += [notice for notice in laid.draft.notices if notice.code not in _DONE]
     if result.edits and not is_check:
@@ -160,6 +163,13 @@ def plan(
             *_never_added(result),
         ]
     return result
+
+
+def _require_starting(setting: Setting) -> None:
+    """An agent's model leaves out what stops it, so the plan would be wrong as soon as that is mended."""
+    for target in setting.targets:
+        if (halt := halt_of(target, setting.snapshot)) and halt.certain:
+            raise UsageError(f"cannot sync until {target.spec.name} starts. {halt.text}")
 
 
 def _setting(clone: Snapshot, may_link: bool, targets: tuple[agents.Target, ...] = ()) -> Setting:

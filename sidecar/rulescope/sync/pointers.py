@@ -75,7 +75,7 @@ def _tell_of_deletion(draft: Draft, trial: "_Trial", target: Target, ways: Mappi
         how = f"through {spec.names_setting[0]}" if spec.names_setting else "without this file"
         twice = [each.spec.name for each in trial.doubled(target, gone[0], ways)]
         why = f" A pointer here would give {joined(twice)} the text twice." if twice else ""
-        draft.tell("deleted", own[gone[0]], f"{spec.name} {spec.version} reads {HOME} {how}.{why}")
+        draft.tell("deleted", own[gone[0]], f"It is deleted: {spec.name} {spec.version} reads {HOME} {how}.{why}")
 
 
 def says_more(text: str) -> bool:

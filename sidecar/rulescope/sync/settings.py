@@ -7,7 +7,7 @@ from typing import Any
 
 from rulescope.formats.settings import SettingsError, dig, parse_jsonc
 
-_TOKEN = re.compile(r'//[^\n]*|/\*(?s:.*?)\*/|("(?:[^"\\\n]|\\.)*+"|[][{}:,]|[^\s][{}:,"/]+)')
+_TOKEN = re.compile(r'//[^\n]*|/\*(?s:.*?)\*/|("(?>(?:[^"\\\n]++|\\.)*)"|[][{}:,]|[^\s][{}:,"/]+)')
 _Tokens = Sequence[re.Match[str]]
 
 

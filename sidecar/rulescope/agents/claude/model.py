@@ -112,7 +112,7 @@ class Claude(Agent):
             return self.attachments(step, [path])
         blocks = self.reminders(step, path)
         hooks = self.hook(step, path, "tool.call") if action == "read" else []
-        return "\n".join([*blocks, *(map(_reminder, hooks) if self.is_older else hooks)])
+        return "\n".join([*map(_reminder, hooks), *blocks] if self.is_older else [*blocks, *hooks])
 
     def say(self, step: Step, message: str) -> str:
         return self.attachments(

@@ -8,9 +8,9 @@ _START = re.compile(r"""(?<![^\s(\[{"'])@""")
 _ADDRESS = re.compile(r'https?://[^\s"<>`]*')
 _SCHEME = re.compile(r"(rule|session|agent|coddy):([A-Za-z0-9_.-]*[A-Za-z0-9_-])")
 _QUOTED = re.compile(r'"([^"]+)"')
-_WORD = r"(?:[\w./\\~+-]|(?<=[/\\])@)++"
+_WORD = r"(?>(?:[\w./\\~+-]|(?<=[/\\])@)+)"
 # A path runs on over a space if the next word holds a slash, or a dot that does not end a sentence.
-_PATH = re.compile(rf"(?:[A-Za-z]:(?=[/\\]))?{_WORD}(?:[ \t](?=\w[\w-]*+(?:/|\.++[\w/-])){_WORD})*+")
+_PATH = re.compile(rf"(?:[A-Za-z]:(?=[/\\]))?{_WORD}(?>(?:[ \t](?=\w[\w-]*+(?:/|\.++[\w/-])){_WORD})*)")
 _RANGE = re.compile(r"(?>:([0-9]{1,9})-([0-9]{1,9})|#L?([0-9]{1,9})(?:-L?([0-9]{1,9}))?)(?![^\W_]|-)")
 
 

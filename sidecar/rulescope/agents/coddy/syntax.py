@@ -128,7 +128,7 @@ def doublestar(patterns: Sequence[str], *, ignore_case: bool = False) -> Glob:
     usable = []
     for pattern in expand_braces(pattern.strip(SPACE).removeprefix("./") for pattern in patterns):
         # An unclosed class or brace spoils a pattern, and no clean path has an empty name in it.
-        if re.fullmatch(r"(?:[^\\\[{]|\\.|\[[!^]?+(?:[^\\\]]|\\.)++\])++", pattern) and "//" not in f"/{pattern}":
+        if re.fullmatch(r"(?>(?:[^\\\[{]|\\.|\[[!^]?+(?>(?:[^\\\]]|\\.)+)\])+)", pattern) and "//" not in f"/{pattern}":
             # `src/**` also matches `src` itself.
             folder = re.sub(r"/\*\*/?$", "", pattern)
             usable += [each for each in dict.fromkeys((pattern, folder)) if not each.endswith("/")]

@@ -79,9 +79,8 @@ def read_settings(step: Step, agent: Agent) -> Settings:
     trusted = [path for path in configs if configs[path]]
     files = [*below, *trusted, *above]
     layers = [own[path] if path in own else _layer(step, path) for path in files]
-    # A slip is one for everybody who does trust the project.
     for path in (path for path in configs if not configs[path]):
-        note_slips(step, path, peek(snapshot, path, parse_toml), KEYS)
+        _note_untrusted(step, path)
     merged = _merged(layers)
     fallbacks = (name.strip() for name in merged.get("project_doc_fallback_filenames", []))
     return Settings(
@@ -134,6 +133,15 @@ def _layer(step: Step, path: str, *, is_own: bool = False) -> dict[str, Any]:
     note_slips(step, path, values, KEYS)
     _note_dead_names(step, path, values)
     return {key: values[key] for key in (*VALID, "projects") if key in values and key not in wrong}
+
+
+def _note_untrusted(step: Step, path: str) -> None:
+    """Codex does not read the file, but a fault in it is one for everybody who does trust the project."""
+    trial = Step(step.snapshot, "launch")
+    note_slips(step, path, trial.settings(path, parse_toml), KEYS)
+    for note in trial.notes:
+        if note.code == "settings" and note.certain:
+            step.note("settings", path, note.line, f"{note.text} Codex does not start for those who trust the project.")
 
 
 def _note_dead_names(step: Step, path: str, values: dict[str, Any]) -> None:

@@ -106,6 +106,6 @@ def _value(field: Field | None) -> str | list[str] | None:
 
 
 def _scalar(text: str) -> str:
-    if quoted := re.match(r"'((?:[^']|'')*+)'|\"((?:[^\"\\]|\\.)*+)\"", text):
+    if quoted := re.match(r"'((?>(?:[^']|'')*))'|\"((?>(?:[^\"\\]|\\.)*))\"", text):
         return quoted[1].replace("''", "'") if quoted[1] is not None else re.sub(r'\\([\\"/])', r"\1", quoted[2])
     return (re.sub(r"(?:^|\s)#.*", "", text) if "#" in text else text).strip()

@@ -137,6 +137,6 @@ def _values(header: str) -> dict[str, str | bool | list[str]]:
 
 
 def _without_comment(value: str) -> str:
-    if quoted := re.match(r"""\s*+("(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+')\s+#""", value):
+    if quoted := re.match(r"""\s*+("(?>(?:[^"\\]|\\.)*)"|'(?>(?:[^']|'')*)')\s+#""", value):
         return quoted[1]
     return value.strip() if value.lstrip().startswith(('"', "'")) else re.split(r"\s#", value)[0].strip()

@@ -13,8 +13,8 @@ from rulescope.formats.settings import SettingsError, dig, parse_jsonc, strings
 
 INLINE = "OPENCODE_CONFIG_CONTENT"
 _VARIABLE = r"\{env:([^}]+)\}"
-_FILE = r"\{file:((?:\{env:[^{}]+\}|[^{}])++)\}"
-_STRING_OR_PLACEHOLDER = rf'("(?:[^"\\\n]|\\.)*+"?)|{_FILE}|{_VARIABLE}'
+_FILE = r"\{file:((?>(?:\{env:[^{}]+\}|[^{}])+))\}"
+_STRING_OR_PLACEHOLDER = rf'("(?>(?:[^"\\\n]++|\\.)*)"?)|{_FILE}|{_VARIABLE}'
 
 
 def parse(text: str) -> Any:

@@ -213,7 +213,7 @@ def _no_guidance(agent: _Agent, team: Team, guidance: Collection[str]) -> Iterat
         agents=(agent.spec.id,),
         subject=agent.spec.id,
         tokens=tokens.count(snapshot.read(path).text),
-        is_of_settings=is_turned_off,
+        is_of_settings=is_turned_off or any(note.halts for note in settings),
     )
 
 

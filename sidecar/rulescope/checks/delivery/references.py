@@ -89,6 +89,8 @@ def _finding(snapshot: Snapshot, path: str, mention: _Mention) -> Finding | None
     is_clear = len(namesakes) == 1 and not re.match(r"(?i)index\.|readme\.|main\.|mod\.|__init__\.", base)
     moved = f" The only one of that name is {namesakes[0]}." if is_clear else ""
     target = (anchored or readings)[0]
+    if paths.relative(target, root) in namesakes:
+        moved = " Git has it, but it is deleted in this work tree."
     verb, shown = "links to" if mention.is_link else "names", name if anchored else label(target)
     return Finding(
         "broken-link" if is_document and (not anchored or discovery.known_place(target)) else "stale-path",

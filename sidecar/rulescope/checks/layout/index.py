@@ -28,7 +28,7 @@ CODES = ("unlisted-rule", "dead-rule-listed", "toc-bloat")
 _ALWAYS = f"Every file in `{RULES}/` without `paths:` frontmatter applies to all work here; read them.\n"
 _LEAD, _HEADING, _RULER = "These load only for matching files:", "| Applies to | Rule |", "| --- | --- |"
 _TABLE = f"{_LEAD}\n\n{_HEADING}\n{_RULER}\n"
-_ROW = re.compile(r"\| (?:`[^`]++`(?:, )?)++ \| (?:(?:`[^`]++`|[^`|,]+?\.md)(?:, | (?=\|$)))++\|")
+_ROW = re.compile(r"\| (?>(?:`[^`]++`(?:, )?)+) \| (?>(?:(?:`[^`]++`|[^`|,]+?\.md)(?:, | (?=\|$)))+)\|")
 
 
 def render(snapshot: Snapshot, directory: str) -> str:
