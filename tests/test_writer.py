@@ -181,7 +181,10 @@ def test_the_next_run_clears_and_finishes_what_a_killed_one_left(repo, cli, tmp_
 
 
 def test_no_hard_link_is_needed(repo, cli, monkeypatch):
-    monkeypatch.delattr(os, "link")
+    def refuse(*arguments):
+        raise OSError(1, "Operation not permitted")
+
+    monkeypatch.setattr(os, "link", refuse)
     build(repo, {"CLAUDE.md": GUIDE})
     cli("check", "--fix")
     assert tree(repo) == {"AGENTS.md": GUIDE, "CLAUDE.md": "@AGENTS.md\n"}
