@@ -28,7 +28,7 @@ _ASIDES = re.compile(
 )
 _SUBAGENTS = ("claude", "Explore", "general-purpose", "Plan", "statusline-setup")
 _LISTINGS = re.compile(
-    r"^(?P<style># Output Style: .*?)(?=\n\nThe following deferred tools|\n</system-reminder>)"
+    r"^(?P<style># Output Style: .*?)(?=\n\n(?:The following deferred tools|Today's date)|\n</system-reminder>)"
     r"|^(?P<above>(?:Available|New) agent types[^\n]*)\n(?P<subagents>.*?)\n\n(?P<below>When you launch multiple[^\n]*)"
     r"|^(?P<news>New skills discovered in )(?P<folder>[^\n]*)(?P<rest>, now available[^\n]*)(?P<names>(?:\n- [^\n]*)+)"
     r"|^(?P<heading>The following skills are available[^\n]*)\n\n(?P<skills>.*?)(?=\n\n|\n</system|\Z)"
