@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from functools import partial
 from itertools import filterfalse
 
 from rulescope.agents.base import Agent, Place, Scope
@@ -110,9 +111,10 @@ class Claude(Agent):
     def touch(self, step: Step, path: str, action: Action) -> str:
         if action == "mention":
             return self.attachments(step, [path])
-        blocks = self.reminders(step, path)
-        hooks = self.hook(step, path, "tool.call") if action == "read" else []
-        return "\n".join([*map(_reminder, hooks), *blocks] if self.is_older else [*blocks, *hooks])
+        hook = partial(self.hook, step, path, "tool.call") if action == "read" else list
+        if self.is_older:
+            return "\n".join([*map(_reminder, hook()), *self.reminders(step, path)])
+        return "\n".join([*self.reminders(step, path), *hook()])
 
     def say(self, step: Step, message: str) -> str:
         return self.attachments(

@@ -53,7 +53,8 @@ class ClaudeItems(ItemModel):
         if subagent:
             text = self._start_subagent(step, subagent, found)
         else:
-            text = self._own_prompt(step, main) + self._style(step, sources) + self._list_subagents(step)
+            own, style, others = self._own_prompt(step, main), self._style(step, sources), self._list_subagents(step)
+            text = own + (others + style if self.layers.switch("CLAUDE_CODE_DISABLE_ATTACHMENTS") else style + others)
         allowed, _ = headers.tools_of(self.values)
         has_servers = allowed is None or any(tool.startswith("mcp__") for tool in allowed)
         list_servers(step, self.layers, sources.plugins, None if has_servers else self._withheld())
@@ -185,13 +186,14 @@ class ClaudeItems(ItemModel):
             if each is not chosen:
                 step.hold(each, NOT_CHOSEN)
         why = Reason("configured", "It is the output style, so all of its text is sent.")
+        reminder = 0 if self.layers.switch("CLAUDE_CODE_DISABLE_ATTACHMENTS") else STYLE_TOKENS
         if chosen:
             if step.sizes.get("system") == LONG_SYSTEM and not headers.is_on(chosen.values, "keep-coding-instructions"):
                 step.sizes["system"] = LONG_SYSTEM - CODING_TOKENS
             text = f"# Output Style: {chosen.name}\n{chosen.body}\n"
-            return step.tell(chosen, text, None, why, prose_tokens=STYLE_TOKENS)
+            return step.tell(chosen, text, None, why, prose_tokens=reminder)
         if (name := wanted.capitalize()) in built_in.STYLES:
-            tokens = STYLE_TOKENS + built_in.STYLES[name]
+            tokens = reminder + built_in.STYLES[name]
             return step.tell(
                 built_in_item("output-style", name), f"# Output Style: {name}\n", None, why, prose_tokens=tokens
             )
