@@ -174,9 +174,14 @@ def _text_differences(
 def _item_differences(recorded: Outcome, prediction: Prediction) -> Iterator[str]:
     steps = [[delivery.listing for delivery in step] for step in prediction.steps]
     turns = ["\n".join(listing.text for listing in step) for step in steps]
+    # A subagent's own text is its system prompt, which is in no listing.
+    running = (
+        item for item in prediction.report.items if (item.kind, item.name) == ("subagent", prediction.report.subagent)
+    )
+    own = {marker for item in running for marker in ITEM_MARKER.findall(item.body or "")}
     for number, (sent, predicted) in enumerate(zip(recorded["described"], new_item_markers(turns), strict=True)):
-        if sent != predicted:
-            more, fewer = set(sent.split()) - set(predicted.split()), set(predicted.split()) - set(sent.split())
+        more, fewer = set(sent.split()) - set(predicted.split()) - own, set(predicted.split()) - set(sent.split())
+        if more or fewer:
             yield f"request {number}: described but not predicted {sorted(more)}, and the reverse {sorted(fewer)}"
         yield from (
             f"listing {number}: {line}" for line in _text_differences(recorded["listings"][number], steps[number])
