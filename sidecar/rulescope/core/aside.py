@@ -9,6 +9,8 @@ from collections.abc import Callable
 from typing import TypeVar
 
 T = TypeVar("T")
+# The parent has the longest part, so with fewer processors than parts it should not be the one that waits.
+_NICENESS = 5
 
 
 def aside(work: Callable[[], T]) -> Callable[[], T]:
@@ -31,6 +33,7 @@ def aside(work: Callable[[], T]) -> Callable[[], T]:
         if child == 0:
             try:
                 os.close(reading)
+                os.nice(_NICENESS)
                 to_parent.write(pickle.dumps(work()))
                 to_parent.flush()
                 os._exit(0)
