@@ -200,9 +200,9 @@ CASES = {
         {CLAUDE: SCOPED},
         "Left scope-ignored",
     ),
-    "not through a link": ({**rule("shared.md", "globs: src/**"), CLAUDE: "->../../shared.md"}, DELIVERY, {}, "scope"),
+    "not through a link": ({**rule("common.md", "globs: src/**"), CLAUDE: "->../../common.md"}, DELIVERY, {}, "scope"),
     "not through a linked folder": (
-        {**rule("shared/r.md", "alwaysApply: true"), ".cursor/rules": "->../shared"},
+        {**rule("common/r.md", "alwaysApply: true"), ".cursor/rules": "->../common"},
         DELIVERY,
         {},
         "behind a link",

@@ -95,7 +95,7 @@ def as_text(settings):
 
 CODEX_FILES = {".codex/config.toml": 'project_doc_fallback_filenames = ["TEAM.md"]', "TEAM.md": TEXT}
 SERVERS = {".mcp.json": json.dumps({"mcpServers": {"db": {"command": "db"}}})}
-OUTSIDE = {"CLAUDE.md": "@../shared.md", "../shared.md": TEXT}
+OUTSIDE = {"CLAUDE.md": "@../common.md", "../common.md": TEXT}
 # The agent, a setting of the user's that names the project, the workspace's files, and the one that it decides on.
 KEYS = [
     *(
@@ -108,7 +108,7 @@ KEYS = [
             "~/.claude.json",
             {"projects": {key: {"hasClaudeMdExternalIncludesApproved": True}}},
             OUTSIDE,
-            "../shared.md",
+            "../common.md",
         )
         for key in ("D:/Work/Api", "d:/Work/Api")
     ),
