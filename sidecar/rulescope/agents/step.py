@@ -101,9 +101,9 @@ class Step:
             text = text.replace("names no file", "lies outside this sparse checkout", 1)
         self.notes.append(Note(code, path, line, text, target, certain, written=written, reason=reason, halts=halts))
 
-    def halt(self, path: str, text: str, *, target: str | None = None, certain: bool = True) -> None:
+    def halt(self, path: str, text: str, *, target: str | None = None) -> None:
         """Notes a setting with which the agent does not start. The model goes on, to show what it would do without."""
-        self.note("settings", path, None, text, target=target, certain=certain, halts="always")
+        self.note("settings", path, None, text, target=target, halts="always")
 
     def note_not_imported(self, importer: str, found: "Import", target: str, why: Reason) -> None:
         """Notes an import that brings nothing, or of which we read nothing."""

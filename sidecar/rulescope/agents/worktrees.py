@@ -1,18 +1,26 @@
 """Finds the top of a git repository, and the checkout that a worktree belongs to, from their files alone."""
 
 import os
+from collections.abc import Sequence
 
 from rulescope.agents.step import Step
 from rulescope.core import paths
+from rulescope.workspace.memo import per_tree
 from rulescope.workspace.snapshot import Snapshot
 
 
-def marked_root(snapshot: Snapshot) -> str | None:
-    """The closest folder to the start whose `.git` is a file, or a folder that is a repository."""
-    root = snapshot.nearest(snapshot.workspace.cwd)
-    while root and not any(snapshot.is_file(paths.join(root, name)) for name in (".git", ".git/HEAD")):
-        root = snapshot.nearest(above) if (above := os.path.dirname(root)) != root else None
-    return root
+def marked_root(snapshot: Snapshot, markers: Sequence[str] = (".git",)) -> str | None:
+    """The closest folder to the start that holds one of the names. A `.git` folder counts only if it has a HEAD."""
+    return _marked(snapshot, snapshot.workspace.cwd, tuple(markers))
+
+
+@per_tree
+def _marked(snapshot: Snapshot, folder: str, markers: tuple[str, ...]) -> str | None:
+    for marker in markers:
+        path = paths.join(folder, marker)
+        if snapshot.kind(paths.join(path, "HEAD") if marker == ".git" and snapshot.is_folder(path) else path):
+            return folder
+    return _marked(snapshot, above, markers) if (above := os.path.dirname(folder)) != folder else None
 
 
 def git_root(snapshot: Snapshot) -> str | None:

@@ -11,7 +11,7 @@ ITEMS = {
     "unshared-skills": "Some agents in use never get the skills in a folder.",
 }
 # Those that a rule's file and an item's file can both have.
-OF_ANY_FILE = ("broken-link", "not-followed", "unreadable", "limit")
+OF_ANY_FILE = ("broken-link", "not-followed", "unreadable", "limit", "bad-settings")
 DELIVERY = {
     "no-guidance": "An agent in use gets none of the repository's guidance.",
     "not-received": "Some agents in use never get a rule, a nested file or an import.",

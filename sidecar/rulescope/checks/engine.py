@@ -76,7 +76,7 @@ def _both_groups(
 
 
 def _of_items(snapshot: Snapshot, directory: str, config: Config) -> list[Finding]:
-    if not any(map(config.wants, (*codes.ITEMS, *codes.OF_ANY_FILE, "bad-settings"))):
+    if not any(map(config.wants, (*codes.ITEMS, *codes.OF_ANY_FILE))):
         return []
     from rulescope.checks import items
 

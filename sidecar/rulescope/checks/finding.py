@@ -55,9 +55,9 @@ class Finding:
     # Where a generated file comes from, if that is known.
     source: str | None = None
     is_generated: bool = False
-    # Whether `rulescope sync` sees to it, as its repair then says.
     # Whether the cause is in an agent's settings, which sync does not overrule.
     is_of_settings: bool = False
+    # Whether `rulescope sync` sees to it, as its repair then says.
     is_for_sync: bool = False
 
     @property

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 # A string, a bare word, a comment or one mark. A string that is never closed ends with its line.
-_TOKEN = r"""  "(?>(?:[^"\\]|\\.)*)"?  |  '[^']*+'?  |  [\w-]++  |  \#.*  |  \S  """
+_TOKEN = r"""  "(?>(?:[^"\\]++|\\.)*)"?  |  '[^']*+'?  |  [\w-]++  |  \#.*  |  \S  """
 
 
 class Key(NamedTuple):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import combinations
 
-from rulescope.checks.for_sync import near_lines
+from rulescope.checks.versions import near_lines
 from rulescope.core import paths
 from rulescope.core.tokens import joined
 from rulescope.formats import guidance, intent, markdown, sync_marks

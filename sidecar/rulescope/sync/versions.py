@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from rulescope.checks.delivery.common import substance
-from rulescope.checks.for_sync import are_versions
+from rulescope.checks.versions import are_versions
 from rulescope.formats import guidance
 from rulescope.formats.globs import expand_braces
 from rulescope.sync.guides import Guide

@@ -43,7 +43,7 @@ _IN_PROSE = (
     r"(?:.*\()?auto(?:matically)?[- ]?generated(?:[\W_]*$|\W+do not\b)",
     r"do not (?:edit|modify) (?:this file|directly|manually|by hand)\b",
 )
-_NOTICE = re.compile(rf"^(?![-*+] )(?>(?:[^\w\n]|_)*)(?:{'|'.join(_IN_PROSE)})", re.IGNORECASE | re.MULTILINE)
+_NOTICE = re.compile(rf"^(?![-*+] )(?>(?:[^\w\n]++|_++)*)(?:{'|'.join(_IN_PROSE)})", re.IGNORECASE | re.MULTILINE)
 # A comment is for whoever opens the file, so there one word is enough.
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _IN_A_COMMENT = re.compile(r"generated\b|(?:do not|don't) (?:edit|modify)|synced from|source: \.?ruler/", re.IGNORECASE)

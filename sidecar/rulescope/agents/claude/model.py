@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from functools import partial
 from itertools import filterfalse
 
 from rulescope.agents.base import Agent, Place, Scope
@@ -111,10 +110,11 @@ class Claude(Agent):
     def touch(self, step: Step, path: str, action: Action) -> str:
         if action == "mention":
             return self.attachments(step, [path])
-        hook = partial(self.hook, step, path, "tool.call") if action == "read" else list
+        if action != "read":
+            return "\n".join(self.reminders(step, path))
         if self.is_older:
-            return "\n".join([*map(_reminder, hook()), *self.reminders(step, path)])
-        return "\n".join([*self.reminders(step, path), *hook()])
+            return "\n".join([*map(_reminder, self.hook(step, path, "tool.call")), *self.reminders(step, path)])
+        return "\n".join([*self.reminders(step, path), *self.hook(step, path, "tool.call")])
 
     def say(self, step: Step, message: str) -> str:
         return self.attachments(

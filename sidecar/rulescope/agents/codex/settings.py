@@ -11,10 +11,9 @@ from rulescope.agents.codex.window import Model, model_of
 from rulescope.agents.helpers import managed_folder
 from rulescope.agents.settings_keys import Keys, note_key, note_slips, peek
 from rulescope.agents.step import Step
-from rulescope.agents.worktrees import main_checkout
+from rulescope.agents.worktrees import main_checkout, marked_root
 from rulescope.core import paths
 from rulescope.formats.settings import dig, parse_toml, strings
-from rulescope.workspace.memo import per_tree
 from rulescope.workspace.snapshot import Snapshot
 
 # In bytes, for all of a project's files together.
@@ -66,11 +65,12 @@ def read_settings(step: Step, agent: Agent) -> Settings:
     own = {path: _layer(step, path, is_own=True) for path in (*below, *above)}
     outer = list(own.values())
     markers = _merged(outer).get("project_root_markers", [".git"])
-    checkout = _marked(snapshot, cwd, (".git",))
+    checkout = marked_root(snapshot)
     repository = checkout and (
         checkout if snapshot.is_folder(paths.join(checkout, ".git")) else main_checkout(step, checkout)
     )
-    root = _marked(snapshot, cwd, tuple(markers)) or cwd
+    # Unlike the search for AGENTS.md, this passes a `.git` folder that has no HEAD.
+    root = marked_root(snapshot, markers) or cwd
     configs = {
         paths.join(folder, ".codex", "config.toml"): _trust(platform, outer, folder, root, repository) == "trusted"
         for folder in paths.between(root, cwd)
@@ -155,16 +155,6 @@ def _note_dead_names(step: Step, path: str, values: dict[str, Any]) -> None:
             text = f"{key} names {step.workspace.label(target)}, which is no file, so Codex does not start."
             text += " The path is taken from the folder of config.toml."
             note_key(step, path, [key], text, target=target, halts="always")
-
-
-@per_tree
-def _marked(snapshot: Snapshot, folder: str, markers: tuple[str, ...]) -> str | None:
-    """The root as settings see it. Unlike the search for AGENTS.md, this passes a `.git` folder that has no HEAD."""
-    for marker in markers:
-        path = paths.join(folder, marker)
-        if snapshot.kind(paths.join(path, "HEAD") if marker == ".git" and snapshot.is_folder(path) else path):
-            return folder
-    return _marked(snapshot, above, markers) if (above := os.path.dirname(folder)) != folder else None
 
 
 def _trust(platform: str, layers: Sequence[dict[str, Any]], *folders: str | None) -> object:

@@ -54,7 +54,7 @@ class ClaudeItems(ItemModel):
             text = self._start_subagent(step, subagent, found)
         else:
             own, style, others = self._own_prompt(step, main), self._style(step, sources), self._list_subagents(step)
-            text = own + (others + style if self.layers.switch("CLAUDE_CODE_DISABLE_ATTACHMENTS") else style + others)
+            text = own + (style + others if self.settings.attaches else others + style)
         allowed, _ = headers.tools_of(self.values)
         has_servers = allowed is None or any(tool.startswith("mcp__") for tool in allowed)
         list_servers(step, self.layers, sources.plugins, None if has_servers else self._withheld())
@@ -122,7 +122,7 @@ class ClaudeItems(ItemModel):
 
     def _list_skills(self, step: ItemStep, found: list[Candidate]) -> str:
         self.skills = Skills(step, self.layers)
-        attaches = not self.layers.switch("CLAUDE_CODE_DISABLE_ATTACHMENTS")
+        attaches = self.settings.attaches
         no_skills = self._lacks("Skill") if attaches or self.agent.subagent else NO_ATTACHMENTS
         self.no_later_skills = no_skills or (None if attaches else NONE_LATER)
         if not no_skills:
@@ -186,7 +186,7 @@ class ClaudeItems(ItemModel):
             if each is not chosen:
                 step.hold(each, NOT_CHOSEN)
         why = Reason("configured", "It is the output style, so all of its text is sent.")
-        reminder = 0 if self.layers.switch("CLAUDE_CODE_DISABLE_ATTACHMENTS") else STYLE_TOKENS
+        reminder = STYLE_TOKENS if self.settings.attaches else 0
         if chosen:
             if step.sizes.get("system") == LONG_SYSTEM and not headers.is_on(chosen.values, "keep-coding-instructions"):
                 step.sizes["system"] = LONG_SYSTEM - CODING_TOKENS
