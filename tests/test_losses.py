@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support import write
+from tests.support import git, write
 from tests.test_check_command import commit
 from tests.test_clones import keep_only
 from tests.test_item_commands import CLAUDE, MAIN, SKILL, lines, skill
@@ -221,3 +221,12 @@ def test_an_added_folder_that_brings_no_rules(repo, cli):
     assert reasons.keys() == {"extra/CLAUDE.md", "extra/.claude/rules/a.md"} and not shown.err
     assert all("CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD" in text for text in reasons.values())
     assert "--add-dir has no effect" in cli("show", "--agent", "codex", "--add-dir", "../extra").err
+
+
+def test_a_named_file_that_git_has_is_said_to_be_deleted(repo, cli):
+    write(repo, {"AGENTS.md": "See [the notes](docs/notes.md).\n", "docs/notes.md": "Notes.\n", "docs/b.md": ""})
+    git(repo, "init")
+    git(repo, "add", "-A")
+    (repo / "docs/notes.md").unlink()
+    [finding] = findings(cli, "stale-path")
+    assert finding["message"].endswith("Git has it, but it is deleted in this work tree.")

@@ -139,6 +139,9 @@ def test_another_folder_is_offered_to_an_agent_that_has_add_dir(name, shop, repo
 def test_a_start_folder_that_has_gone_is_named(shop, repo):
     shop.agent, shop.start_folder = agent("codex"), str(repo / "web/src")
     shutil.rmtree(repo / "web/src")
+    for folder in ("api", "web"):
+        (repo / folder / "AGENTS.md").write_text("A line that Codex will cut.\n" * 2000)
+    assert any("cut off" in note["text"] for note in panel(shop)["notes"])
     assert panel(shop)["notes"][0]["text"] == "The start folder web/src is no longer in the workspace."
 
 

@@ -265,3 +265,9 @@ def test_the_matrix_says_what_compare_says(editor, cli):
     assert (skills["title"], [[cell["state"] for cell in row["cells"]] for row in skills["rows"]]) == ("Skills", states)
     claude, codex = client.request("rulescope/compare", {"inUse": True})["columns"]
     assert (claude["title"], claude["touch"][0], codex["touch"]) == ("Claude Code", "≈", "0")
+
+
+def test_a_plan_for_a_sync_counts_the_files_that_go(editor):
+    client = editor({"CLAUDE.md": "Weigh it.\n", "rulescope.toml": 'agents = ["claude", "copilot-cli"]\n'})
+    plan = client.request("rulescope/planSync", {})
+    assert (plan["files"], plan["deleted"]) == (2, 1)

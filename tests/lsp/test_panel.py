@@ -151,3 +151,8 @@ def test_the_ring_warns_as_the_window_fills(used, label, level, advised):
 def test_a_small_share_is_not_shown_as_none(used, share):
     drawn = ring(Usage(agent("codex").spec, [Share("rules", "Rules", used)], 1_000_000))
     assert drawn["categories"][0]["share"] == share
+
+
+def test_a_ring_that_is_nearly_empty_has_the_same_figure_in_its_heading():
+    drawn = ring(Usage(agent("codex").spec, [Share("rules", "Rules", 4)], 1000))
+    assert (drawn["label"], drawn["heading"]) == ("<1%", "4 / 1k tokens (<1%)")
