@@ -41,6 +41,8 @@
 - {case: a personal file, agents: [claude, codex], files: {api/CLAUDE.md: Mine., .gitignore: api/CLAUDE.md, CLAUDE.local.md: Mine too.}, expect: []}
 - {case: a rule, agents: [claude, codex, cursor], files: {.cursor/rules/r.mdc: "${ALWAYS}Rem."}, expect: ["not-received .cursor/rules/r.mdc error ~ Claude Code and Codex never get it"]}
 - {case: a rule with a twin, agents: [claude, cursor], files: {.cursor/rules/r.mdc: "${ALWAYS}Rem.", .claude/rules/r.md: Em.}, expect: []}
+- {case: a dead rule is no loss, agents: [claude, codex], files: {.claude/rules/r.md: "${SRC}Rem."}, expect: [dead-glob .claude/rules/r.md:2 error]}
+- {case: nor when that is ignored, agents: [claude, codex], ignore: dead-glob, files: {.claude/rules/r.md: "${SRC}Rem."}, expect: []}
 - {case: a rule on request, agents: [claude, cursor], files: {.cursor/rules/r.mdc: "---\ndescription: Sizes\n---\nRem."}, expect: []}
 - {case: an import, agents: [codex], files: {AGENTS.md: "Hi.\n\n@docs/core.md\n", docs/core.md: $3}, expect: ["not-received AGENTS.md:3 error ~ Codex never gets docs/core.md"]}
 - {case: a mention is no import, agents: [codex], files: {AGENTS.md: "For tests, see @docs/core.md.\n```\n@docs/core.md\n```", docs/core.md: $3}, expect: []}

@@ -28,9 +28,6 @@ def marked(snapshot: Snapshot, root: str, found: Sequence[Finding]) -> list[Find
 
     disputed = {path for each in found if each.code == "near-copy" for path in (each.path, *each.related)}
     disputed |= versions.namesakes(snapshot) | versions.rival_main_files(snapshot)
-    # Sync passes on no rule that matches no file, and an agent that lacks one has lost nothing.
-    dead = {each.path for each in found if each.code == "dead-glob" and not each.fixes}
-    found = [each for each in found if each.code != "not-received" or each.path not in dead]
     # Once sync has been, what is left in one tool's place is there for a reason.
     foreign = {each.path for each in found if each.code == "foreign-config"}
     marks = (mark for path in discovery.everywhere(snapshot) for mark in sync_marks.marks(snapshot.read(path).text))

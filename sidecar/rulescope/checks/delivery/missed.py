@@ -110,8 +110,10 @@ def missed(tables: Sequence[Reach], team: Team, others: Sequence[Finding]) -> It
     faults = [finding for finding in others if finding.code not in ("stale-path", "too-wide", "sent-twice")]
     at_fault = {finding.path for finding in faults}
     troubled = {(name, os.path.dirname(finding.path)) for finding in faults for name in finding.agents}
+    # An agent that lacks a rule which matches no file has lost nothing. One that `--fix` revives is still wanted.
+    dead = {finding.path for finding in others if finding.code == "dead-glob" and not finding.fixes}
     for path, is_rule in guidance.items():
-        missing = [agent for agent in served if agent.misses(path, is_rule)]
+        missing = [agent for agent in served if path not in dead and agent.misses(path, is_rule)]
         missing = [agent for agent in missing if (agent.spec.id, os.path.dirname(path)) not in troubled]
         if missing and (path not in at_fault or team.agents is not None):
             yield _not_received(missing, path, path, "rule" if is_rule else "main")
@@ -120,7 +122,8 @@ def missed(tables: Sequence[Reach], team: Team, others: Sequence[Finding]) -> It
         for site in _unfollowed(agent):
             importers.setdefault(site, []).append(agent)
     for (path, line, target), missing in importers.items():
-        yield _not_received(missing, path, target, "import", line)
+        if path not in dead:
+            yield _not_received(missing, path, target, "import", line)
 
 
 def _guidance(agents: Sequence[_Agent], faulty: Collection[str]) -> dict[str, bool]:
