@@ -204,6 +204,8 @@ def test_what_lies_outside_a_sparse_checkout(repo, cli):
         assert "api/AGENTS.md lies outside this sparse checkout" in cli("who", name).err
     out = cli("show", *CLAUDE).out
     assert "@docs/a.md lies outside this sparse checkout" in out and "@docs/gone.md names no file" in out
+    write(repo, {"opencode.json": '{"instructions": ["docs/a.md"]}'})
+    assert "docs/a.md lies outside this sparse checkout" in cli("show", "--agent", "opencode").out
 
 
 @pytest.mark.parametrize(

@@ -96,14 +96,22 @@ class Step:
         certain: bool = True,
         halts: Halts | None = None,
     ) -> None:
-        if code == "broken-import" and target and sparse.left_out(self.snapshot).has(target):
-            # The agent lacks it all the same, but the import is not at fault.
-            text = text.replace("names no file", "lies outside this sparse checkout", 1)
         self.notes.append(Note(code, path, line, text, target, certain, written=written, reason=reason, halts=halts))
 
     def halt(self, path: str, text: str, *, target: str | None = None) -> None:
         """Notes a setting with which the agent does not start. The model goes on, to show what it would do without."""
         self.note("settings", path, None, text, target=target, halts="always")
+
+    def absence(self, target: str | None) -> str:
+        """What to say of a name that leads nowhere. In a sparse checkout, the name may not be at fault."""
+        is_left_out = target and sparse.left_out(self.snapshot).has(target)
+        return "lies outside this sparse checkout" if is_left_out else "names no file"
+
+    def note_broken_import(
+        self, importer: str, found: "Import", target: str, outcome: str = "nothing is imported"
+    ) -> None:
+        text = f"{found.written} {self.absence(target)}, so {outcome}."
+        self.note("broken-import", importer, found.line, text, target=target, written=found.written)
 
     def note_not_imported(self, importer: str, found: "Import", target: str, why: Reason) -> None:
         """Notes an import that brings nothing, or of which we read nothing."""

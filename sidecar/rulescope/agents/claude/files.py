@@ -128,8 +128,7 @@ class Loader:
             return None
         file = step.snapshot.read(path, via=source)
         if file.missing:
-            text = f"{found.written} names no file, so nothing is imported."
-            step.note("broken-import", source, found.line, text, target=path, written=found.written)
+            step.note_broken_import(source, found, path)
             return None
         if not (
             refusal := file.problem

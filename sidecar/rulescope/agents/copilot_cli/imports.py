@@ -74,8 +74,7 @@ class Expansion:
             return None
         if not step.snapshot.is_file(path):
             if is_meant_as_path(found.name):
-                text = f"{found.written} names no file, so nothing is imported."
-                step.note("broken-import", importer.path, found.line, text, target=path, written=found.written)
+                step.note_broken_import(importer.path, found, path)
             return None
         if not (reason := self.refusal(found, path, hops)):
             file = step.snapshot.read(path, via=importer.path)

@@ -160,8 +160,7 @@ class Expansion:
             self.refuse(importer, found, bare, why)
         elif is_meant_as_path(found.name):
             outcome = "an error comment takes its place" if replaced else "nothing is imported"
-            text = f"{found.written} names no file, so {outcome}."
-            self.step.note("broken-import", importer.path, found.line, text, target=path, written=found.written)
+            self.step.note_broken_import(importer.path, found, path, outcome)
         elif replaced:
             text = f"{self.agent} takes {found.written} for an import, and sends an error comment in its place."
             self.step.note("false-import", importer.path, found.line, text, target=path, written=found.written)

@@ -135,11 +135,11 @@ def files_of(step: Step, settings: Settings, entry: str) -> list[str]:
     if not found and workspace.root_of(source) and source != workspace.cwd:
         lines = step.snapshot.read(source).text.split("\n")
         line = next((number for number, text in enumerate(lines, 1) if f'"{entry}"' in text), None)
-        text = f"The instructions entry {entry} finds no file, so nothing is sent for it."
         # What a file or a variable holds may be a secret.
         is_filled = "{file:" in entry or "{env:" in entry
         target = paths.join(folders[-1], pattern) if folders and not is_filled else None
         code: NoteCode = "settings" if is_filled or _is_pattern(pattern) else "broken-import"
+        text = f"The instructions entry {entry} {step.absence(target)}, so nothing is sent for it."
         step.note(code, source, line, text, target=target, written=entry)
     return found
 
