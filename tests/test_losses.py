@@ -172,8 +172,16 @@ def test_a_servers_file_is_checked_when_only_its_code_is_selected(repo, cli):
 def test_codexs_broken_settings_are_an_error_though_this_home_does_not_trust_the_project(repo, cli):
     write(repo, {"AGENTS.md": "Weigh it.\n", ".codex/config.toml": "model = "})
     [finding] = findings(cli, "bad-settings")
-    assert finding["severity"] == "error" and "for those who trust" in finding["message"]
+    assert finding["severity"] == "error" and finding["message"].startswith("For those who trust the project, Codex")
     assert cli("show", "--agent", "codex", "--json").json()["does_not_start"] is None
+
+
+@pytest.mark.parametrize("setting", ['project_doc_max_bytes = "99999"', 'model_instructions_file = "gone.md"', "a ="])
+def test_a_fault_that_stops_an_agent_is_one_error(setting, repo, home, cli):
+    write(repo, {"AGENTS.md": "Weigh it.\n" * 4000, ".codex/config.toml": setting})
+    write(home, {".codex/config.toml": f"[projects.'{repo}']\ntrust_level = 'trusted'\n"})
+    [finding] = cli("check", "--select", "delivery", "--json").json()["findings"]
+    assert (finding["code"], finding["severity"], finding["message"].count("Codex")) == ("bad-settings", "error", 1)
 
 
 def test_sync_plans_nothing_round_an_agent_that_does_not_start(repo, cli):

@@ -33,6 +33,14 @@
   expect: ["broken-link AGENTS.md:1 advisory ~ .claude/rules/gone.md", "broken-link docs/licence.md:1 style ~ MORE.md"]
 - {case: a subfolder inherits, dir: api, files: {api/a.py: ""}, expect: []}
 
+# A fault in an agent's settings is one finding
+- {case: settings that stop an agent, files: {.gemini/settings.json: "{,"}, expect: ["bad-settings .gemini/settings.json:1 error ~ Gemini CLI does not start with this file: it is not valid JSON"]}
+- {case: a folder that stops it, files: {.gemini/settings.json: '{"context": {"includeDirectories": ["gone"]}}'}, expect: [bad-settings .gemini/settings.json error]}
+- case: what it misses without its settings is not known
+  agents: [claude, opencode]
+  files: {opencode.json: '{"instructions": [".claude/rules/*.md"] "model": "a/b"}', .claude/rules/r.md: Rem.}
+  expect: [bad-settings opencode.json:1 error]
+
 # Only some agents get it
 - {case: a nested file, agents: [claude, codex], files: {api/CLAUDE.md: Validate.}, expect: ["not-received api/CLAUDE.md error ~ Codex never gets it (2 tokens)"]}
 - {case: with no agents named, files: {api/CLAUDE.md: Validate.}, expect: [not-received api/CLAUDE.md advisory]}

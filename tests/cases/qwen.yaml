@@ -45,7 +45,7 @@ scenarios:
     files: { QWEN.md: <q>, .qwen/settings.json: "{\n\"a\": 1,\n}", ~/.qwen/settings.json: "" }
     notes:
       - [settings, settings.json, null, does not start]
-      - [settings, settings.json, 2, empties a project's settings]
+      - [settings, settings.json, 2, empties this file]
 
   - id: an old key counts only until the file has a version
     files: { A.md: <a>, QWEN.md: <q>, .qwen/settings.json: '{"$version": 4, "contextFileName": "A.md"}' }

@@ -14,6 +14,8 @@ from rulescope.workspace.snapshot import Snapshot
 if TYPE_CHECKING:
     from rulescope.formats.imports import Import
 
+_LEFT_OUT = "These settings are left out"
+
 
 class Step:
     """A launch, an action or a message. `earlier` holds the texts already in the conversation, by real path."""
@@ -138,8 +140,19 @@ class Step:
         self._imported_bytes += len(file.data)
         return True
 
-    def settings(self, path: str, parse: Callable[[str], Any], *, most: int = limits.FILE_BYTES) -> Any:
-        """A settings file's values, or None after noting why. Take the keys you need and keep nothing else."""
+    def settings(
+        self,
+        path: str,
+        parse: Callable[[str], Any],
+        *,
+        most: int = limits.FILE_BYTES,
+        effect: str = _LEFT_OUT,
+        halts: Halts | None = None,
+    ) -> Any:
+        """A settings file's values, or None after noting why. Take the keys you need and keep nothing else.
+
+        `effect` and `halts` say what the agent does about a file that it cannot read.
+        """
         file = self.snapshot.read(path, most=most, total=limits.STATE_BYTES)
         try:
             if not file.problem:
@@ -148,16 +161,17 @@ class Step:
                     # Agents say nothing of a named file that is not there, so a garbled name would pass unseen.
                     self.note("settings", path, None, file.flaw.text, certain=False)
                 return values
-            if not file.missing:
-                code: NoteCode = file.problem.code if file.problem.code in NOT_READ else "settings"
-                text = f"These settings are left out. {file.problem.text}"
-                self.note(code, path, None, text, reason=file.problem, certain=file.problem.certain)
+            why = file.problem
+            if why.code in NOT_READ:
+                self.note(why.code, path, None, f"{_LEFT_OUT}. {why.text}", reason=why, certain=why.certain)
+            elif not file.missing:
+                self.note("settings", path, None, f"{effect}. {why.text}", reason=why, certain=why.certain, halts=halts)
         except SettingsError as error:
             # The parser's complaint about UTF-16 would send people looking for a typo.
             flaw = f" {file.flaw.text}" if file.flaw else ""
-            self.note("settings", path, error.line, f"These settings are left out: {error}.{flaw}")
+            self.note("settings", path, error.line, f"{effect}: {error}.{flaw}", halts=halts)
         except limits.LimitError as error:
-            self.note("limit", path, None, f"These settings are left out: {error}.", certain=False)
+            self.note("limit", path, None, f"{_LEFT_OUT}: {error}.", certain=False)
         return None
 
     def _hold(self, path: str, state: State, reason: Reason, via: str | None, cut: Cut | None) -> None:

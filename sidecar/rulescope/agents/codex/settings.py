@@ -13,6 +13,7 @@ from rulescope.agents.settings_keys import Keys, note_key, note_slips, peek
 from rulescope.agents.step import Step
 from rulescope.agents.worktrees import main_checkout, marked_root
 from rulescope.core import paths
+from rulescope.core.model import Reason
 from rulescope.formats.settings import dig, parse_toml, strings
 from rulescope.workspace.snapshot import Snapshot
 
@@ -25,6 +26,7 @@ VALID: dict[str, Callable[[Any], bool]] = {
     "model": lambda value: isinstance(value, str),
     "model_context_window": lambda value: type(value) is int,
 }
+_REFUSAL = "Codex does not start with this file"
 KEYS = Keys(
     agent="Codex",
     known=(
@@ -120,11 +122,10 @@ def _merged(layers: Sequence[dict[str, Any]]) -> dict[str, Any]:
 def _layer(step: Step, path: str, *, is_own: bool = False) -> dict[str, Any]:
     """The keys that we need of one config.toml. With a wrong value Codex stops, so we show what it would do without."""
     noted = len(step.notes)
-    values = step.settings(path, parse_toml) or {}
+    values = step.settings(path, parse_toml, effect=_REFUSAL, halts="always") or {}
     for at, note in enumerate(step.notes[noted:], noted):
-        if note.code == "settings":
-            effect = "does not start with settings that it cannot read" if note.certain else "may refuse the file"
-            step.notes[at] = replace(note, text=f"{note.text} Codex {effect}.", halts="always")
+        if note.code == "settings" and not note.halts:
+            step.notes[at] = replace(note, text=f"{note.text} Codex may refuse the file.", halts="always")
     wrong = [key for key, is_valid in VALID.items() if key in values and not is_valid(values[key])]
     for key in wrong:
         step.halt(path, f"Codex will not start: {key} has a value of the wrong type.")
@@ -138,10 +139,11 @@ def _layer(step: Step, path: str, *, is_own: bool = False) -> dict[str, Any]:
 def _note_untrusted(step: Step, path: str) -> None:
     """Codex does not read the file, but a fault in it is one for everybody who does trust the project."""
     trial = Step(step.snapshot, "launch")
-    note_slips(step, path, trial.settings(path, parse_toml), KEYS)
+    values = trial.settings(path, parse_toml, effect=f"For those who trust the project, {_REFUSAL}")
+    note_slips(step, path, values, KEYS)
     for note in trial.notes:
         if note.code == "settings" and note.certain:
-            step.note("settings", path, note.line, f"{note.text} Codex does not start for those who trust the project.")
+            step.note("settings", path, note.line, note.text, reason=Reason("does-not-start", note.text))
 
 
 def _note_dead_names(step: Step, path: str, values: dict[str, Any]) -> None:

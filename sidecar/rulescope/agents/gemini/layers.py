@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from rulescope.agents.base import Agent
@@ -119,15 +118,9 @@ def parse_commented(text: str) -> Any:
     return values
 
 
-def read_strictly(step: Step, path: str, parse: Callable[[str], Any], agent: str, effect: str = "") -> Any:
-    """The values of a file in which a fault stops the agent, or has this effect. We show what it would do without."""
-    noted = len(step.notes)
-    values = step.settings(path, parse)
-    for at, note in enumerate(step.notes[noted:], noted):
-        if note.code == "settings" and values is None:
-            outcome = effect or "does not start with settings that it cannot read"
-            step.notes[at] = replace(note, text=f"{note.text} {agent} {outcome}.", halts=None if effect else "always")
-    return values
+def read_strictly(step: Step, path: str, parse: Callable[[str], Any], agent: str) -> Any:
+    """The values of a file in which a fault stops the agent. We show what it would do without."""
+    return step.settings(path, parse, effect=f"{agent} does not start with this file", halts="always")
 
 
 def from_home(name: str, home: str, folder: str) -> str:

@@ -74,8 +74,7 @@ def read_settings(agent: Agent, step: Step) -> Settings:
     distrust = _distrust(step, home, layers)
     if workspace.cwd != workspace.home:
         project = paths.join(workspace.cwd, ".qwen", "settings.json")
-        effect = "empties a project's settings that it cannot read, and keeps a copy beside them"
-        values = read_strictly(step, project, _parse, KEYS.agent, effect)
+        values = step.settings(project, _parse, effect="Qwen Code keeps a copy, and empties this file")
         if not distrust:
             layers.add_project(project, values)
     layers.env_files = _env_files(step.snapshot, home, is_trusted=not distrust)

@@ -72,7 +72,7 @@ def of_tables(tables: Sequence[Reach]) -> list[Finding]:
     every = [*tables, *from_own_folders(tables)]
     found = [finding for reach in every for detector in _DETECTORS for finding in detector(reach)]
     found += [finding for reach in tables for finding in amounts.sent_twice(reach)]
-    found += amounts.truncated(every)
+    found += amounts.truncated([reach for reach in every if reach.cuts and not files.has_bad_settings(reach)])
     causes = {finding.path for finding in found if finding.code in _ROOT_CAUSES}
     return merged(
         finding

@@ -194,14 +194,24 @@ def noted(reach: Reach) -> Iterator[Finding]:
 def bad_settings(spec: Spec, note: Note, *, is_in_use: bool = True) -> Finding | None:
     """The finding for a note on a settings file, whether the agent met it on its way to rules or to items."""
     if note.code == "settings":
-        message, repair, subject = f"{spec.name} may not load what it is set to. {note.text}", "Correct the file.", ""
+        # That an agent does not start, here or for other people, is the whole effect, and the note says it.
+        is_fatal = note.halts or (note.reason and note.reason.code == "does-not-start")
+        effect = "" if is_fatal else f"{spec.name} may not load what it is set to. "
+        message, repair, subject = effect + note.text, "Correct the file.", ""
     elif note.code == "settings-key":
         message, repair, subject = note.text, "Correct the setting.", note.text
     else:
         return None
-    is_proven = note.code == "settings" and note.certain and is_in_use and spec.evidence != "documented"
+    is_loss = note.code == "settings" or note.halts is not None
+    is_proven = is_loss and note.certain and is_in_use and spec.evidence != "documented"
     severity: Severity = "error" if is_proven else "advisory"
     return Finding("bad-settings", severity, note.path, message, repair, note.line, agents=(spec.id,), subject=subject)
+
+
+def has_bad_settings(reach: Reach) -> bool:
+    """Whether the repository's settings have an error. What the agent then lacks may well end with it."""
+    own = (note for note in reach.notes if reach.snapshot.workspace.root_of(note.path))
+    return any((finding := bad_settings(reach.spec, note)) and finding.severity == "error" for note in own)
 
 
 def links_as_text(reach: Reach) -> Iterator[Finding]:

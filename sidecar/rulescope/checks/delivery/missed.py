@@ -12,6 +12,7 @@ from rulescope.analysis import discovery
 from rulescope.analysis.reach import ANY_FILE, Reach
 from rulescope.analysis.team import Team
 from rulescope.checks.delivery.common import in_rules_folder, is_really_used, is_sample, prose_of, substance
+from rulescope.checks.delivery.files import has_bad_settings
 from rulescope.checks.finding import Finding
 from rulescope.core import paths, tokens
 from rulescope.core.model import Reason
@@ -42,7 +43,7 @@ class _Agent:
         self.is_used = is_really_used(self.snapshot, team, self.spec.id)
         # A file that is made after a checkout, as by a generator, may hold what seems to be missing.
         absent = (sign for sign in signs if sign.endswith(".md") and not self.snapshot.exists(sign))
-        self.is_known = not any(origin_of(self.snapshot, sign) for sign in absent)
+        self.is_known = not any(origin_of(self.snapshot, sign) for sign in absent) and not has_bad_settings(self.root)
 
     @cached_property
     def lines(self) -> set[str]:
