@@ -16,8 +16,23 @@
 - {case: without it the file is lost, files: {api/AGENTS.md: Api.}, expect: [shadowed api/AGENTS.md error]}
 - {case: but not from the root, files: {CLAUDE.md: null, a/CLAUDE.local.md: Mine., a/b/AGENTS.md: Api.}, expect: [no-claude AGENTS.md style]}
 - {case: a sample needs no pointer, files: {templates/app/AGENTS.md: Api., .agents/skills/x/AGENTS.md: $900}, expect: []}
-- {case: an unlisted rule, agents: [claude, codex], files: {.claude/rules/r.md: "${SRC}Rem.", src/a.ts: ""}, expect: ["unlisted-rule .claude/rules/r.md:2 error ~ Codex never gets it"]}
+- {case: an unlisted rule, agents: [claude, codex], files: &scoped {.claude/rules/r.md: "${SRC}Rem.", src/a.ts: ""}, expect: ["unlisted-rule .claude/rules/r.md:2 error ~ Codex never gets it"]}
 - {case: that nobody needs listed, agents: [claude], files: {.claude/rules/r.md: "${SRC}Rem.", src/a.ts: ""}, expect: ["unlisted-rule .claude/rules/r.md:2 style"]}
+- case: an advisory does not repeat an error
+  agents: [claude, codex]
+  options: "[severity]\nlayout = 'advisory'"
+  files: {.claude/rules/r.md: "${SRC}Rem.", src/a.ts: ""}
+  expect: [not-received .claude/rules/r.md error]
+- case: two agents' versions are one unlisted rule
+  agents: [claude, codex, cursor]
+  files: &versions {.claude/rules/r.md: "${SRC}Rem.", .cursor/rules/r.mdc: "---\nglobs: src/**\n---\nUse rem.", src/a.ts: ""}
+  expect: ["unlisted-rule .claude/rules/r.md:2 error ~ Codex never gets it"]
+- {case: and its row is enough, agents: [claude, codex, cursor], files: {<<: *versions, AGENTS.md: "| `src/**` | .claude/rules/r.md |"}, expect: []}
+- case: a linked rule is one unlisted rule
+  agents: [claude, codex, qwen]
+  files: &linked {.claude/rules/r.md: ->../../.qwen/rules/r.md, .qwen/rules/r.md: "${SRC}Rem.", src/a.ts: ""}
+  expect: ["unlisted-rule .claude/rules/r.md:2 error ~ Codex never gets it"]
+- {case: and the link's row is enough, agents: [claude, codex, qwen], files: {<<: *linked, AGENTS.md: "| `src/**` | .claude/rules/r.md |"}, expect: []}
 - case: style does not hide a cost
   agents: [copilot-cli]
   files: {README.md: $3, .claude/rules/api.md: $12, .github/instructions/api.instructions.md: "---\napplyTo: '**'\n---\n$12"}
@@ -32,6 +47,17 @@
     LICENSE: MIT
   expect: ["broken-link AGENTS.md:1 advisory ~ .claude/rules/gone.md", "broken-link docs/licence.md:1 style ~ MORE.md"]
 - {case: a subfolder inherits, dir: api, files: {api/a.py: ""}, expect: []}
+
+# What counts as naming a rule. cases/sync.yaml holds sync to the same.
+- {case: a mention does not say when, agents: [claude, codex, cursor], files: {<<: *versions, AGENTS.md: Ana owns .claude/rules/r.md.}, expect: ["unlisted-rule .claude/rules/r.md:2 advisory ~ at line 1, but"]}
+- {case: nor does a row that is out of date, agents: [claude, codex, cursor], files: {<<: *versions, AGENTS.md: "| `lib/**` | .claude/rules/r.md |"}, expect: [unlisted-rule .claude/rules/r.md:2 advisory]}
+- {case: nor a warning, agents: [claude, codex], files: {AGENTS.md: "Never read api/CLAUDE.md.", api/CLAUDE.md: Validate.}, expect: ["not-received api/CLAUDE.md advisory ~ say when to read it"]}
+- {case: nor a pointer to details, agents: [claude, codex, cursor], files: {<<: *versions, AGENTS.md: See .claude/rules/r.md for details.}, expect: [unlisted-rule .claude/rules/r.md:2 advisory]}
+- {case: words say when, agents: [claude, codex], files: {<<: *scoped, AGENTS.md: "When you write CSS, read @.claude/rules/r.md."}, expect: []}
+- {case: a table below its folder's name, agents: [claude, codex, cursor], files: {<<: *versions, AGENTS.md: "In `.claude/rules/`:\n\n| r.md | `src/**` | No pixels |"}, expect: []}
+- {case: a row for every file, agents: [claude, codex], files: {.claude/rules/r.md: "---\npaths: '**/*'\n---\nRem.", AGENTS.md: "| `**/*` | .claude/rules/r.md |"}, expect: []}
+- {case: a line for a whole folder, agents: [codex, cursor], files: {.cursor/rules/r.mdc: "${ALWAYS}Rem.", AGENTS.md: "Always read `.cursor/rules/`."}, expect: []}
+- {case: an imported rule is one finding, agents: [claude, codex], files: {<<: *scoped, AGENTS.md: "Hi.\n\n@.claude/rules/r.md"}, expect: ["not-received AGENTS.md:3 error"]}
 
 # A fault in an agent's settings is one finding
 - {case: settings that stop an agent, files: {.gemini/settings.json: "{,"}, expect: ["bad-settings .gemini/settings.json:1 error ~ Gemini CLI does not start with this file: it is not valid JSON"]}

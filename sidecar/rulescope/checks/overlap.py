@@ -57,7 +57,7 @@ def graded(
     found: list[Finding] = []
     told: set[Finding] = set()
     for finding in laid_out:
-        costs = [each for each in _costs(finding, at) if config.reports(each) or not config.wants(each.code)]
+        costs = [each for each in _costs(snapshot, finding, at) if config.reports(each) or not config.wants(each.code)]
         cost = min(map(config.graded, costs), key=lambda each: each.severity != "error", default=None)
         if cost:
             message = finding.message
@@ -74,7 +74,11 @@ def graded(
                 fixes = tuple(replace(fix, automatic=False) for fix in finding.fixes)
                 finding = replace(finding, severity="advisory", message=message, fixes=fixes)
                 told.update(costs)
-        if not _is_pointless(finding, config):
+        # The error that it cannot stand for already says to name the rule.
+        is_echo = finding.code == "unlisted-rule" and any(
+            config.reports(each) and not _stands_for(finding, each, config) for each in costs
+        )
+        if not is_echo and not _is_pointless(finding, config):
             found.append(finding)
         # To ignore a finding must not bring out another for the same cause.
         if config.wants(finding.code) or finding.code in config.ignore:
@@ -101,10 +105,12 @@ def _is_pointless(finding: Finding, config: Config) -> bool:
     return finding.is_style and (finding.code == "shadowed" or (finding.code == "no-claude" and lacks_claude))
 
 
-def _costs(finding: Finding, at: dict[str, list[Finding]]) -> Iterator[Finding]:
+def _costs(snapshot: Snapshot, finding: Finding, at: dict[str, list[Finding]]) -> Iterator[Finding]:
     folder = os.path.dirname(finding.path)
+    # What an agent misses of a linked rule is reported at the link's target.
+    own = snapshot.real(finding.path) if finding.code == "unlisted-rule" and finding.path not in at else finding.path
     for code, beside in _COSTS.get(finding.code, {}).items():
-        for each in at.get(paths.join(folder, beside) if beside else finding.path, ()):
+        for each in at.get(paths.join(folder, beside) if beside else own, ()):
             is_of_the_pair = any(os.path.basename(path) == AGENTS for path in each.related)
             if each.code == code and (is_of_the_pair or code not in ("broken-import", "sent-twice", "near-copy")):
                 yield each

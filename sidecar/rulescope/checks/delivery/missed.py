@@ -7,13 +7,15 @@ from dataclasses import replace
 from functools import cached_property
 
 from rulescope.agents import FOLDERS
-from rulescope.agents.base import find_place
+from rulescope.agents.base import Scope, find_place
 from rulescope.analysis import discovery
 from rulescope.analysis.reach import ANY_FILE, Reach
 from rulescope.analysis.team import Team
+from rulescope.checks import cues
 from rulescope.checks.delivery.common import in_rules_folder, is_really_used, is_sample, prose_of, substance
 from rulescope.checks.delivery.files import has_bad_settings
 from rulescope.checks.finding import Finding
+from rulescope.checks.layout.tiers import RULES
 from rulescope.core import paths, tokens
 from rulescope.core.model import Reason
 from rulescope.formats import intent, sync_marks
@@ -27,6 +29,7 @@ _LONE_IMPORT = re.compile(r"\s*(?:[-*+] +)?@(\S+\.(?:md|mdc|markdown|txt))\s*")
 _REPAIRS = {
     "main": "Move what holds for every agent into the AGENTS.md of the same folder, and point to that from here.",
     "rule": "Move the rule to a place that they read, or name it in AGENTS.md with the files that it is for.",
+    "mentioned": "Where their guidance names it, give its path and say when to read it.",
     "import": "Put the text itself in place of the import, or say in words when to read that file.",
 }
 
@@ -75,9 +78,7 @@ class _Agent:
         if 2 * len(substance(text) - self.lines) <= len(substance(text)):
             return False
         if is_rule and place:
-            is_always = not any(header.patterns() and not header.always for header in intent.headers(text)[:1])
-            names = [os.path.basename(path), *([f"`{place.name}/`"] if is_always else [])]
-            return not self._is_told_of(names, place.owner)
+            return not self._is_told_of(path, place.owner)
         # Two agents' own files at the top may be meant to differ. Only a team that names its agents has said otherwise.
         if place and place.owner == self.root.start and place.name != "AGENTS.md" and not self.is_named:
             return False
@@ -86,12 +87,49 @@ class _Agent:
         shared = (each for each in beside if self.snapshot.real(each) in self.files and each.endswith("AGENTS.md"))
         if "AGENTS.md" in text and any(shared):
             return False
-        return not place or place.owner == self.root.start or not self._is_told_of([self.root.label(path)], place.owner)
+        return not place or place.owner == self.root.start or not self._is_told_of(path, place.owner)
 
-    def _is_told_of(self, names: Sequence[str], owner: str) -> bool:
+    def hears_of(self, path: str) -> bool:
+        """Whether the file or its folder of rules is named to it at all, which a model may take up."""
+        place = find_place(path, (), FOLDERS)
+        names = [os.path.basename(path)] if place else [self.root.label(path)]
+        names += [f"`{place.name}/`"] if place and not self._patterns(path) else []
+        texts = [text for _, text in self._signposts(place.owner if place else os.path.dirname(path))]
+        return any(n in text and re.search(rf"(?<![\w.-]){re.escape(n)}", text) for text in texts for n in names)
+
+    def _is_told_of(self, path: str, owner: str) -> bool:
+        patterns = self._patterns(path)
+
+        def wants(root: str) -> Iterator[Scope]:
+            if patterns:
+                yield Scope("paths", owner, patterns=patterns)
+            if not patterns or intent.covers_everything(patterns):
+                yield Scope("always" if owner == root else "folder", owner)
+
+        return any(
+            cues.is_told(name, want, text, root)
+            for root, text in self._signposts(owner)
+            for want in wants(root)
+            for name in (path, *self._links.get(path, ()))
+        )
+
+    def _patterns(self, path: str) -> tuple[str, ...]:
+        header = next(iter(intent.headers(self.snapshot.read(path).text)), None)
+        return header.patterns() if header and not header.always else ()
+
+    def _signposts(self, owner: str) -> list[tuple[str, str]]:
+        """The texts that could send it to a folder's files, each after the folder from which its paths start."""
         nearest = paths.join(owner, "AGENTS.md")
-        text = self.text + (self.snapshot.read(nearest).text if self.snapshot.real(nearest) in self.files else "")
-        return any(name in text and re.search(rf"(?<![\w.-]){re.escape(name)}", text) for name in names)
+        own = [(owner, self.snapshot.read(nearest).text)] if self.snapshot.real(nearest) in self.files else []
+        return [(self.root.start, self.text), *own]
+
+    @cached_property
+    def _links(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in self.root.scopes:
+            if (real := self.snapshot.real(path)) != path:
+                found.setdefault(real, []).append(path)
+        return found
 
 
 def missed(tables: Sequence[Reach], team: Team, others: Sequence[Finding]) -> Iterator[Finding]:
@@ -113,15 +151,18 @@ def missed(tables: Sequence[Reach], team: Team, others: Sequence[Finding]) -> It
     troubled = {(name, os.path.dirname(finding.path)) for finding in faults for name in finding.agents}
     # An agent that lacks a rule which matches no file has lost nothing. One that `--fix` revives is still wanted.
     dead = {finding.path for finding in others if finding.code == "dead-glob" and not finding.fixes}
-    for path, is_rule in guidance.items():
-        missing = [agent for agent in served if path not in dead and agent.misses(path, is_rule)]
-        missing = [agent for agent in missing if (agent.spec.id, os.path.dirname(path)) not in troubled]
-        if missing and (path not in at_fault or team.agents is not None):
-            yield _not_received(missing, path, path, "rule" if is_rule else "main")
     importers: dict[tuple[str, int, str], list[_Agent]] = {}
     for agent in served:
         for site in _unfollowed(agent):
             importers.setdefault(site, []).append(agent)
+    imported = {(agent, target) for (_, _, target), missing in importers.items() for agent in missing}
+    for versions in _versions([path for path in guidance if path not in dead]):
+        path, is_rule = versions[0], guidance[versions[0]]
+        missing = [a for a in served if all((a, each) not in imported and a.misses(each, is_rule) for each in versions)]
+        missing = [agent for agent in missing if (agent.spec.id, os.path.dirname(path)) not in troubled]
+        if missing and (path not in at_fault or team.agents is not None):
+            is_mentioned = all(any(map(agent.hears_of, versions)) for agent in missing)
+            yield _not_received(missing, path, path, "mentioned" if is_mentioned else "rule" if is_rule else "main")
     for (path, line, target), missing in importers.items():
         if path not in dead:
             yield _not_received(missing, path, target, "import", line)
@@ -137,6 +178,19 @@ def _guidance(agents: Sequence[_Agent], faulty: Collection[str]) -> dict[str, bo
             if path not in found and (comes or path in faulty) and _is_shared(reach.snapshot, path):
                 found[path] = find_place(path, (), FOLDERS) is not None
     return found
+
+
+def _versions(files: Sequence[str]) -> list[list[str]]:
+    """Rules of one name in several agents' folders are one rule. The one that `unlisted-rule` is about comes first."""
+    found: dict[object, list[str]] = {}
+    for path in files:
+        if place := find_place(path, (), FOLDERS):
+            within = os.path.dirname(paths.relative(path, paths.join(place.owner, place.name)))
+            same = found.setdefault((place.owner, within, _stem(path)), [])
+            same.insert(0 if place.name == RULES else len(same), path)
+        else:
+            found[path] = [path]
+    return list(found.values())
 
 
 def _is_shared(snapshot: Snapshot, path: str) -> bool:
@@ -176,7 +230,7 @@ def _not_received(agents: Sequence[_Agent], path: str, target: str, kind: str, l
     is_loss = any(agent.is_named and agent.spec.evidence != "documented" for agent in agents)
     return Finding(
         "not-received",
-        "error" if is_loss else "advisory",
+        "error" if is_loss and kind != "mentioned" else "advisory",
         path,
         message,
         _REPAIRS[kind],
