@@ -188,6 +188,19 @@ def test_a_folders_new_number_in_the_listing_is_no_change(repo, cli):
     assert {each["path"]: each["change"] for each in codex["items"]} == dict.fromkeys(added, "starts")
 
 
+@pytest.mark.parametrize(
+    ("name", "text"), [(".mcp.json", "{,"), (".mcp.json", '{"servers": {"a": {}}}'), (".claude/settings.json", "{,")]
+)
+def test_diff_tells_of_a_new_fault_in_settings(name, text, repo, cli):
+    commit(repo, MAIN)
+    write(repo, {name: text})
+    [fault] = cli("diff", "HEAD", "--json").json()["agents"][0]["bad_settings"]
+    assert fault["path"] == name and fault["text"] in " ".join(cli("diff", "HEAD").out.split())
+    assert f"| `{name}" in cli("diff", "HEAD", "--format", "markdown").out
+    commit(repo, {})
+    assert cli("diff", "HEAD").out.startswith("No agent's instructions have changed")
+
+
 def test_a_skills_body_is_no_change(repo, cli):
     commit(repo, {**MAIN, SKILL: skill()})
     write(repo, {SKILL: skill() + "Then push."})

@@ -139,9 +139,8 @@ def _print_text(found: Sequence[Impact], base: str, caveat: str, *, unfold: bool
             if not is_idle:
                 print_wrapped(f"  With what is at fault left out: {totals}")
         else:
-            print_line(
-                (impact.spec.name, "bold"), "  no change in rules" if is_idle and impact.items else f"  {totals}"
-            )
+            is_beside = is_idle and (impact.items or impact.bad_settings)
+            print_line((impact.spec.name, "bold"), "  no change in rules" if is_beside else f"  {totals}")
         print_rows([(_change(r), r.path, _signed(r.delta), (_when(r), "dim")) for r in impact.rules], right=[2])
         if len(set(impact.first_read)) > 1:
             print_wrapped(f"  Tokens with the first file read, whichever it is: {_pair(impact, impact.first_read)}")
@@ -149,12 +148,18 @@ def _print_text(found: Sequence[Impact], base: str, caveat: str, *, unfold: bool
             print_wrapped(f"  Tokens of skills and other items at launch: {_items(impact)}")
             rows = item_rows(impact.items, unfold=unfold)
             print_rows([(row.change, row.title, row.tokens, (row.detail, "dim")) for row in rows], right=[2])
+        for place, why in _faults(impact):
+            print_wrapped((f"  New fault in {place}: {why}", "yellow"), hanging=4)
         for path, why in impact.unknown:
             print_line((f"  Not known, and left out: {path}. {why}", "yellow"))
         for cut in impact.cuts:
             style = "yellow" if cut.after > cut.before else "dim"
             start = "the root" if cut.start == "." else _start(cut)
             print_line((f"  Bytes cut when started in {start}: {cut.before:,} → {cut.after:,}", style))
+
+
+def _faults(impact: Impact) -> list[tuple[str, str]]:
+    return [(f"{each.path}:{each.line}" if each.line else each.path, each.text) for each in impact.bad_settings]
 
 
 def _print_halts(impact: Impact, subject: str) -> None:
@@ -183,7 +188,7 @@ def _markdown(found: Sequence[Impact], base: str, complaints: Sequence[str], cav
         lines += [f"**{complaint}**", ""]
     lines += _summary(found)
     for impact in found:
-        if impact.changed and (impact.rules or impact.items or impact.cuts or impact.unknown):
+        if impact.changed and (impact.rules or impact.items or impact.cuts or impact.unknown or impact.bad_settings):
             lines += ["", f"#### {impact.spec.name}"]
         rules = sorted(impact.rules, key=lambda rule: (rule.change == "changed", -abs(rule.delta)))
         lines += _table(
@@ -198,6 +203,7 @@ def _markdown(found: Sequence[Impact], base: str, complaints: Sequence[str], cav
             "| Started in | Bytes cut before | After |\n|---|--:|--:|",
             [[_code(_start(cut)), f"{cut.before:,}", f"{cut.after:,}"] for cut in impact.cuts if impact.changed],
         )
+        lines += _table("| New fault in | Effect |\n|---|---|", [list(map(_code, each)) for each in _faults(impact)])
         lines += _table(
             "| Not known, and left out | Why |\n|---|---|", [list(map(_code, each)) for each in impact.unknown]
         )

@@ -10,9 +10,9 @@ from rulescope.analysis.run import gaps_of, halt_of
 from rulescope.analysis.team import Team, compared, from_own_folders
 from rulescope.core import tokens
 from rulescope.core.items import limited_tokens
-from rulescope.core.model import NOT_READ, Reason
+from rulescope.core.model import NOT_READ, Note, Reason
 from rulescope.queries.item_impact import ItemChange, item_changes
-from rulescope.queries.items import cost_of, has_unknown_cost
+from rulescope.queries.items import cost_of, has_unknown_cost, items_everywhere
 from rulescope.workspace.snapshot import Snapshot
 
 
@@ -91,6 +91,16 @@ class Halting:
 
 
 @dataclass(frozen=True)
+class BadSetting:
+    path: str
+    line: int | None
+    text: str
+
+    def to_json(self) -> dict[str, Any]:
+        return {"path": self.path, "line": self.line, "text": self.text}
+
+
+@dataclass(frozen=True)
 class Impact:
     """The change for one agent. Each pair is the tokens before and after, from a start at the root."""
 
@@ -113,6 +123,8 @@ class Impact:
     unknown: tuple[tuple[str, str], ...]
     # All the rest is what it would get if it started, so that mending a fault does not count as growth.
     halts: tuple[Halting, ...]
+    # The new faults in its settings and its files of servers, other than those that stop it.
+    bad_settings: tuple[BadSetting, ...]
 
     @property
     def gained(self) -> int:
@@ -125,7 +137,7 @@ class Impact:
     @property
     def changed(self) -> bool:
         return (
-            bool(self.rules or self.items or self.unknown)
+            bool(self.rules or self.items or self.unknown or self.bad_settings)
             or self.launch[0] != self.launch[1]
             or self.first_read[0] != self.first_read[1]
             or any(c.before != c.after for c in self.cuts)
@@ -157,6 +169,7 @@ class Impact:
             "cut_bytes": [{"start": cut.start, "before": cut.before, "after": cut.after} for cut in self.cuts],
             "unknown": [{"path": path, "text": text} for path, text in self.unknown],
             "does_not_start": [halt.to_json() for halt in self.halts],
+            "bad_settings": [each.to_json() for each in self.bad_settings],
         }
 
 
@@ -201,7 +214,21 @@ def _impact(olds: Sequence[Reach], news: Sequence[Reach]) -> Impact:
         tuple(cut for cut in cuttings if cut.before or cut.after),
         tuple((new.label(path), why) for path, why in gaps.items()),
         _haltings(olds, news),
+        _new_faults(olds, news),
     )
+
+
+def _new_faults(olds: Sequence[Reach], news: Sequence[Reach]) -> tuple[BadSetting, ...]:
+    """A fault that has only moved to another line is not new."""
+
+    def faults(tables: Sequence[Reach]) -> dict[tuple[str, str], Note]:
+        of_items = items_everywhere(tables[0].snapshot, tables[0].target).notes
+        notes = (*(note for reach in tables for note in reach.notes), *of_items)
+        return {(n.path, n.text): n for n in notes if n.code in ("settings", "settings-key") and not n.halts}
+
+    known = faults(olds)
+    new = (note for key, note in faults(news).items() if key not in known)
+    return tuple(BadSetting(news[0].label(note.path), note.line, note.text) for note in new)
 
 
 def _haltings(olds: Sequence[Reach], news: Sequence[Reach]) -> tuple[Halting, ...]:
