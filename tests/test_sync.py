@@ -75,8 +75,24 @@ def test_what_a_persons_own_ignore_file_hides_is_not_passed_on(repo, cli, tmp_pa
     write(repo, private)
     report = cli("sync", "--json").json()
     assert [change["path"] for change in report["changes"]] == [".claude/rules/a.md"]
-    assert [notice["path"] for notice in report["notices"]] == ["AGENTS.md", ".claude/rules/a.md"]
+    assert [notice["path"] for notice in report["notices"]] == ["CLAUDE.md", ".claude/rules/a.md"]
     assert cli("sync", "--check").status == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"),
+    [
+        ("CLAUDE.local.md", "Add the line @AGENTS.md to it."),
+        (".claude/CLAUDE.md", "Add the line @../AGENTS.md to it."),
+        ("AGENTS.override.md", "Rename or delete it."),
+    ],
+)
+def test_advice_for_a_persons_own_file_is_at_that_file(name, advice, repo, cli):
+    files = {"AGENTS.md": "Weigh it.\n", "api/AGENTS.md": "Version it.\n", ".gitignore": name}
+    build(repo, files | {"rulescope.toml": 'agents = ["claude", "codex"]\n'})
+    write(repo, {name: "Call me Al.\n"})
+    [notice] = cli("sync", "--json").json()["notices"]
+    assert notice["path"] == name and notice["text"].endswith(advice)
 
 
 def test_an_empty_folder_is_no_sign_of_an_agent(repo, cli):

@@ -9,6 +9,7 @@ from functools import cached_property
 from rulescope import agents
 from rulescope.agents.item_files import SKILL_FILE
 from rulescope.analysis import discovery
+from rulescope.analysis.reach import Reach
 from rulescope.analysis.run import halt_of
 from rulescope.analysis.team import in_use, reach_of
 from rulescope.checks import engine
@@ -27,7 +28,7 @@ from rulescope.edits.proof import Expectation, prove
 from rulescope.formats import sync_marks
 from rulescope.sync import adoption, generators, guides, layout, merges, references, skill_home
 from rulescope.sync.clone import clone_of
-from rulescope.sync.draft import HOME, Draft, Notice, Setting
+from rulescope.sync.draft import HOME, Draft, Notice, Setting, way
 from rulescope.sync.table import Line
 from rulescope.workspace.generated import managers
 from rulescope.workspace.ignored import left_out_by_git
@@ -336,5 +337,16 @@ def _on_this_machine(result: Plan) -> Iterator[Notice]:
     for shared in (each for each in layout.reaches(setting, setting.snapshot) if each.arrivals_of(home)):
         own = reach_of(after, agents.agent(shared.spec.id), setting.root, (home,))
         if not own.arrivals_of(home) and (reason := own.refusals.get(home)):
-            mend = f" Add the line @{HOME} to that file." if reason.winner else ""
-            yield Notice("personal", home, f"On this machine {shared.spec.name} will not get it. {reason.text}{mend}")
+            if reason.winner:
+                text = f"On this machine it keeps {HOME} from {own.spec.name}. {_remedy(own, reason.winner, home)}"
+                yield Notice("personal", reason.winner, text)
+            else:
+                yield Notice("personal", home, f"On this machine {own.spec.name} will not get it. {reason.text}")
+
+
+def _remedy(reach: Reach, winner: str, home: str) -> str:
+    """An import is advised only where the agent would follow it, and in no file that other projects read too."""
+    line = f"@{way(winner, home)}"
+    tried = reach_of(reach.snapshot.changed({winner: f"{line}\n"}), reach.target, reach.start, (home,))
+    works = paths.inside(winner, reach.start) and tried.arrivals_of(home)
+    return f"Add the line {line} to it." if works else "Rename or delete it."
