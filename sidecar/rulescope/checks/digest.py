@@ -54,8 +54,9 @@ def _by_repair(findings: list[Finding], everything: bool) -> list[Group]:
     for finding in findings:
         by_repair.setdefault(finding.repair, []).append(finding)
     if len(by_repair) > _MOST_REPAIRS and not everything:
-        remedy = codes.REMEDIES.get(findings[0].code, f"For the first: {findings[0].repair}")
-        if findings[0].is_for_sync and for_sync.ADVICE not in remedy:
+        first = findings[0]
+        remedy = codes.REMEDIES.get(first.code, f"For the first: {first.repair}")
+        if first.is_for_sync and first.code in codes.REMEDIES:
             remedy += f" {for_sync.ADVICE}"
         by_repair = {f"{remedy} --all gives each one's own repair.": findings}
     return [Group(own, repair, len(own)) for repair, own in by_repair.items()]

@@ -128,7 +128,8 @@ class CodexItems(ItemModel):
         shared = [paths.join(folder, ".agents", "skills") for folder in self.settings.chain]
         whys = ours | {folder: why for plugin, why in self.plugins for folder in _skill_folders(step, plugin)}
         system = paths.join(step.snapshot.real(home), "skills", ".system")
-        order = dict.fromkeys([*folders, *ours, system, paths.join(self.settings.managed, "skills"), *whys, *shared])
+        managed = paths.join(self.settings.managed, "skills")
+        order = dict.fromkeys([*folders, *ours, system, managed, *whys, *shared])
         entries: list[Entry] = []
         for folder in order:
             if folder != system:
@@ -140,7 +141,7 @@ class CodexItems(ItemModel):
                 ]
         entries = self.visible(step, entries)
         roots = list(dict.fromkeys(_alias_root(entry, entries, home) for entry in entries))
-        entries.sort(key=lambda entry: _rank(step, entry.skill))
+        entries.sort(key=lambda entry: _rank(step, entry.skill, managed))
         if entries and self.last(str, "model")[0] == _OLD_MODEL:
             step.wrap("skill", prose_tokens=_HOW_TO_TOKENS)
         return list_skills(step, entries, roots, self.budget(), self.is_off("features", "omit_skill_descriptions"))
@@ -265,9 +266,10 @@ def _alias_root(entry: Entry, entries: list[Entry], home: str) -> str:
     return entry.root
 
 
-def _rank(step: ItemStep, skill: Candidate) -> tuple[int, str, str]:
+def _rank(step: ItemStep, skill: Candidate, managed: str) -> tuple[int, str, str]:
     """Codex's own come first and the user's last, so those are the first to be left out."""
-    scope = 1 if skill.why.text.startswith(_MANAGED.text) else {"built-in": 0, "start": 2}.get(skill.why.code, 3)
+    is_managed = skill.path and paths.inside(skill.path, managed)
+    scope = 1 if is_managed else {"built-in": 0, "start": 2}.get(skill.why.code, 3)
     return scope, skill.name, step.snapshot.real(skill.path) if skill.path else ""
 
 
