@@ -267,6 +267,21 @@ def test_the_matrix_says_what_compare_says(editor, cli):
     assert (claude["title"], claude["touch"][0], codex["touch"]) == ("Claude Code", "≈", "0")
 
 
+@pytest.mark.parametrize(
+    ("rules_alone", "total", "reason"),
+    [
+        (True, "0", "LevelCode hands over rules alone."),
+        (False, "?", "Rulescope does not model what LevelCode makes of it."),
+    ],
+)
+def test_the_spec_tells_the_matrix_that_an_agent_has_no_items(editor, monkeypatch, rules_alone, total, reason):
+    monkeypatch.setitem(SPECS, "levelcode", SPECS["levelcode"]._replace(rules_alone=rules_alone))
+    client = editor({".claude/skills/ship/SKILL.md": "---\nname: ship\ndescription: Ships.\n---\n"})
+    matrix = client.request("rulescope/compare", {"inUse": False})
+    at = [column["title"] for column in matrix["columns"]].index("LevelCode")
+    assert (matrix["columns"][at]["items"], matrix["groups"][0]["rows"][0]["cells"][at]["reason"]) == (total, reason)
+
+
 def test_a_plan_for_a_sync_counts_the_files_that_go(editor):
     client = editor({"CLAUDE.md": "Weigh it.\n", "rulescope.toml": 'agents = ["claude", "copilot-cli"]\n'})
     plan = client.request("rulescope/planSync", {})

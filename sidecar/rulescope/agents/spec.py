@@ -76,6 +76,8 @@ class Spec(NamedTuple):
     names_setting: tuple[str, ...] = ()
     # Without any, its items are not modelled, and nothing is said of them.
     item_places: tuple[ItemPlace, ...] = ()
+    # Whether it is known to have no items at all, so that having no places for them leaves nothing unknown.
+    rules_alone: bool = False
     # Whether a fault that only its model of items meets can keep it from starting.
     items_can_halt: bool = False
 

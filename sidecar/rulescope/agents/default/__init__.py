@@ -13,4 +13,5 @@ SPEC = levelcode.SPEC._replace(
     compaction="reloads",
     exact=True,
     editor_settings=(ENABLED, NESTED),
+    rules_alone=True,
 )

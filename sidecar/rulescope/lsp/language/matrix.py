@@ -2,7 +2,7 @@
 
 from rulescope.api.item_queries import ItemCell, ItemRow
 from rulescope.api.queries import Column, Row, compare
-from rulescope.api.runs import DEFAULT_AGENT, Spec, every_agent, target_of
+from rulescope.api.runs import Spec, every_agent, target_of
 from rulescope.api.showing import has_items, title_of
 from rulescope.api.workspace import Snapshot
 from rulescope.core.items import CATEGORIES
@@ -74,7 +74,7 @@ def _column(column: Column) -> Json:
         "tooltip": provenance(spec),
         "launch": or_more(cost(spec, column.tokens.launch), partial=column.partial),
         "touch": or_more(cost(spec, column.tokens.touch), partial=column.partial),
-        "items": or_more(cost(spec, column.tokens.items), partial=column.partial_items and spec.id != DEFAULT_AGENT),
+        "items": or_more(cost(spec, column.tokens.items), partial=column.partial_items and not spec.rules_alone),
     }
 
 
@@ -110,7 +110,7 @@ def _cell(snapshot: Snapshot, spec: Spec, rule: Rule) -> Json:
 
 def _item_cell(cell: ItemCell) -> Json:
     spec, item = cell.spec, cell.item
-    if spec.id == DEFAULT_AGENT:
+    if spec.rules_alone:
         return _verdict("skipped", Reason("other-agent", f"{spec.name} hands over rules alone."), "", [], [])
     if not item and cell.known:
         return _verdict("skipped", Reason("other-agent", f"{spec.name} does not look there."), "", [], [])
