@@ -67,10 +67,14 @@ test("a single root: from empty, through edits, to an alias after a delete", asy
 
   await test.step("an image and a notebook are active files too", async () => {
     code.write({ "art/logo.png": fs.readFileSync(path.join(ROOT, "media/icon.png")), "lab/a.ipynb": NOTEBOOK });
-    for (const name of ["art/logo.png", "lab/a.ipynb"]) {
-      await code.search(path.basename(name), code.path(name));
-      await expect(page.getByText(`for ${name}`)).toBeVisible();
-    }
+    await code.search("logo.png", code.path("art/logo.png"));
+    await expect(page.getByText("for art/logo.png")).toBeVisible();
+    // An image's page takes the focus once it has loaded, which would close the next search box.
+    const image = page.frameLocator('iframe.webview[src*="media-preview"]').frameLocator("#active-frame");
+    await expect(image.locator("img")).toBeVisible();
+    await expect.poll(() => image.locator("body").evaluate(() => document.hasFocus())).toBe(true);
+    await code.search("a.ipynb", code.path("lab/a.ipynb"));
+    await expect(page.getByText("for lab/a.ipynb")).toBeVisible();
     await expect(code.row("With this file")).toHaveCount(0);
   });
 });
