@@ -92,8 +92,12 @@ def test_the_other_files_follow_an_undo_and_a_redo_in_one(editor, repo, files, n
 @pytest.mark.parametrize(
     ("meanwhile", "cause"),
     [
-        (lambda client: write(client.folder, {"AGENTS.md": "😀 hi\nMore.\n"}), "AGENTS.md: it has been changed"),
-        (lambda client: (client.open("AGENTS.md"), client.type("AGENTS.md", "More.")), "AGENTS.md has unsaved"),
+        (lambda client: write(client.folder, {"AGENTS.md": "😀 hi\nMore.\n"}), "has been changed since"),
+        (lambda client: (client.folder / "AGENTS.md").unlink(), "has been deleted since"),
+        (
+            lambda client: (client.open("AGENTS.md"), client.type("AGENTS.md", "More.")),
+            "has unsaved edits; save or revert it first",
+        ),
     ],
 )
 def test_an_undo_never_drops_what_was_written_since(editor, repo, meanwhile, cause):
@@ -102,7 +106,27 @@ def test_an_undo_never_drops_what_was_written_since(editor, repo, meanwhile, cau
     meanwhile(client)
     before = tree(repo)
     client.request("rulescope/undoRepair", {})
-    assert (tree(repo), cause in client.sent(MESSAGE)[0]["message"]) == (before, True)
+    refusal = f"Rulescope did not undo this: AGENTS.md {cause}."
+    assert (tree(repo), client.sent(MESSAGE)[0]["message"]) == (before, refusal)
+
+
+def test_a_refused_redo_is_called_one(editor, repo):
+    files, name, title, changed = MOVE
+    client = editor(files)
+    fix(client, name, title)
+    client.request("rulescope/undoRepair", {})
+    write(repo, {"AGENTS.md": "Mine.\n"})
+    assert client.request("rulescope/followUndo", {"uri": client.uri(name), "text": changed[name]}) is False
+    assert client.sent(MESSAGE)[0]["message"] == "Rulescope did not redo this: AGENTS.md has been created since."
+
+
+def test_the_button_of_a_repair_that_is_undone_says_so(editor, repo):
+    client = editor(MOVE[0])
+    fix(client, *MOVE[1:3])
+    client.request("rulescope/undoRepair", {})
+    press(client)
+    assert client.next(MESSAGE)["message"] == "This has already been undone."
+    assert tree(repo) == after(MOVE[0], {})
 
 
 def test_a_copy_is_not_dropped_for_one_that_is_unsaved(editor, repo):

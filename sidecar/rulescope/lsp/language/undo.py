@@ -56,7 +56,11 @@ class History:
         return written
 
     async def offer_undo(self, written: Written) -> None:
-        if await ask(self._server, f"Saved: {written.title}.", "Undo") and not written.is_undone:
+        if not await ask(self._server, f"Saved: {written.title}.", "Undo"):
+            return
+        if written.is_undone:
+            tell(self._server, "This has already been undone.")
+        else:
             await self._turn(written)
 
     async def _follow(self, opened: str, text: str) -> bool:
@@ -76,14 +80,19 @@ class History:
             return False
         workspace, reverse = moment.snapshot.workspace, [change.reversed() for change in written.changes]
         try:
-            for path in (change.path for change in reverse if change.path != undone_in):
-                if workspace.as_opened(path) in moment.unsaved:
-                    raise EditError(f"{workspace.label(path)} has unsaved edits; save or revert it first")
+            for change in (change for change in reverse if change.path != undone_in):
+                label = workspace.label(change.path)
+                if workspace.as_opened(change.path) in moment.unsaved:
+                    raise EditError(f"{label} has unsaved edits; save or revert it first")
+                # The writer would refuse this too, but in the words of a failure to write.
+                if (found := content_of(change.path)) != change.before:
+                    verb = "deleted" if found is None else "created" if change.before is None else "changed"
+                    raise EditError(f"{label} has been {verb} since")
             # Whatever was saved there since, the user has undone that too.
             now = [replace(c, before=content_of(c.path)) if c.path == undone_in else c for c in reverse]
             self._write(moment, written.root, now)
         except (UsageError, OSError) as refusal:
-            refuse(self._server, refusal, "undo this")
+            refuse(self._server, refusal, "redo this" if written.is_undone else "undo this")
             return False
         written.changes, written.is_undone = reverse, not written.is_undone
         return True
