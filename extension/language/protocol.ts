@@ -21,7 +21,9 @@ declare module "../protocol" {
 
 export interface SyncPlan {
   id: number;
-  /** The table, the tokens and the patch. */
+  /** The address of its workspace folder, with which to plan again. */
+  uri: string;
+  /** What each agent gets, the tokens and the patch. */
   text: string;
   files: number;
   /** How many of those go, their text having moved or their source having gone. */

@@ -9,9 +9,9 @@ const [APPLY, ADOPT, SHOW] = ["Sync", "Move Edits to Sources", "Preview"];
 
 export const registerSync: Feature = (sidecar) => {
   const changed = new EventEmitter<Uri>();
-  // The plan in the preview, and what it was asked for. Its buttons go when another plan is offered.
-  let shown: { plan: SyncPlan; uri: string | undefined } | undefined;
-  let applied: SyncPlan | undefined;
+  // An extension cannot take a notification down, so one may outlive its plan. Only this plan can still be applied.
+  let current: SyncPlan | undefined;
+  let shown: SyncPlan | undefined;
   let text = "";
 
   const files = ({ files, folder, deleted }: SyncPlan) =>
@@ -19,26 +19,38 @@ export const registerSync: Feature = (sidecar) => {
     (folder ? ` in ${withoutLinks(folder)}` : "") +
     (deleted ? `, removing ${deleted}` : "");
 
-  function show(now: typeof shown): void {
-    shown = now;
-    void commands.executeCommand("setContext", "rulescope.canSync", Boolean(now?.plan.files));
-    void commands.executeCommand("setContext", "rulescope.canAdopt", Boolean(now?.plan.canAdopt));
+  /** The preview's title bar has buttons only while it shows the current plan. */
+  function hold(plan: SyncPlan | undefined, isShown = false): void {
+    current = plan;
+    shown = isShown ? plan : undefined;
+    void commands.executeCommand("setContext", "rulescope.canSync", Boolean(shown?.files));
+    void commands.executeCommand("setContext", "rulescope.canAdopt", Boolean(shown?.canAdopt));
   }
 
-  const adopt = async (uri: string | undefined) =>
-    preview(await sidecar.request("planSync", { uri, adopt: true }), uri);
+  const planned = (uri: string | undefined, adopt = false) =>
+    window.withProgress({ location: ProgressLocation.Window, title: "Planning a sync" }, () =>
+      sidecar.request("planSync", { uri, adopt }),
+    );
+
+  /** Shows what there is to do now in the folder of an earlier plan. */
+  async function planAgain({ uri }: SyncPlan, adopt: boolean): Promise<void> {
+    const plan = await planned(uri, adopt);
+    if (!plan || plan.files || plan.canAdopt) return preview(plan);
+    hold(undefined);
+    void window.showInformationMessage("Nothing is left to sync.");
+  }
 
   async function apply(plan: SyncPlan): Promise<void> {
-    applied = plan;
-    show(undefined);
+    if (plan !== current) return planAgain(plan, plan.adopts);
+    hold(undefined);
     const tabs = window.tabGroups.all.flatMap((group) => group.tabs);
     await window.tabGroups.close(tabs.filter(({ input }) => (input as { uri?: Uri })?.uri?.scheme === PREVIEW.scheme));
     await sidecar.request("applySync", { id: plan.id });
   }
 
-  async function preview(plan: SyncPlan | null, uri: string | undefined): Promise<void> {
+  async function preview(plan: SyncPlan | null): Promise<void> {
     if (!plan) return;
-    show({ plan, uri });
+    hold(plan, true);
     text = plan.text;
     changed.fire(PREVIEW);
     await window.showTextDocument(PREVIEW, { preview: false });
@@ -49,21 +61,20 @@ export const registerSync: Feature = (sidecar) => {
     const question = sentences.join(" ").trim() || "No file needs a change.";
     const buttons = [...(plan.files ? [APPLY] : []), ...(plan.canAdopt ? [ADOPT] : [])];
     const answer = await window.showInformationMessage(question, ...buttons);
-    if (answer === APPLY && applied !== plan) await apply(plan);
-    if (answer === ADOPT) await adopt(uri);
+    if (answer === APPLY) await apply(plan);
+    if (answer === ADOPT) await planAgain(plan, true);
   }
 
   async function offer(document: TextDocument): Promise<void> {
     if (document.uri.scheme !== "file" || sidecar.health.status !== "running") return;
-    const uri = document.uri.toString();
-    const plan = await sidecar.request("planSyncAfterSave", { uri });
+    const plan = await sidecar.request("planSyncAfterSave", { uri: document.uri.toString() });
     if (!plan) return;
-    show(undefined);
+    hold(plan);
     const name = withoutLinks(workspace.asRelativePath(document.uri));
     const how = plan.adopts ? " An edit to a copy goes to its source." : "";
     const answer = await window.showInformationMessage(`${name} was saved. Sync ${files(plan)}?${how}`, APPLY, SHOW);
     if (answer === APPLY) await apply(plan);
-    if (answer === SHOW) await preview(plan, uri);
+    if (answer === SHOW) await (plan === current ? preview(plan) : planAgain(plan, plan.adopts));
   }
 
   const logged = (work: Promise<void>) => void work.catch((error: Error) => sidecar.log.error(error));
@@ -76,16 +87,13 @@ export const registerSync: Feature = (sidecar) => {
     }),
     commands.registerCommand("rulescope.sync", async (given?: unknown) => {
       if (!workspace.workspaceFolders?.length) return void window.showInformationMessage("Open a folder first.");
-      const uri = typeof given === "string" ? given : undefined;
-      const plan = await window.withProgress({ location: ProgressLocation.Window, title: "Planning a sync" }, () =>
-        sidecar.request("planSync", { uri }),
-      );
+      const plan = await planned(typeof given === "string" ? given : undefined);
       // A notification may stay unanswered for ever, so the command does not wait for it.
-      logged(preview(plan, uri));
+      logged(preview(plan));
     }),
     // A notification hides itself long before a patch has been read, so the preview's title bar has its buttons too.
-    commands.registerCommand("rulescope.applySync", () => shown && apply(shown.plan)),
-    commands.registerCommand("rulescope.adoptEdits", () => shown && logged(adopt(shown.uri))),
+    commands.registerCommand("rulescope.applySync", () => shown && apply(shown)),
+    commands.registerCommand("rulescope.adoptEdits", () => shown && logged(planAgain(shown, true))),
     commands.registerCommand("rulescope.openSource", (uri: string) => window.showTextDocument(Uri.parse(uri))),
     workspace.onDidSaveTextDocument((document) => logged(offer(document))),
   ];

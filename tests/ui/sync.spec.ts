@@ -16,17 +16,21 @@ test("a sync is previewed, made and undone, and a copy leads to its source", asy
   const preview = page.locator('.monaco-editor[data-uri^="rulescope-sync"]');
   await code.open(FILES);
 
-  await test.step("a quick fix shows the table, and nothing is written until it is accepted", async () => {
+  await test.step("a quick fix shows the plan, and nothing is written until it is accepted", async () => {
     await code.openFile(SOURCE);
     await code.quickFix("Sync Agents");
     await expect(preview).toContainText(/python\.md.*exact.*indexed/);
     await expect(toast("A sync will change 3 files.")).toBeVisible();
     expect(read("AGENTS.md")).toBeNull();
-    await toast("A sync will change").hover();
-    await toast("A sync will change").getByRole("button", { name: "Clear Notification" }).click();
     await page.getByRole("button", { name: "Apply This Sync" }).click();
     await expect.poll(() => read(COPY)).toContain("Use type hints.");
     expect(read("AGENTS.md")).toContain(FILES["CLAUDE.md"]);
+  });
+
+  await test.step("the notification that is left over has nothing to do, and says so", async () => {
+    await press("A sync will change", "Sync");
+    await expect(toast("Nothing is left to sync.")).toBeVisible();
+    await expect(preview).toBeHidden();
   });
 
   await test.step("the lens on a copy opens its source, and saving that offers a sync", async () => {

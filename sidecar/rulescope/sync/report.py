@@ -1,5 +1,7 @@
 """Words a plan, and gives it as JSON."""
 
+import textwrap
+from itertools import groupby
 from typing import Any, Literal, get_args
 
 from rulescope.checks.repair.plan import cost_lines
@@ -13,6 +15,8 @@ from rulescope.sync.table import Cell, Line
 # More rows of one kind and outcome than this are folded into one, and a longer diff or list is cut.
 _MOST_ALIKE, _MOST_LINES = 12, 20
 _WIDEST_WHEN = 30
+# What an editor shows beside a sidebar on a laptop.
+_COLUMN = 80
 DOUBT = "?"
 
 
@@ -28,6 +32,30 @@ def rows(plan: Plan) -> list[list[str]]:
         if shown != lines:
             found.append([f"and {len(lines) - 1:,} more like it", "", *results])
     return found
+
+
+def in_a_column(plan: Plan, verb: str) -> list[str]:
+    """The report, no wider for more agents: rules that fare alike stand together, over the agents of each result."""
+    names = [target.spec.name for target in plan.setting.targets]
+    found = ["What each agent will get:", ""] if plan.lines else []
+    for results, alike in groupby(rows(plan)[1:], key=lambda row: row[2:]):
+        for label, when, *_ in alike:
+            is_own = when == _shortened(f"{label.rpartition('/')[0]}/")
+            found.append(f"{label} · {'its folder' if is_own else when}" if when else label)
+        for result in sorted(set(results)):
+            who = [name for name, own in zip(names, results, strict=True) if own == result]
+            found += _wrapped(f"{result}: {'every agent in use' if who == names else ', '.join(who)}", "  ")
+        found.append("")
+    for line in under_the_table(plan, verb):
+        # An indented line is part of a list or of a diff.
+        found += [line] if line[:1] in ("", " ") else _wrapped(line, "")
+    return found
+
+
+def _wrapped(text: str, indent: str) -> list[str]:
+    return textwrap.TextWrapper(_COLUMN, indent, f"{indent}  ", break_long_words=False, break_on_hyphens=False).wrap(
+        text
+    )
 
 
 def under_the_table(plan: Plan, verb: str) -> list[str]:

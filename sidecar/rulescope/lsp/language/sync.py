@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
-from rulescope.api.edits import EditError
+from rulescope.api.edits import EditError, content_of
 from rulescope.api.sync_marks import is_synced, sources_named
 from rulescope.api.workspace import DiskReader, Snapshot
 from rulescope.core.model import UsageError
 from rulescope.core.tokens import counted
 from rulescope.lsp.language.background import Background, Moment
-from rulescope.lsp.language.messages import refuse
+from rulescope.lsp.language.messages import refuse, tell
 from rulescope.lsp.language.undo import History
 from rulescope.lsp.server import Server
 from rulescope.lsp.uris import path_of
@@ -66,7 +66,10 @@ def register(server: Server, history: History) -> None:
         moment, plan = await asyncio.wrap_future(server.submit(Moment.of)), shown.pop(params["id"], None)
         try:
             if not plan or not moment:
-                raise EditError("the files have changed since it was offered")
+                raise EditError("the plan is out of date; run Sync Agents again")
+            if _is_made(plan):
+                tell(server, "This sync has already been made.")
+                return
             _require_current(moment, plan)
             title = f"Sync Agents ({counted(len(plan.changes), 'file')})"
             written = history.make(moment, plan.first.root, title, [*plan.changes, *plan.unchanged])
@@ -96,7 +99,11 @@ def _after_save(moment: Moment, uri: str) -> "tuple[Plan, Json] | None":
     snapshot, path = moment.document(uri)
     if not snapshot.workspace.root_of(path) or not is_synced(snapshot, path):
         return None
-    plan, preview = _planned(moment, uri, adopt=bool(sources_named(snapshot, path)))
+    sources = {snapshot.real(source) for _, source in sources_named(snapshot, path)}
+    plan, preview = _planned(moment, uri, adopt=bool(sources))
+    if sources and plan.changes and sources.isdisjoint(change.path for change in plan.changes):
+        # Nothing goes from this file to a source, so the offer must not say that it does.
+        plan, preview = _planned(moment, uri, adopt=False)
     return (plan, preview) if plan.changes else None
 
 
@@ -109,15 +116,21 @@ def _planned(moment: Moment, uri: str | None, adopt: bool) -> "tuple[Plan, Json]
     path = workspace.locate((path_of(uri) if uri else moment.active_file) or workspace.cwd)
     root = workspace.root_of(path) or workspace.root
     plan = plan_of(Snapshot(workspace, DiskReader()), root.path, adopt=adopt)
-    rows = report.rows(plan)
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    lines = [*table, *([""] if table else []), *report.under_the_table(plan, "A sync will change")]
     # A patch need not be UTF-8, and the protocol must.
-    text = "\n".join([*lines, "", plan.patch]).encode(errors="replace").decode()
+    text = (
+        "\n".join([*report.in_a_column(plan, "A sync will change"), "", plan.patch]).encode(errors="replace").decode()
+    )
     preview = {"text": text, "files": len(plan.changes), "canAdopt": plan.can_adopt, "adopts": adopt}
     preview["deleted"] = sum(change.after is None for change in plan.changes)
-    return plan, preview | {"folder": root.label if len(workspace.roots) > 1 else ""}
+    return plan, preview | {"folder": root.label if len(workspace.roots) > 1 else "", "uri": moment.uri(root.path)}
+
+
+def _is_made(plan: "Plan") -> bool:
+    """Whether the disk is as the plan would leave it, as after `rulescope sync` in a terminal."""
+    try:
+        return all(content_of(change.path) == change.after for change in plan.changes)
+    except OSError:
+        return False
 
 
 def _require_current(moment: Moment, plan: "Plan") -> None:
