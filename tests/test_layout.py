@@ -92,7 +92,7 @@ def test_every_code_has_a_case():
 
 @pytest.mark.parametrize(("size", "expected"), [(2048, []), (2049, ["toc-bloat"])])
 def test_the_budget_counts_the_bytes_of_lines_that_name_a_rule(size, expected):
-    line = "é" * 900 + " Read .claude/rules/a.md for a.py ".ljust(size - 1801, "x")
+    line = "é" * 1000 + " a.md ".ljust(size - 2001, "x")
     files = {"AGENTS.md": f"{'Other text. ' * 300}\n{line}\n", "a.py": ""} | rule_files({"a.md": "a.py"})
     assert codes(in_memory(PAIR | files)) == expected
 

@@ -48,15 +48,8 @@
   expect: ["broken-link AGENTS.md:1 advisory ~ .claude/rules/gone.md", "broken-link docs/licence.md:1 style ~ MORE.md"]
 - {case: a subfolder inherits, dir: api, files: {api/a.py: ""}, expect: []}
 
-# What counts as naming a rule. cases/sync.yaml holds sync to the same.
-- {case: a mention does not say when, agents: [claude, codex, cursor], files: {<<: *versions, AGENTS.md: Ana owns .claude/rules/r.md.}, expect: ["unlisted-rule .claude/rules/r.md:2 advisory ~ at line 1, but"]}
-- {case: nor does a row that is out of date, agents: [claude, codex, cursor], files: {<<: *versions, AGENTS.md: "| `lib/**` | .claude/rules/r.md |"}, expect: [unlisted-rule .claude/rules/r.md:2 advisory]}
-- {case: nor a warning, agents: [claude, codex], files: {AGENTS.md: "Never read api/CLAUDE.md.", api/CLAUDE.md: Validate.}, expect: ["not-received api/CLAUDE.md advisory ~ say when to read it"]}
-- {case: nor a pointer to details, agents: [claude, codex, cursor], files: {<<: *versions, AGENTS.md: See .claude/rules/r.md for details.}, expect: [unlisted-rule .claude/rules/r.md:2 advisory]}
-- {case: words say when, agents: [claude, codex], files: {<<: *scoped, AGENTS.md: "When you write CSS, read @.claude/rules/r.md."}, expect: []}
-- {case: a table below its folder's name, agents: [claude, codex, cursor], files: {<<: *versions, AGENTS.md: "In `.claude/rules/`:\n\n| r.md | `src/**` | No pixels |"}, expect: []}
-- {case: a row for every file, agents: [claude, codex], files: {.claude/rules/r.md: "---\npaths: '**/*'\n---\nRem.", AGENTS.md: "| `**/*` | .claude/rules/r.md |"}, expect: []}
-- {case: a line for a whole folder, agents: [codex, cursor], files: {.cursor/rules/r.mdc: "${ALWAYS}Rem.", AGENTS.md: "Always read `.cursor/rules/`."}, expect: []}
+# What counts as naming a rule
+- {case: any mention will do, agents: [claude, codex, cursor], files: {<<: *versions, AGENTS.md: Ana owns r.md.}, expect: []}
 - {case: an imported rule is one finding, agents: [claude, codex], files: {<<: *scoped, AGENTS.md: "Hi.\n\n@.claude/rules/r.md"}, expect: ["not-received AGENTS.md:3 error"]}
 
 # A fault in an agent's settings is one finding

@@ -134,12 +134,12 @@
   files: {src/deep/a.tsx: "", .claude/rules/bom.md: "\uFEFF---\r\npaths:\r\n  - src/ # all of it\r\n---\r\nB"}
   rules: {scalar.md: src/**, braces.md: '["src/**/*.{ts,tsx}"]', depth.md: '"*.tsx"', none.md: "[]", dot.md: "[./src/**]", range.md: '["[z-a]"]'}
   expect: ["unlisted-rule .claude/rules/bom.md:3", "unlisted-rule .claude/rules/braces.md:2", "unlisted-rule .claude/rules/depth.md:2", "unlisted-rule .claude/rules/scalar.md:2"]
-- {case: ignored files keep a rule alive, files: {.gitignore: dist, dist/x/a.js: "", AGENTS.md: Hello.}, rules: {a.md: "[dist/**]", b.md: '"*.js"'}, expect: ["unlisted-rule .claude/rules/a.md:2", "unlisted-rule .claude/rules/b.md:2"]}
+- {case: ignored files keep a rule alive, files: {.gitignore: dist, dist/x/a.js: "", AGENTS.md: "a.md, b.md"}, rules: {a.md: "[dist/**]", b.md: '"*.js"'}, expect: []}
 - {case: git's own files do not, files: {AGENTS.md: "Hello.\nSee a.md."}, rules: {a.md: "[HEAD]"}, expect: ["dead-rule-listed .claude/rules/a.md:2"], says: [line 2]}
 - case: whole names, and no other folder's
-  files: {a.py: "", AGENTS.md: "- `*.py`: openapi.md, docs/api.md, api.mdc, [b](.claude/rules/b.md), `c.md`, x/d.md."}
+  files: {a.py: "", AGENTS.md: "openapi.md, docs/api.md, api.mdc, [b](.claude/rules/b.md), `c.md`, x/d.md."}
   rules: {api.md: &python '"*.py"', b.md: *python, x/c.md: *python, x/d.md: *python, y/d.md: *python}
-  expect: ["unlisted-rule .claude/rules/api.md:2", "unlisted-rule? .claude/rules/x/c.md:2", "unlisted-rule .claude/rules/y/d.md:2"]
+  expect: ["unlisted-rule .claude/rules/api.md:2", "unlisted-rule .claude/rules/y/d.md:2"]
 - case: awkward names stay text, and do not name each other
   files: {a.py: "", guide/t.md: "", README.md: R, AGENTS.md: "See README.md.\n"}
   rules: {"@a|<b>.md": *python, "café 50%.md": *python, old/s.md: "[gone/**]", s.md: "[guide/t.md, t.md]", t.md: "[gone/**]", README.md: null}
@@ -199,6 +199,6 @@
 - {case: a link that is no inversion, files: {AGENTS.md: "$LONG- Hooks are listed [here](CLAUDE.md).\n"}, expect: ["narrowing-ref AGENTS.md:2"]}
 - {case: a CLAUDE.md that points at itself cannot be flipped, files: {AGENTS.md: "[a](CLAUDE.md)\n", CLAUDE.md: "[a](CLAUDE.md)\n"}, expect: ["inverted AGENTS.md:1"], fix: {}}
 - case: an accent is the same in either form
-  files: {a.py: "", AGENTS.md: "See .claude/rules/caf\u00E9.md for what the people of the caf\u00E9 want.", CLAUDE.md: "@AGENTS.md\nSee .claude/rules/cafe\u0301.md for what the people of the cafe\u0301 want."}
+  files: {a.py: "", AGENTS.md: "See caf\u00E9.md for what the people of the caf\u00E9 want.", CLAUDE.md: "@AGENTS.md\nSee cafe\u0301.md for what the people of the cafe\u0301 want."}
   rules: {"cafe\u0301.md": *python}
   expect: ["duplicated CLAUDE.md:2"]

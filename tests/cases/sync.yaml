@@ -122,14 +122,6 @@
     api/AGENTS.md: "Version it.\n"
     a.py: ""
   says: [a.py indexed, api/ indexed]
-- case: and so are words, and a table below its folder's name
-  agents: [codex, cursor]
-  files:
-    AGENTS.md: "In `.cursor/rules/`:\n\n| a.mdc | `a.py` | No casts |\n\nFor the API, read api/AGENTS.md.\n"
-    .cursor/rules/a.mdc: *for-a
-    api/AGENTS.md: "Version it.\n"
-    a.py: ""
-  says: [a.py indexed, api/ indexed]
 - case: a copy's patterns hold for files that are yet to come
   agents: [claude, cursor]
   files: {.cursor/rules/p.mdc: "---\nglobs: *.py\n---\nType it.\n", .cursor/rules/s.mdc: "---\nglobs: src/**\n---\nTest it.\n", a.py: "", src/a.c: ""}

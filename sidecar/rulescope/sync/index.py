@@ -4,11 +4,10 @@ import re
 from collections.abc import Sequence
 
 from rulescope.analysis.reach import Reach
-from rulescope.checks import cues
 from rulescope.checks.layout.index import own_lines
 from rulescope.core import paths
 from rulescope.formats import markdown, sync_marks
-from rulescope.sync import blocks, patterns, table, texts
+from rulescope.sync import blocks, cues, patterns, table, texts
 from rulescope.sync.draft import HOME, Act, Draft, Row
 
 _LEAD = (
@@ -71,7 +70,7 @@ def _block(text: str) -> blocks.Block | None:
 
 def _is_wanted(draft: Draft, row: Row, reaches: Sequence[Reach], by_hand: str) -> bool:
     setting = draft.setting
-    if row.path == paths.join(setting.root, HOME) or cues.is_told(row.path, row.want, by_hand, setting.root):
+    if row.path == paths.join(setting.root, HOME) or cues.is_told(row, by_hand, setting.root, setting.label):
         return False
     return any(table.needs_index(row, each) for each in reaches) and not patterns.is_dead(setting.snapshot, row.want)
 
@@ -91,5 +90,5 @@ def _placed(draft: Draft, home: str, text: str, index: str) -> str:
 def _rendered(draft: Draft, rows: Sequence[Row]) -> str:
     label, cases = draft.setting.label, dict[str, list[str]]()
     for row in sorted(rows, key=lambda row: (_ORDER.index(row.want.mode), label(row.path))):
-        cases.setdefault(cues.case(row.path, row.want, draft.setting.root), []).append(cues.code(label(row.path)))
+        cases.setdefault(cues.case(row, draft.setting.root, label), []).append(cues.code(label(row.path)))
     return _LEAD + "".join(f"- {case}: {', '.join(names)}\n" for case, names in cases.items())

@@ -5,11 +5,10 @@ from typing import Literal, NamedTuple
 
 from rulescope.agents.base import Scope
 from rulescope.analysis.reach import Arrival, Reach
-from rulescope.checks import cues
 from rulescope.core import paths
 from rulescope.core.limits import LimitError
 from rulescope.core.model import Reason
-from rulescope.sync import patterns
+from rulescope.sync import cues, patterns
 from rulescope.sync.draft import Row
 
 # `withheld` is for the agents that a text is not meant for.
@@ -100,7 +99,7 @@ def _cell(row: Row, reach: Reach, unindexed: str) -> Cell:
 
 
 def _is_indexed(row: Row, reach: Reach) -> bool:
-    return cues.is_told(row.path, row.want, reach.run.launch.text, reach.start)
+    return cues.is_told(row, reach.run.launch.text, reach.start, reach.label)
 
 
 def _fault(row: Row, reach: Reach, found: Sequence[Arrival]) -> str:

@@ -7,11 +7,10 @@ from dataclasses import replace
 from functools import cached_property
 
 from rulescope.agents import FOLDERS
-from rulescope.agents.base import Scope, find_place
+from rulescope.agents.base import find_place
 from rulescope.analysis import discovery
 from rulescope.analysis.reach import ANY_FILE, Reach
 from rulescope.analysis.team import Team
-from rulescope.checks import cues
 from rulescope.checks.delivery.common import in_rules_folder, is_really_used, is_sample, prose_of, substance
 from rulescope.checks.delivery.files import has_bad_settings
 from rulescope.checks.finding import Finding
@@ -29,7 +28,6 @@ _LONE_IMPORT = re.compile(r"\s*(?:[-*+] +)?@(\S+\.(?:md|mdc|markdown|txt))\s*")
 _REPAIRS = {
     "main": "Move what holds for every agent into the AGENTS.md of the same folder, and point to that from here.",
     "rule": "Move the rule to a place that they read, or name it in AGENTS.md with the files that it is for.",
-    "mentioned": "Where their guidance names it, give its path and say when to read it.",
     "import": "Put the text itself in place of the import, or say in words when to read that file.",
 }
 
@@ -78,7 +76,9 @@ class _Agent:
         if 2 * len(substance(text) - self.lines) <= len(substance(text)):
             return False
         if is_rule and place:
-            return not self._is_told_of(path, place.owner)
+            is_always = not any(header.patterns() and not header.always for header in intent.headers(text)[:1])
+            names = [os.path.basename(each) for each in (path, *self._links.get(path, ()))]
+            return not self._is_told_of([*names, *([f"`{place.name}/`"] if is_always else [])], place.owner)
         # Two agents' own files at the top may be meant to differ. Only a team that names its agents has said otherwise.
         if place and place.owner == self.root.start and place.name != "AGENTS.md" and not self.is_named:
             return False
@@ -87,41 +87,13 @@ class _Agent:
         shared = (each for each in beside if self.snapshot.real(each) in self.files and each.endswith("AGENTS.md"))
         if "AGENTS.md" in text and any(shared):
             return False
-        return not place or place.owner == self.root.start or not self._is_told_of(path, place.owner)
+        return not place or place.owner == self.root.start or not self._is_told_of([self.root.label(path)], place.owner)
 
-    def hears_of(self, path: str) -> bool:
-        """Whether the file or its folder of rules is named to it at all, which a model may take up."""
-        place = find_place(path, (), FOLDERS)
-        names = [os.path.basename(path)] if place else [self.root.label(path)]
-        names += [f"`{place.name}/`"] if place and not self._patterns(path) else []
-        texts = [text for _, text in self._signposts(place.owner if place else os.path.dirname(path))]
-        return any(n in text and re.search(rf"(?<![\w.-]){re.escape(n)}", text) for text in texts for n in names)
-
-    def _is_told_of(self, path: str, owner: str) -> bool:
-        patterns = self._patterns(path)
-
-        def wants(root: str) -> Iterator[Scope]:
-            if patterns:
-                yield Scope("paths", owner, patterns=patterns)
-            if not patterns or intent.covers_everything(patterns):
-                yield Scope("always" if owner == root else "folder", owner)
-
-        return any(
-            cues.is_told(name, want, text, root)
-            for root, text in self._signposts(owner)
-            for want in wants(root)
-            for name in (path, *self._links.get(path, ()))
-        )
-
-    def _patterns(self, path: str) -> tuple[str, ...]:
-        header = next(iter(intent.headers(self.snapshot.read(path).text)), None)
-        return header.patterns() if header and not header.always else ()
-
-    def _signposts(self, owner: str) -> list[tuple[str, str]]:
-        """The texts that could send it to a folder's files, each after the folder from which its paths start."""
+    def _is_told_of(self, names: Sequence[str], owner: str) -> bool:
+        """Any mention counts, since a model may take it up. Sync asks for more, as it can add the line itself."""
         nearest = paths.join(owner, "AGENTS.md")
-        own = [(owner, self.snapshot.read(nearest).text)] if self.snapshot.real(nearest) in self.files else []
-        return [(self.root.start, self.text), *own]
+        text = self.text + (self.snapshot.read(nearest).text if self.snapshot.real(nearest) in self.files else "")
+        return any(name in text and re.search(rf"(?<![\w.-]){re.escape(name)}", text) for name in names)
 
     @cached_property
     def _links(self) -> dict[str, list[str]]:
@@ -161,8 +133,7 @@ def missed(tables: Sequence[Reach], team: Team, others: Sequence[Finding]) -> It
         missing = [a for a in served if all((a, each) not in imported and a.misses(each, is_rule) for each in versions)]
         missing = [agent for agent in missing if (agent.spec.id, os.path.dirname(path)) not in troubled]
         if missing and (path not in at_fault or team.agents is not None):
-            is_mentioned = all(any(map(agent.hears_of, versions)) for agent in missing)
-            yield _not_received(missing, path, path, "mentioned" if is_mentioned else "rule" if is_rule else "main")
+            yield _not_received(missing, path, path, "rule" if is_rule else "main")
     for (path, line, target), missing in importers.items():
         if path not in dead:
             yield _not_received(missing, path, target, "import", line)
@@ -230,7 +201,7 @@ def _not_received(agents: Sequence[_Agent], path: str, target: str, kind: str, l
     is_loss = any(agent.is_named and agent.spec.evidence != "documented" for agent in agents)
     return Finding(
         "not-received",
-        "error" if is_loss and kind != "mentioned" else "advisory",
+        "error" if is_loss else "advisory",
         path,
         message,
         _REPAIRS[kind],

@@ -6,8 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rulescope.agents.base import Scope
-from rulescope.checks import cues
 from rulescope.checks.finding import Finding, Fix
 from rulescope.checks.layout import topics
 from rulescope.checks.layout.document import AGENTS, read
@@ -28,9 +26,8 @@ BUDGET_BYTES = 2048
 CODES = ("unlisted-rule", "dead-rule-listed", "toc-bloat")
 
 _ALWAYS = f"Every file in `{RULES}/` without `paths:` frontmatter applies to all work here; read them.\n"
-_LEAD, _HEADING, _RULER = cues.TABLE_LEAD, "| Applies to | Rule |", "| --- | --- |"
+_LEAD, _HEADING, _RULER = "These load only for matching files:", "| Applies to | Rule |", "| --- | --- |"
 _TABLE = f"{_LEAD}\n\n{_HEADING}\n{_RULER}\n"
-_IMPORT = r"\s*(?:[-*+] +)?@\S+\s*"
 _ROW = re.compile(r"\| (?>(?:`[^`]++`(?:, )?)+) \| (?>(?:(?:`[^`]++`|[^`|,]+?\.md)(?:, | (?=\|$)))+)\|")
 
 
@@ -57,14 +54,13 @@ def placed(snapshot: Snapshot, owner: str, lines: range | None = None) -> Fix | 
     written = markdown.lines(file.data.decode(encoding))
     old = own_lines(written)
     rules = topics.of(snapshot, owner)
+    replaced = {at + 1 for at in (*old, *(lines or ()))}
+    by_hand = {name for name, numbers in _naming_lines(snapshot, owner, rules).items() if set(numbers) - replaced}
+    rendered = _rendered([rule for rule in rules if rule.name not in by_hand])
     if lines is None:
         lines = range(old[0], old[0]) if old else range(len(written), len(written))
     kept = [(at, line) for at, line in enumerate(written) if at not in old and at not in lines]
     above, below = ("".join(line for at, line in kept if (at < lines.start) == side) for side in (True, False))
-    # A person's rows need the table's lead, which stands only while there is a row of ours.
-    by_hand = "".join(line for _, line in kept)
-    unlisted = [rule for rule in rules if not _is_listed(rule, owner, f"{_LEAD}\n{by_hand}")]
-    rendered = _rendered(unlisted if _rows(unlisted) else [r for r in rules if not _is_listed(r, owner, by_hand)])
     ending = "\r\n" if b"\r\n" in file.data else "\n"
     # A table needs a blank line on each side, unless rows of a person's own follow it.
     parts = [above.rstrip("\r\n"), rendered.rstrip("\n").replace("\n", ending)]
@@ -133,22 +129,11 @@ def _findings(snapshot: Snapshot, directory: str, owner: str, rules: list[Topic]
             f"Write it relative to the folder that holds .claude, in at most {topics.GLOB_EXPANSIONS} patterns.",
             _line_of(snapshot, rule),
         )
-    text = read(snapshot, path).text
-    lines = text.split("\n")
     for rule, label in of_kind("scoped"):
         # A line of UTF-8 text cannot hold every name.
-        if not rule.certain or re.search("[\r\n\ud800-\udfff]", rule.name):
-            continue
-        if not (numbers := named.get(rule.name)):
+        if rule.name not in named and rule.certain and not re.search("[\r\n\ud800-\udfff]", rule.name):
             message = f"{agents} does not name {label}, so an agent that does not load that folder never finds it."
             yield Finding("unlisted-rule", "error", rule.path, message, reindex, _line_of(snapshot, rule))
-        # An import that some agent does not follow is reported where it is written.
-        elif not (_is_listed(rule, owner, text) or any(re.fullmatch(_IMPORT, lines[at - 1]) for at in numbers)):
-            message = (
-                f"{agents} names {label} at line {numbers[0]}, but not with its path and all the files that it is for, "
-                "so an agent that does not load that folder may never read it."
-            )
-            yield Finding("unlisted-rule", "advisory", rule.path, message, reindex, _line_of(snapshot, rule))
     for rule, label in of_kind("retired"):
         if rule.name in named:
             yield Finding(
@@ -160,6 +145,7 @@ def _findings(snapshot: Snapshot, directory: str, owner: str, rules: list[Topic]
                 f"Correct the rule's globs, or take it out of {agents}: `{command}` prints the index without it.",
                 _line_of(snapshot, rule),
             )
+    lines = read(snapshot, path).text.split("\n")
     numbers = sorted({number for numbers in named.values() for number in numbers})
     spent = sum(len(lines[number - 1].encode()) + 1 for number in numbers)
     always = [named.get(rule.name) for rule, _ in of_kind("always")]
@@ -180,11 +166,6 @@ def _findings(snapshot: Snapshot, directory: str, owner: str, rules: list[Topic]
             "where one line would cover them all."
         )
         yield Finding("toc-bloat", "advisory", path, message, reindex, min(spelled_out))
-
-
-def _is_listed(rule: Topic, owner: str, text: str) -> bool:
-    want = Scope("always" if rule.kind == "always" else "paths", owner, patterns=rule.patterns)
-    return cues.is_told(rule.path, want, text, owner)
 
 
 def _line_of(snapshot: Snapshot, rule: Topic) -> int:
