@@ -13,6 +13,7 @@ from rulescope.core import paths
 from rulescope.core.caches import cached
 from rulescope.core.items import Item
 from rulescope.core.model import Action, Delivery, Note, Reason, ReasonCode, Share
+from rulescope.core.value import Value
 from rulescope.formats.dialects import Dialect
 from rulescope.workspace.file import File
 from rulescope.workspace.snapshot import Snapshot
@@ -34,8 +35,9 @@ AWAITS: dict[Mode, ReasonCode] = {
 }
 
 
-@dataclass(frozen=True)
-class Scope:
+# Never change one. It is not frozen only because that makes each five times as slow to build, and a check builds many.
+@dataclass(eq=False, repr=False)
+class Scope(Value):
     """When an agent sends a file: always, with work below `base`, with a matching path, if named, or if it asks."""
 
     mode: Mode
@@ -85,6 +87,7 @@ class Agent(ABC):
 
     def __init__(self, target: "Target") -> None:
         self.target, self.spec = target, target.spec
+        self._places = self.spec.files, self.spec.folders
 
     @cached_property
     def window(self) -> int:
@@ -117,7 +120,7 @@ class Agent(ABC):
 
     def place(self, snapshot: Snapshot, path: str) -> Place | None:
         """Which of the agent's places holds the path. Override this where settings add names or case is ignored."""
-        return find_place(path, self.spec.files, self.spec.folders)
+        return find_place(path, *self._places)
 
     def flaw(self, file: File) -> Reason | None:
         """Why the agent does not get the text that was written. Override this where it knows more than UTF-8."""
@@ -152,13 +155,18 @@ def find_place(path: str, files: tuple[str, ...], folders: tuple[str, ...] = (),
     """The place of a path among these names and rules folders. `fold` ignores letter case."""
     spelled = path.replace(os.sep, "/")
     spelled = spelled.lower() if fold else spelled
-    for name in folders:
-        if (at := spelled.rfind(f"/{name.lower() if fold else name}/")) >= 0:
-            return Place(path, paths.as_folder(path[:at]), name)
+    for name, middle in _middles(folders, fold):
+        if middle in spelled:
+            return Place(path, paths.as_folder(path[: spelled.rfind(middle)]), name)
     for name, ending in _endings(files, fold):
         if spelled.endswith(ending):
             return Place(path, paths.as_folder(path[: -len(name) - 1]), name)
     return None
+
+
+@cached(64)
+def _middles(folders: tuple[str, ...], fold: bool) -> list[tuple[str, str]]:
+    return [(name, f"/{name.lower() if fold else name}/") for name in folders]
 
 
 @cached(64)

@@ -15,6 +15,7 @@ from rulescope.checks.toml_lines import last_key, line_of
 from rulescope.core import paths
 from rulescope.core.limits import LimitError
 from rulescope.core.model import UsageError
+from rulescope.core.value import Value
 from rulescope.edits.edit import Edit
 from rulescope.formats import globs
 from rulescope.formats.headers import split_commas
@@ -41,8 +42,8 @@ class ConfigError(UsageError):
         self.path, self.line, self.cause = path, line, cause
 
 
-@dataclass(frozen=True)
-class Config:
+@dataclass(frozen=True, eq=False, repr=False)
+class Config(Value):
     """A repository's options. `path` is where they are, or would be, and their paths start from its folder."""
 
     path: str

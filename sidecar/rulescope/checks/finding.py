@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from rulescope.core.value import Value
 from rulescope.edits.edit import Edit
 
 Severity = Literal["error", "advisory"]
@@ -13,8 +14,8 @@ WITHIN_THE_LIMIT = "Bring it within the limit."
 READABLE_BY_ALL = "Let everyone who runs an agent read it."
 
 
-@dataclass(frozen=True)
-class Fix:
+@dataclass(frozen=True, eq=False, repr=False)
+class Fix(Value):
     """One way to clear a finding. Its edits apply in order. `--fix` makes only those that are `automatic`."""
 
     title: str
@@ -28,8 +29,8 @@ class Fix:
         return any(edit.kind == "link" for edit in self.edits)
 
 
-@dataclass(frozen=True)
-class Finding:
+@dataclass(frozen=True, eq=False, repr=False)
+class Finding(Value):
     """Something wrong at an absolute path. `message` says the effect, and `repair` what clears it."""
 
     code: str

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from rulescope.core.tokens import count
+from rulescope.core.value import Value
 
 if TYPE_CHECKING:
     from rulescope.core.model import Note, Reason
@@ -26,8 +27,8 @@ CATEGORIES: dict[ItemKind, tuple[str, str]] = {
 BUILT_IN_LABEL = "built in"
 
 
-@dataclass(frozen=True)
-class Item:
+@dataclass(frozen=True, eq=False, repr=False)
+class Item(Value):
     """What becomes of one item. One that is built in has no paths, and an MCP server has those of its settings."""
 
     kind: ItemKind
@@ -77,8 +78,8 @@ class Item:
         }
 
 
-@dataclass(frozen=True)
-class Listing:
+@dataclass(frozen=True, eq=False, repr=False)
+class Listing(Value):
     """What an agent makes of items in one step of a run."""
 
     # What the model is told, less the agent's own prose.

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from rulescope.core.items import Item, Listing
 from rulescope.core.tokens import count
+from rulescope.core.value import Value
 
 SCHEMA = 1
 
@@ -53,8 +54,8 @@ class UsageError(ValueError):
     """A wrong call, or a need that cannot be read. The message names the cause."""
 
 
-@dataclass(frozen=True)
-class Reason:
+@dataclass(frozen=True, eq=False, repr=False)
+class Reason(Value):
     """Why a verdict holds: a stable code, a sentence, and whether the evidence settles it.
 
     The other fields are facts: what the sentence says, for code to use. They are no part of equality or of the JSON.
@@ -100,8 +101,8 @@ class Reason:
         return {"code": self.code, "text": self.text, "certain": self.certain}
 
 
-@dataclass(frozen=True)
-class Cut:
+@dataclass(frozen=True, eq=False, repr=False)
+class Cut(Value):
     """Where an agent stops sending a file: the line (from 1) of the first lost byte, and how many are lost."""
 
     line: int
@@ -111,8 +112,8 @@ class Cut:
         return {"line": self.line, "lost_bytes": self.lost_bytes}
 
 
-@dataclass(frozen=True)
-class Rule:
+@dataclass(frozen=True, eq=False, repr=False)
+class Rule(Value):
     """What becomes of one instruction file."""
 
     label: str
@@ -149,8 +150,8 @@ class Rule:
         }
 
 
-@dataclass(frozen=True)
-class Note:
+@dataclass(frozen=True, eq=False, repr=False)
+class Note(Value):
     """Something amiss at a place in a file, met while loading: a broken import, settings that do not parse."""
 
     code: NoteCode
@@ -178,8 +179,8 @@ class Note:
         }
 
 
-@dataclass(frozen=True)
-class Delivery:
+@dataclass(frozen=True, eq=False, repr=False)
+class Delivery(Value):
     """The instruction text that one step of a run gives the model."""
 
     text: str = ""
@@ -208,8 +209,8 @@ class Delivery:
         return sum(item.tokens or 0 for item in self.items)
 
 
-@dataclass(frozen=True)
-class Share:
+@dataclass(frozen=True, eq=False, repr=False)
+class Share(Value):
     """One category of the context window. `tokens` is None where we cannot know it."""
 
     key: str
@@ -222,8 +223,8 @@ class Share:
         return {"key": self.key, "label": self.label, "tokens": self.tokens, "agent_estimate": self.agent_estimate}
 
 
-@dataclass(frozen=True)
-class Tokens:
+@dataclass(frozen=True, eq=False, repr=False)
+class Tokens(Value):
     """The cost of a run's rules, wrapping included, and apart from that of its items' entries."""
 
     launch: int
@@ -234,8 +235,8 @@ class Tokens:
         return {"launch": self.launch, "touch": self.touch, "items": self.items}
 
 
-@dataclass(frozen=True)
-class Report:
+@dataclass(frozen=True, eq=False, repr=False)
+class Report(Value):
     """What an agent has at one point of a run, and why it does not have the rest."""
 
     agent: str

@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from rulescope.core.value import Value
 
-@dataclass(frozen=True)
-class Edit:
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Edit(Value):
     """One change to one path.
 
     `create` and `link` need the path to be free, and `move` its `target`. `rewrite` and `delete` need a regular file.

@@ -1,13 +1,12 @@
 """Reads a header line by line, as the editors do that accept headers which are not YAML."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rulescope.formats.headers import affordable
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(NamedTuple):
     """What follows a key on its line, and the trimmed lines under it."""
 
     value: str = ""

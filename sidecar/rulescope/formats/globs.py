@@ -3,8 +3,8 @@
 import fnmatch
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
+from typing import NamedTuple
 
 from rulescope.core import limits
 from rulescope.core.caches import cached
@@ -14,8 +14,7 @@ from rulescope.core.limits import LimitError
 _DISPUTED = re.compile(r"(?s)(?:[\[{\\]|[?*+@!]?\(|[^\x00-\x7f])(?:.*(?:[][{}()]|\\|[^\x00-\x7f]))?")
 
 
-@dataclass(frozen=True)
-class Glob:
+class Glob(NamedTuple):
     """A rule's patterns in one dialect, tested against relative paths with forward slashes."""
 
     test: Callable[[str], bool]
@@ -144,17 +143,15 @@ def gitignore(patterns: Sequence[str], *, ignore_case: bool = False) -> Glob:
     """Git's dialect: the last fitting pattern decides, and nothing in a matched folder is taken back."""
     lines = ignore_lines(patterns)
 
-    def decides_for(path: str, is_folder: bool) -> bool:
-        return bool(last_word(lines, path, is_folder=is_folder, ignore_case=ignore_case))
-
     # Names come folder by folder.
     @cached(1)
     def holds(folder: str) -> bool:
-        return any(decides_for(above, True) for above in accumulate(folder.split("/"), "{}/{}".format))
+        folders = accumulate(folder.split("/"), "{}/{}".format)
+        return any(last_word(lines, above, is_folder=True, ignore_case=ignore_case) for above in folders)
 
     def test(path: str) -> bool:
         folder, slash, _ = path.rpartition("/")
-        return (bool(slash) and holds(folder)) or decides_for(path, False)
+        return bool((slash and holds(folder)) or last_word(lines, path, is_folder=False, ignore_case=ignore_case))
 
     return Glob(test, tuple(needles(line) for line in lines if not line.startswith("!")))
 

@@ -1,11 +1,10 @@
 """An `@path` import, however an agent finds it."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Import:
+class Import(NamedTuple):
     """`name` is the path that the agent looks for. `written` starts with its `@`, at `line` (from 1) and `column`."""
 
     name: str

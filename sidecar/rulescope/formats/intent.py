@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rulescope.core.caches import cached
 from rulescope.core.limits import LimitError
+from rulescope.core.value import Value
 from rulescope.formats import bom, markdown
 from rulescope.formats.headers import parse_yaml, split_commas
 from rulescope.formats.settings import dig, strings
@@ -32,8 +33,8 @@ class Intent(NamedTuple):
     description: str | None
 
 
-@dataclass(frozen=True)
-class Entry:
+@dataclass(frozen=True, eq=False, repr=False)
+class Entry(Value):
     """A top-level key, with the lines (from 0) that it takes and its value as typed, one item for each line."""
 
     key: str
@@ -50,8 +51,8 @@ class Entry:
         return self.name in _KNOWN_KEYS and self.name != "description"
 
 
-@dataclass(frozen=True)
-class Header:
+@dataclass(frozen=True, eq=False, repr=False)
+class Header(Value):
     """`inner` is the lines (from 0) between the fences, and `end` is the first line after the header."""
 
     inner: range

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rulescope.core import paths
+from rulescope.core.value import Value
 from rulescope.workspace.readers import FileReader, MemoryReader
 from rulescope.workspace.sparse import LeftOut
 from rulescope.workspace.tree import Tree, is_too_deep
@@ -23,8 +24,8 @@ class Root(NamedTuple):
     label: str = ""
 
 
-@dataclass(frozen=True)
-class Workspace:
+@dataclass(frozen=True, eq=False, repr=False)
+class Workspace(Value):
     """Everything but the files that decides what an agent loads."""
 
     roots: tuple[Root, ...]

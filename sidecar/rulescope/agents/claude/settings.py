@@ -4,9 +4,8 @@ import os
 import re
 import string
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 from rulescope.agents.claude.layers import Layers
 from rulescope.agents.claude.syntax import permission_glob
@@ -37,8 +36,7 @@ LEAST_LATER_CHARACTERS = 40_000
 READS_ADDED = "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD"
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     # The user's own folder, and the administrator's.
     home: str
     managed: str

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from rulescope.agents.claude.lexer import blocks, comment_residue
 from rulescope.core.caches import cached
@@ -19,8 +18,7 @@ _REFUSED = re.compile(r"""^[\w-]+:[ \t]+(?:\[[^\]]*\n[^\s\]#]|"[^"]*\n\S)|^(?:[ 
 _AMBIGUOUS = re.compile(r"\s#|^[!>|&]|^\*\w|^\[.*[^\]]$")
 
 
-@dataclass(frozen=True)
-class Memory:
+class Memory(NamedTuple):
     """`text` is what is sent. `body` is the file with its header blanked out, so that line numbers hold."""
 
     text: str

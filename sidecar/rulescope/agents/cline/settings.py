@@ -1,6 +1,6 @@
 """Cline's own folders, and what its settings say of tools, plugins and the window."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rulescope.agents.step import Step
 from rulescope.core import paths
@@ -9,8 +9,7 @@ from rulescope.formats.settings import dig, parse_json, strings
 _ONE_DRIVES = ("OneDrive", "OneDriveConsumer", "OneDriveCommercial")
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     home: str
     # The user's folders of rules, in the order in which they are read.
     rule_folders: tuple[str, ...]

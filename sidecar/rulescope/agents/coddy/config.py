@@ -27,6 +27,8 @@ class Written:
 
 @dataclass(frozen=True)
 class Config:
+    """What Coddy's config.yaml decides."""
+
     auto_discover: Written | None = None
     systems: tuple[Written, ...] = ()
     instruction_files: tuple[Written, ...] = ()

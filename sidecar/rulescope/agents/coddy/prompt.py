@@ -46,6 +46,8 @@ class Blocks(NamedTuple):
 
 @dataclass(frozen=True)
 class Prompt:
+    """The parts of a system prompt."""
+
     text: str
     # Whether rules scoped to paths are sent. Coddy only looks for the placeholder's name in the template's source.
     scoped_rules: bool = True

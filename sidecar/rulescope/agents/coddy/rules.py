@@ -25,6 +25,8 @@ _NO_RULE = Reason("misnamed", "Coddy reads only .md and .mdc files in a rules fo
 
 @dataclass(frozen=True)
 class CatalogueRule:
+    """A row of the catalogue, with the file that it was read from."""
+
     entry: Entry
     file: File
 

@@ -1,8 +1,8 @@
 """How VS Code reads an instructions file: its header, its patterns and its references."""
 
 import re
-from dataclasses import dataclass
 from itertools import dropwhile
+from typing import NamedTuple
 
 from rulescope.core.caches import cached
 from rulescope.formats import bom, globs
@@ -16,8 +16,7 @@ EVERYTHING = frozenset({"**", "**/*", "*"})
 _NESTED = re.compile(r"(\{[^{}]*+)\{[^}]*+\}([^}]*+)\}?")
 
 
-@dataclass(frozen=True)
-class Instructions:
+class Instructions(NamedTuple):
     body: str
     description: str
     # The comma list of patterns under each key, or None where the key counts as absent.

@@ -15,10 +15,12 @@ from rulescope.agents.inherited import Inherited
 from rulescope.agents.step import Step
 from rulescope.agents.worktrees import marked_root
 from rulescope.core import paths
+from rulescope.core.caches import cached
 from rulescope.core.limits import LimitError
 from rulescope.core.model import Action, Reason
 from rulescope.formats.imports import Import
 from rulescope.workspace.file import File
+from rulescope.workspace.memo import per_tree
 from rulescope.workspace.snapshot import Snapshot
 
 MAIN = SPEC.files
@@ -140,8 +142,7 @@ class CopilotCli(Agent):
         for place in self.waiting:
             header = read_header(step.snapshot.read(place.path).text)
             patterns = ", ".join(header.patterns)
-            text = f"The model is told of it, and it arrives with a read of a file that matches {patterns}."
-            step.offer(place.path, Reason("awaits-paths", text))
+            step.offer(place.path, _why_offered(patterns))
             rows.append((patterns, self.printed(step.snapshot, place), header.description))
         if rows:
             step.prose_tokens += PATTERNS_PREAMBLE_TOKENS
@@ -253,7 +254,7 @@ class CopilotCli(Agent):
         if place.owner not in self.searched:
             # Only a read in its folder finds the file. From then on its patterns reach the whole project.
             folder, fits = paths.relative(place.owner, self.root) + "/", matcher.test
-            matcher = replace(matcher, test=lambda path: path.startswith(folder) and fits(path))
+            matcher = matcher._replace(test=lambda path: path.startswith(folder) and fits(path))
         return Scope("paths", self.root, text, header.patterns, matcher, header.description)
 
     def refusal(self, snapshot: Snapshot, place: Place) -> Reason | None:
@@ -288,11 +289,7 @@ class CopilotCli(Agent):
             tops = [paths.join(self.home, "instructions")]
             tops += [top for folder in self.added for top in (folder, paths.join(folder, place.name))]
             top = max((top for top in tops if paths.inside(place.path, top)), key=len)
-        if f"{os.sep}." in place.path[len(top.rstrip(os.sep)) :]:
-            return Reason("misnamed", "In a rules folder, Copilot CLI skips names that start with a dot.")
-        if any(map(snapshot.is_link, paths.between(top, os.path.dirname(place.path))[1:])):
-            return Reason("not-followed", "Copilot CLI does not enter a linked folder inside a rules folder.")
-        return None
+        return _why_not_walked(snapshot, top, place.path)
 
 
 def _places(step: Step, folder: str, names: tuple[str, ...]) -> Iterator[Place]:
@@ -310,6 +307,22 @@ def _spelling(snapshot: Snapshot, path: str) -> str | None:
     folder, name = os.path.split(path)
     others = (os.path.join(folder, other) for other in snapshot.names(folder) if other.lower() == name.lower())
     return next(filter(snapshot.is_file, others), None)
+
+
+@cached(4096)
+def _why_offered(patterns: str) -> Reason:
+    text = f"The model is told of it, and it arrives with a read of a file that matches {patterns}."
+    return Reason("awaits-paths", text)
+
+
+@per_tree
+def _why_not_walked(snapshot: Snapshot, top: str, path: str) -> Reason | None:
+    """Why the search of a rules folder passes over a file below it."""
+    if f"{os.sep}." in path[len(top.rstrip(os.sep)) :]:
+        return Reason("misnamed", "In a rules folder, Copilot CLI skips names that start with a dot.")
+    if any(map(snapshot.is_link, paths.between(top, os.path.dirname(path))[1:])):
+        return Reason("not-followed", "Copilot CLI does not enter a linked folder inside a rules folder.")
+    return None
 
 
 def _has_ending(place: Place) -> bool:

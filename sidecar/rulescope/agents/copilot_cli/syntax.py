@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rulescope.core import limits
 from rulescope.core.caches import cached
@@ -21,8 +21,7 @@ _SPAN_OR_WORD = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(NamedTuple):
     """With no patterns, the file applies to everything."""
 
     patterns: tuple[str, ...] = ()

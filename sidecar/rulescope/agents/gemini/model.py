@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 
 from rulescope.agents.base import Agent, Place, Scope, find_place
 from rulescope.agents.gemini import NAME
@@ -117,7 +116,7 @@ class Gemini(Agent):
         filters = [self.settings] if action in ("read", "mention") else []
         if action == "mention":
             # It first tries git's ignore files and its own apart, so a `!` in one cannot lift the other.
-            filters += [replace(self.settings, ignore_files=()), replace(self.settings, respects_gitignore=False)]
+            filters += [self.settings._replace(ignore_files=()), self.settings._replace(respects_gitignore=False)]
         try:
             if any(is_ignored(snapshot, each, name) for each in filters for name in spellings):
                 return "an ignore file covers it"

@@ -2,9 +2,8 @@
 
 import os
 import re
-from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from rulescope.agents.base import Agent
 from rulescope.agents.gemini import NAME, SPEC
@@ -55,8 +54,7 @@ FAMILY = Family(
 _WINDOWS = {"gemma-4-31b-it": 256_000, "gemma-4-26b-a4b-it": 256_000}
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     home: str
     trusted: bool
     layers: Layers

@@ -4,7 +4,7 @@ import os
 import re
 from collections import deque
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rulescope.agents.base import Agent
 from rulescope.agents.helpers import managed_folder
@@ -28,8 +28,7 @@ _ON, _OFF = ("true", "yes", "on", "1", "y"), ("false", "no", "off", "0", "n")
 _SWITCHES = ("CLAUDE_CODE", "CLAUDE_CODE_PROMPT", "CLAUDE_CODE_SKILLS", "EXTERNAL_SKILLS")
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     home: str
     # From the start folder up to the git root; without git, to the top of the file system.
     chain: tuple[str, ...]

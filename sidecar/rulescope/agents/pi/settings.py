@@ -1,7 +1,6 @@
 """pi's settings: the user's, the start folder's if that is trusted, and the tools and the window that follow."""
 
 import re
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from rulescope.agents.settings_keys import Keys, note_key, note_slips
@@ -49,8 +48,7 @@ class Layer(NamedTuple):
         return paths.join(self.folder, "settings.json")
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     user: Layer
     # None where the start folder is not trusted.
     project: Layer | None

@@ -1,8 +1,7 @@
 """What Qwen Code's settings, variables, list of trusted folders and ignore files decide."""
 
-from dataclasses import dataclass
 from itertools import islice, takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 from rulescope.agents.base import Agent
 from rulescope.agents.gemini import layers as gemini
@@ -47,8 +46,7 @@ _DISTRUSTED = Reason("setting", "Qwen Code is set not to trust this folder, so i
 _UNASKED = Reason("setting", "Qwen Code's folder trust is on, and you have not yet trusted this folder.")
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     home: str
     layers: Layers
     # Why the project's files are not used, if they are not.
