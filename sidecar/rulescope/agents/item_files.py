@@ -18,7 +18,7 @@ SKILL_FILE = "SKILL.md"
 _DEEPEST_SLIP = 4
 # The endings of a file that was meant as a command, a subagent or an output style, rather than as a script for one.
 _MEANT = (".md", ".markdown", ".mdx", ".mdc", ".toml", ".yaml", ".yml")
-_MEANT_AS_SKILL = re.compile(r"skills?\.(?:md|markdown|mdx|mdc|txt|md\.\w+)", re.IGNORECASE)
+_MEANT_AS_SKILL = r"(?i)skills?\.(?:md|markdown|mdx|mdc|txt|md\.\w+)"
 # These are about a folder, and nobody means them as items.
 _ABOUT = frozenset({"readme.md", "license.md", "changelog.md", "contributing.md", "index.md", "agents.md", "claude.md"})
 
@@ -102,7 +102,7 @@ def _is_dead_end(snapshot: Snapshot, path: str) -> bool:
 def _skill_name(folder: str, names: list[str], level: int) -> str | None:
     if SKILL_FILE in names:
         return SKILL_FILE
-    slips = (name for name in names if _MEANT_AS_SKILL.fullmatch(name) or (level == 1 and name == f"{folder}.md"))
+    slips = (name for name in names if re.fullmatch(_MEANT_AS_SKILL, name) or (level == 1 and name == f"{folder}.md"))
     return next(slips, None)
 
 

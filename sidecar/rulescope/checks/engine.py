@@ -16,6 +16,9 @@ from rulescope.workspace.generated import is_source, origin_of
 from rulescope.workspace.memo import per_files
 from rulescope.workspace.snapshot import Snapshot
 
+# With fewer files than this, copying the process takes longer than the work that the copy would do.
+_MANY_FILES = 200
+
 
 def check(
     snapshot: Snapshot,
@@ -62,7 +65,7 @@ def _both_groups(
     if any(map(config.wants, codes.DELIVERY)) or not all(map(config.insists_on, wanted)):
         from rulescope.checks import delivery
 
-        if is_last:
+        if is_last and len(snapshot.files(config.team.root)) >= _MANY_FILES:
             from rulescope.core.aside import aside
 
             # All three parts need the agents launched.

@@ -4,7 +4,6 @@ import json
 import os
 import re
 from collections.abc import Sequence
-from hashlib import sha256
 from typing import Any
 
 from rulescope import __version__
@@ -79,6 +78,7 @@ def _rule(code: str) -> dict[str, Any]:
 
 
 def _result(finding: Finding, rule: int, root: str) -> dict[str, Any]:
+    from hashlib import sha256
     from urllib.parse import quote
 
     name = paths.relative(finding.path, root)

@@ -1,9 +1,8 @@
 """The `rulescope` command. Each subcommand is a module here with `configure(parser)` and `run(arguments)`."""
 
-import gc
 import sys
-from importlib import import_module
-from types import ModuleType
+
+from rulescope.cli import process
 
 COMMANDS = {
     "show": "what an agent has after reading these files, and why not the rest",
@@ -21,31 +20,14 @@ COMMANDS = {
     "hook": "answer one Claude Code hook (used by the plugin)",
     "serve": "run the sidecar on stdio (used by the extension)",
 }
-# Objects made between collections. Python's 700 suits programs that make cycles; we make many small, acyclic values.
-_COLLECTION_THRESHOLD = 500_000
 
 
 def console() -> int:
     """`main`, for a process that runs nothing else."""
-    gc.set_threshold(_COLLECTION_THRESHOLD)
-    _import_dataclasses_alone()
+    process.begin()
     status = main()
-    # The process is ending, so searching what it made for garbage is wasted time.
-    gc.freeze()
+    process.end()
     return status
-
-
-def _import_dataclasses_alone() -> None:
-    """It imports `inspect`, a tenth of a short command's time, and on Python 3.11 needs it only to make a docstring.
-
-    So it gets a stand-in, which imports the real module when it is first used. No other module sees the stand-in.
-    """
-    if "inspect" in sys.modules or sys.version_info >= (3, 12):
-        return
-    stand_in = sys.modules["inspect"] = ModuleType("inspect")
-    import_module("dataclasses")
-    del sys.modules["inspect"]
-    vars(stand_in)["__getattr__"] = lambda name: getattr(import_module("inspect"), name)
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -32,7 +32,7 @@ def plain(text: str, *, lines: bool = False) -> str:
 def print_json(value: object, *, compact: bool = False) -> None:
     """With `compact`, a program gets one line, which Python writes many times faster than it indents."""
     if compact and not sys.stdout.isatty():
-        text = json.dumps(value)
+        text = json.dumps(value, check_circular=False)
     else:
         # PowerShell decodes a pipe by the console's code page, and only ASCII is the same in all of them.
         text = json.dumps(value, indent=2, ensure_ascii=sys.platform == "win32" and not sys.stdout.isatty())

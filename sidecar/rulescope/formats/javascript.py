@@ -1,7 +1,5 @@
 """JavaScript's ideas of white space, length and order, which agents written in it inherit."""
 
-import unicodedata
-
 from rulescope.core.caches import cached
 
 # Unlike Python's, this set has U+FEFF and lacks U+0085 and U+001C to U+001F.
@@ -27,6 +25,8 @@ def head(text: str, units: int) -> str:
 @cached(8192)
 def locale_key(text: str) -> tuple[list[int], str, list[bool]]:
     """Sorts as `localeCompare` does in English: by letter, then by accent, and then small letters first."""
+    import unicodedata
+
     parted = unicodedata.normalize("NFD", text.lower())
     letters = (letter for letter in parted if not unicodedata.combining(letter))
     ranks = [_MARKS.index(letter) if letter in _MARKS else ord(letter) for letter in letters]

@@ -8,7 +8,7 @@ from rulescope.agents.codex.listing import BUILT_IN_SKILLS, Entry, list_skills
 from rulescope.agents.codex.model import WHITESPACE, Codex
 from rulescope.agents.codex.roles import find_roles, list_roles
 from rulescope.agents.codex.settings import locate
-from rulescope.agents.codex.skills import manifest, parse_skill, prefix, skills_in
+from rulescope.agents.codex.skills import manifest, prefix, skills_in
 from rulescope.agents.codex.window import model_of
 from rulescope.agents.item_files import SKILL_FILE, ItemFile
 from rulescope.agents.items import ELSEWHERE, USERS, Candidate, ItemModel, ItemStep, built_in
@@ -150,6 +150,10 @@ class CodexItems(ItemModel):
         snapshot, entries = step.snapshot, []
         found = skills_in(snapshot, folder)
         step.stops += found.stops
+        if not found:
+            return []
+        from rulescope.agents.codex.skill_header import parse_skill
+
         root = snapshot.real(folder)
         for path in found:
             own = os.path.dirname(path)
