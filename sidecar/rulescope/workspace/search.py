@@ -80,6 +80,13 @@ def named(snapshot: Snapshot, root: str, name: str) -> list[str]:
     return list(dict.fromkeys(joined[joined.rfind("\0", 0, each.start()) + 1 : each.end()] for each in whole))
 
 
+def listed_below(snapshot: Snapshot, root: str, folder: str) -> set[str]:
+    """The listed names that lie below a folder."""
+    if folder == root:
+        return set(snapshot.files(root))
+    return set(_starting(_in_order(snapshot, root), paths.relative(folder, root) + "/"))
+
+
 def _candidates(snapshot: Snapshot, root: str, groups: list[tuple[str, ...]], tries: _Tries) -> Iterator[str]:
     """Each name that holds the rarest text of any group, once. Most that lack a text of every group are left out."""
     names, sample = snapshot.files(root), _sample(snapshot, root)
@@ -154,6 +161,11 @@ def _shared_tries(snapshot: Snapshot) -> list[int]:
 def _first_holders(snapshot: Snapshot, root: str) -> dict[str, int]:
     """Where in the searchable text each needle is first found."""
     return {}
+
+
+@per_tree
+def _in_order(snapshot: Snapshot, root: str) -> list[str]:
+    return sorted(snapshot.files(root))
 
 
 @per_tree

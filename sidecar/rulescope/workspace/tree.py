@@ -107,6 +107,13 @@ class Tree:
                 self._names[real], self._closed[real] = [], cause_of(error)
         return self._names[real]
 
+    def names_in_passing(self, folder: str) -> list[str]:
+        """As `names`, for a search through so many folders that their names are not worth keeping."""
+        try:
+            return self.reader.names(real) if self._kind_at(real := self.real(folder)) == "folder" else []
+        except OSError:
+            return []
+
     def why_closed(self, folder: str) -> str | None:
         """The system's words for why a folder cannot be listed, if it cannot."""
         self.names(folder)

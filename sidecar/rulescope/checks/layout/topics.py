@@ -3,8 +3,7 @@
 import os
 import re
 from collections import deque
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from rulescope.agents.claude.syntax import read_memory
 from rulescope.checks.layout import tiers
@@ -25,8 +24,7 @@ GLOB_EXPANSIONS = 64
 _IGNORED_ENTRIES = 5000
 
 
-@dataclass(frozen=True)
-class Topic:
+class Topic(NamedTuple):
     """One rule. `name` is its path from the rules folder. A `bad` one has one pattern, and its `fault`."""
 
     path: str
@@ -128,14 +126,14 @@ def _unlisted(snapshot: Snapshot, top: str) -> list[str]:
     root = snapshot.workspace.root_of(top)
     if root is None or not snapshot.is_folder(top) or snapshot.real(top) != top:
         return []
-    listed = _listed(snapshot, root.path)
+    listed = search.listed_below(snapshot, root.path, top)
     found: list[str] = []
     folders = deque([top])
     while folders and len(found) < _IGNORED_ENTRIES:
         folder = folders.popleft()
         prefix = "" if folder == root.path else paths.relative(folder, root.path) + "/"
         # A listed name without a dot may be a submodule, whose files are not listed.
-        for name in sorted([n for n in snapshot.names(folder) if prefix + n not in listed or "." not in n]):
+        for name in sorted([n for n in snapshot.names_in_passing(folder) if prefix + n not in listed or "." not in n]):
             path = os.path.join(folder, name)
             if name == ".git":
                 continue
@@ -144,8 +142,3 @@ def _unlisted(snapshot: Snapshot, top: str) -> list[str]:
             else:
                 folders.append(path)
     return found
-
-
-@per_tree
-def _listed(snapshot: Snapshot, root: str) -> frozenset[str]:
-    return frozenset(snapshot.files(root))
