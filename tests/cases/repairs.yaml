@@ -16,6 +16,10 @@
 - case: a bare stub goes
   files: {CLAUDE.md: $GUIDE, AGENTS.md: "# Agent instructions\n\nPlease see [CLAUDE.md](./CLAUDE.md) for the project guidelines.\n"}
   changes: {CLAUDE.md: "@AGENTS.md\n", AGENTS.md: $GUIDE}
+- case: several words on several lines keep their places
+  flags: [--select, false-import]
+  files: {GEMINI.md: "Ask @ana, @bo or @ana first.\r\n\r\nThen @bo ships."}
+  changes: {GEMINI.md: "Ask `@ana`, `@bo` or `@ana` first.\r\n\r\nThen `@bo` ships."}
 - case: letter case in code
   files:
     AGENTS.md: "```sh\ngit branch -d \"$name\" && git push origin --delete \"$name\"\n```\n"

@@ -3,8 +3,9 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
+from dataclasses import replace
+from itertools import groupby, islice
+from typing import NamedTuple
 
 from rulescope.agents.base import Scope
 from rulescope.analysis.reach import Reach
@@ -31,8 +32,7 @@ _LONGEST_NAME = 4096
 _MOST_OWN_FIXES = 50
 
 
-@dataclass(frozen=True)
-class _Site:
+class _Site(NamedTuple):
     """An import that went wrong, and the path that was tried. An entry in a settings file has no more than that."""
 
     file: File
@@ -273,7 +273,11 @@ def _rewriting(title: str, changes: Sequence[tuple[_Site, str, int]]) -> tuple[F
     if not changes or (file := changes[0][0].file).flaw:
         return ()
     lines = markdown.lines(file.text)
-    for site, text, end in sorted(changes, key=lambda change: -change[0].column):
-        at = (site.note.line or 1) - 1
-        lines[at] = lines[at][: site.column] + text + lines[at][end:]
+    in_order = sorted(changes, key=lambda change: (change[0].note.line or 1, change[0].column))
+    for number, on_the_line in groupby(in_order, key=lambda change: change[0].note.line or 1):
+        line, parts, done = lines[number - 1], [], 0
+        for site, text, end in on_the_line:
+            parts += [line[done : site.column], text]
+            done = end
+        lines[number - 1] = "".join([*parts, line[done:]])
     return (Fix(title, (Edit("rewrite", file.real, "".join(lines).encode()),)),)
