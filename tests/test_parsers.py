@@ -115,6 +115,11 @@ def test_any_yaml_gives_a_value_or_its_error(text, lead):
     assert re.sub(r"[\s,]", "", "".join(split_commas(text, brackets=True))) == re.sub(r"[\s,]", "", text)
 
 
+def test_only_the_three_line_endings_of_an_editor_end_a_line():
+    written = ["a\r\n", "b\r", "\r\n", "\ufeffc\f\v\x1c\x85\u2028\ud800\0\n", "\n", "d"]
+    assert markdown.lines("".join(written)) == written
+
+
 @examples(50)
 @given(prose)
 def test_an_import_is_found_where_it_is_written(text):

@@ -49,6 +49,7 @@ RULES = ("AGENTS.md", "CLAUDE.md", "src/AGENTS.md", "src/CLAUDE.md", "src/GEMINI
 RULES += (".cursor/rules/a.mdc", ".github/instructions/a.instructions.md")
 SCOPES = ("src/**", "**/*.py")
 TEXTS = ("", "A.", "B. @AGENTS.md", "\0", *(f'---\npaths: "{p}"\nglobs: {p}\napplyTo: "{p}"\n---\nC.' for p in SCOPES))
+TEXTS += ("---\nalwaysApply: true\n---\nD.", "---\npaths: src/**\n---\n@../../src/AGENTS.md")
 
 
 @pytest.mark.parametrize("agent", agents.IDS)
@@ -61,7 +62,7 @@ def test_what_outlives_a_keystroke_is_what_a_new_editor_would_show(agent, repo, 
 
     write(repo, dict.fromkeys((*RULES, "src/a.ts", "b.py"), "Saved."))
     typed, chance = opened(), random.Random(agent)
-    for _ in range(10):
+    for _ in range(25):
         typed.documents[str(repo / chance.choice(RULES))] = chance.choice(TEXTS)
         typed.activate(str(repo / chance.choice(("src/a.ts", "b.py"))))
         typed.start_folder = str(repo / chance.choice(("src", ".")))
@@ -70,6 +71,21 @@ def test_what_outlives_a_keystroke_is_what_a_new_editor_would_show(agent, repo, 
         for editor in (typed, new):
             editor.update_buffers()
         assert panel(typed) == panel(new)
+
+
+def test_an_edited_rule_is_read_again_while_the_others_are_kept(repo, home):
+    scoped = "---\npaths: src/**\n---\n"
+    write(repo, {".claude/rules/a.md": scoped + "A.", ".claude/rules/b.md": scoped + "B.", "src/a.ts": ""})
+    files, type_in = typing_in(repo, home)
+
+    def sent(snapshot):
+        run = Run(agents.agent("claude"), lambda: snapshot)
+        return sorted(text for rule in run.read("src/a.ts").rules for text in rule.sent)
+
+    assert sent(files) == ["A.", "B."]
+    assert sent(type_in(".claude/rules/a.md", scoped + "Edited.")) == ["B.", "Edited."]
+    assert sent(type_in(".claude/rules/a.md", "Always.")) == ["B."]
+    assert sent(files) == ["A.", "B."]
 
 
 SKILL = "---\nname: {}\ndescription: Does it.\n{}---\nSteps."

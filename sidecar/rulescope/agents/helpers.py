@@ -11,6 +11,7 @@ from rulescope.core import limits, paths
 from rulescope.core.limits import LimitError
 from rulescope.core.model import Reason
 from rulescope.formats.settings import dig, parse_jsonc
+from rulescope.workspace.memo import per_tree
 from rulescope.workspace.roots import Root, Workspace
 from rulescope.workspace.snapshot import Snapshot
 
@@ -19,12 +20,13 @@ T = TypeVar("T")
 USER = Reason("user", "It is one of your own files, sent in every workspace.")
 EMPTY = Reason("empty", "It has no text to send.")
 OUTSIDE_THE_WORKSPACE = Reason("elsewhere", "It lies outside the workspace folders.")
+_AT_THE_START = Reason("start", "It belongs to the start folder.")
+_ABOVE_THE_START = Reason("start", "It belongs to a folder above the start folder.")
 
 
 def on_the_way(step: Step, folder: str) -> Reason:
     """Why a folder's file is sent at launch."""
-    where = "the start folder" if folder == step.workspace.cwd else "a folder above the start folder"
-    return Reason("start", f"It belongs to {where}.")
+    return _AT_THE_START if folder == step.workspace.cwd else _ABOVE_THE_START
 
 
 def nested(step: Step) -> Reason:
@@ -46,6 +48,7 @@ def reason_for(step: Step, scope: Scope) -> Reason:
     return reason.doubted(scope.doubt)
 
 
+@per_tree
 def hidden(snapshot: Snapshot, winner: str, *, blank: bool = False) -> Reason:
     """`winner` is the path of the file that takes this one's place, and `blank` says that it has no text."""
     though = ", though it is empty," if blank else ""

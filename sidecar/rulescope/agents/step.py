@@ -8,7 +8,7 @@ from rulescope.core.model import NOT_READ, Cut, Halts, Note, NoteCode, Reason, R
 from rulescope.formats.settings import SettingsError
 from rulescope.workspace import sparse
 from rulescope.workspace.file import File
-from rulescope.workspace.memo import per_files
+from rulescope.workspace.memo import per_files, per_tree
 from rulescope.workspace.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -65,12 +65,15 @@ class Step:
     def skip(self, path: str, reason: Reason, *, via: str | None = None, cut: Cut | None = None) -> None:
         """Records that no text of a file is sent. A path at which there is nothing is not worth a row."""
         if self.snapshot.exists(path):
-            self._hold(path, "skipped", reason, via, cut)
+            label, real = self.workspace.label, self.snapshot.real(path)
+            self.unsent.setdefault(
+                path, Rule(label(path), path, real, "skipped", reason, None, via and label(via), cut)
+            )
 
     def offer(self, path: str, reason: Reason) -> None:
         """Records that a file is named to the model but not sent."""
         flaw = self.snapshot.read(path).flaw
-        self._hold(path, "offered", reason.despite(flaw) if flaw else reason, None, None)
+        self.unsent.setdefault(path, _offered(self.snapshot, path, reason.despite(flaw) if flaw else reason))
 
     def read(self, path: str, *, via: str | None = None) -> File | None:
         """The file, or None after recording why it cannot be read."""
@@ -174,10 +177,11 @@ class Step:
             self.note("limit", path, None, f"{_LEFT_OUT}: {error}.", certain=False)
         return None
 
-    def _hold(self, path: str, state: State, reason: Reason, via: str | None, cut: Cut | None) -> None:
-        label = self.workspace.label
-        rule = Rule(label(path), path, self.snapshot.real(path), state, reason, None, via and label(via), cut)
-        self.unsent.setdefault(path, rule)
+
+@per_tree
+def _offered(snapshot: Snapshot, path: str, reason: Reason) -> Rule:
+    """An agent may be told of hundreds of files, and is launched again at each keystroke."""
+    return Rule(snapshot.workspace.label(path), path, snapshot.real(path), "offered", reason)
 
 
 @per_files

@@ -10,6 +10,7 @@ from rulescope.agents import APART, EVERYDAY_NAMES, FILES, FOLDERS
 from rulescope.agents.base import Place, find_place
 from rulescope.agents.spec import Spec
 from rulescope.core import limits, paths
+from rulescope.core.caches import cached
 from rulescope.core.model import Note
 from rulescope.workspace.memo import per_tree
 from rulescope.workspace.snapshot import Snapshot
@@ -19,6 +20,7 @@ from rulescope.workspace.walk import Found, folder_stops, listing_stops, stop_at
 _LITTER = frozenset({".gitkeep", ".keep", ".gitignore", ".DS_Store"})
 
 
+@cached(16_384)
 def known_place(path: str, *, fold: bool = False) -> Place | None:
     """The place of a path among those that any agent reads."""
     place = find_place(path, FILES, FOLDERS, fold=fold)

@@ -95,7 +95,7 @@ def with_items(shares: Sequence[Share], listings: Sequence[Listing]) -> tuple[Sh
         sizes |= listing.sizes
         for kind, tokens in listing.costs.items():
             costs[kind].append(tokens)
-    found = {share.key: replace(share, tokens=sizes.get(share.key, share.tokens)) for share in shares}
+    found = {share.key: replace(share, tokens=sizes[share.key]) if share.key in sizes else share for share in shares}
     for kind, (key, label) in CATEGORIES.items():
         if costs[kind] and key not in sizes:
             tokens = None if None in costs[kind] else sum(filter(None, costs[kind]))

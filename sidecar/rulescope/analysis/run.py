@@ -14,7 +14,7 @@ from rulescope.analysis.inventory import Inventory, Move, with_items
 from rulescope.core.items import Item, Listing
 from rulescope.core.model import NOT_READ, Action, Delivery, Note, Reason, Report, Rule, Share, Tokens, UsageError, chip
 from rulescope.workspace import trust
-from rulescope.workspace.memo import per_start
+from rulescope.workspace.memo import per_files, per_start
 from rulescope.workspace.snapshot import Snapshot
 from rulescope.workspace.walk import Found
 
@@ -275,12 +275,15 @@ def rules_of(run: Run, snapshot: Snapshot, others: Iterable[str] = ()) -> tuple[
 def gaps_of(run: Run, snapshot: Snapshot) -> dict[str, str]:
     """What the agent meets and we did not read, each with why. An answer that has no rows must say so."""
     # The panel asks this of every agent at every key, and there is seldom anything to find.
-    unsent = unsent_of(run).values()
-    files = (snapshot.read(path) for path in _passed_by(run, snapshot))
-    reasons = [*(rule.reason for rule in unsent), *(file.problem for file in files if file.problem)]
-    met = rules_of(run, snapshot) if any(reason.code in NOT_READ for reason in reasons) else ()
+    has_gaps = any(rule.reason.code in NOT_READ for rule in unsent_of(run).values())
+    met = rules_of(run, snapshot) if has_gaps or _is_any_unread(snapshot, tuple(_passed_by(run, snapshot))) else ()
     rows = {rule.path: rule.reason.text for rule in met if rule.reason.code in NOT_READ}
     return rows | {note.path: note.text for note in notes_of(run, snapshot) if note.code in NOT_READ}
+
+
+@per_files
+def _is_any_unread(snapshot: Snapshot, files: tuple[str, ...]) -> bool:
+    return any((problem := snapshot.problem(path)) and problem.code in NOT_READ for path in files)
 
 
 def guarded(snapshot: Snapshot, runs: Iterable[Run]) -> Snapshot:

@@ -14,6 +14,7 @@ from rulescope.workspace.snapshot import Snapshot
 
 # The refusals that hold whatever a file says.
 BY_PATH: tuple[ReasonCode, ...] = ("other-agent", "elsewhere", "misnamed")
+_NO_FOLDER = Reason("misnamed", "It is a file where a folder of rules belongs.")
 _ARRIVES = {
     "always": "It is sent at launch, but was not there when this run began.",
     "folder": "It arrives with work on a file in {base}/.",
@@ -25,13 +26,10 @@ _ARRIVES = {
 
 def scope_of(agent: Agent, snapshot: Snapshot, path: str) -> Scope | Reason:
     """When a launched agent would send any file, or why it would not."""
-    spec, place = agent.spec, agent.place(snapshot, path)
+    place = agent.place(snapshot, path)
     if place is None:
-        if spec.folders and find_place(path + os.sep, (), spec.folders):
-            return snapshot.problem(path) or Reason("misnamed", "It is a file where a folder of rules belongs.")
-        if near := find_place(path, spec.files, fold=True):
-            return Reason("misnamed", f"{spec.name} reads {near.name}, in that letter case only.")
-        return _foreign(spec.name, "folder" if find_place(path, (), FOLDERS) else "name")
+        reason = _why_no_place(agent.target, path)
+        return (snapshot.problem(path) if reason is _NO_FOLDER else None) or reason
     try:
         problem = snapshot.problem(path)
         if problem and not (problem.code == "limit" and snapshot.is_file(path)):
@@ -75,6 +73,16 @@ def _verdict(snapshot: Snapshot, scope: Scope | Reason) -> tuple[State, Reason]:
     doubts = [doubt for doubt in (scope.doubt, offered) if doubt]
     reason = Reason(AWAITS[scope.mode], " ".join([text, *doubts]), not doubts)
     return "offered" if scope.mode == "model" else "waiting", reason
+
+
+@cached(16_384)
+def _why_no_place(target: Target, path: str) -> Reason:
+    spec = target.spec
+    if (folders := spec.folders) and find_place(path + os.sep, (), folders):
+        return _NO_FOLDER
+    if near := find_place(path, spec.files, fold=True):
+        return Reason("misnamed", f"{spec.name} reads {near.name}, in that letter case only.")
+    return _foreign(spec.name, "folder" if find_place(path, (), FOLDERS) else "name")
 
 
 @cached(256)

@@ -39,6 +39,7 @@ def inside(path: str, folder: str) -> bool:
     return path.startswith(folder) and (path[len(folder) : len(folder) + 1] in ("", os.sep) or folder.endswith(os.sep))
 
 
+@cached(16_384)
 def relative(path: str, folder: str) -> str:
     """The path from the folder, with forward slashes. On another drive, there is no way but the whole path."""
     if inside(path, folder):
@@ -47,7 +48,7 @@ def relative(path: str, folder: str) -> str:
     return (os.path.relpath(path, folder) if is_near else path).replace(os.sep, "/")
 
 
-@cached(1024)
+@cached(8192)
 def upward(folder: str) -> tuple[str, ...]:
     """The folder, then each one above it."""
     found = [folder]

@@ -1,5 +1,6 @@
 """Parses Markdown, to tell prose from code, comments, headings and links, and quotes text in it."""
 
+import io
 import re
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,7 @@ _MARKS = ("\n", "\r", "- ", "+ ", ". ", ") ", "\t", *"*_`[]<>|~&!\\")
 
 def lines(text: str) -> list[str]:
     """The lines with their endings, numbered as an editor and the parser number them."""
-    return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
+    return io.StringIO(text, newline="").readlines()
 
 
 def code_span(text: str) -> str:

@@ -26,15 +26,13 @@ def patch(old: Any, new: Any) -> Json:
 def _parts(old: list[Any], new: list[Any]) -> list[Any]:
     # Rows are kept between panels, so one that has only moved is the very same object.
     places = {id(item): at for at, item in enumerate(old)}
-    # A group is drawn anew, and has moved when one above it came or went.
-    groups = {item["id"]: at for at, item in enumerate(old) if _is_group(item)}
     parts: list[Any] = []
     for at, item in enumerate(new):
         was = places.get(id(item))
         if was is None and old[at : at + 1] == [item]:
             was = at
-        if was is None and _is_group(item) and item["id"] in groups:
-            parts.append({**patch(old[groups[item["id"]]], item), "of": groups[item["id"]]})
+        if was is None and (group := _place_of_group(old, item)) is not None:
+            parts.append({**patch(old[group], item), "of": group})
         elif was is None:
             parts.append(patch(old[at] if at < len(old) else None, item))
         elif parts and isinstance(parts[-1], list) and parts[-1][1] == was:
@@ -42,6 +40,12 @@ def _parts(old: list[Any], new: list[Any]) -> list[Any]:
         else:
             parts.append([was, was + 1])
     return parts
+
+
+def _place_of_group(old: list[Any], item: Any) -> int | None:
+    """A group is drawn anew, and has moved when one above it came or went."""
+    places = (at for at, other in enumerate(old) if _is_group(other) and other["id"] == item["id"])
+    return next(places, None) if _is_group(item) else None
 
 
 def _is_group(item: Any) -> bool:

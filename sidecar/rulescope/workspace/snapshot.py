@@ -131,9 +131,7 @@ class Snapshot(Tree):
             path in self._refused or self.escapes(path, path) or (via and self.escapes(path, via))
         ):
             return File(path, self.real(path), problem=trust.refusal(path))
-        if path not in self._files:
-            self._files[path] = self._read(path, most, total)
-        return self._files[path]
+        return self._files.get(path) or self._files.setdefault(path, self._read(path, most, total))
 
     def escapes(self, path: str, origin: str) -> bool:
         """Whether something at `origin`, in an untrusted workspace, would lead us out of it to this path."""

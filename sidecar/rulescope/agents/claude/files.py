@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from rulescope.agents.claude.imports import markdown_imports
 from rulescope.agents.claude.layers import ONLY_MANAGED
@@ -16,7 +16,7 @@ from rulescope.core.model import Reason
 from rulescope.formats.imports import Import
 from rulescope.formats.javascript import trim
 from rulescope.workspace.file import File
-from rulescope.workspace.memo import per_files
+from rulescope.workspace.memo import per_tree
 from rulescope.workspace.snapshot import Snapshot
 
 Kind = Literal["managed", "user", "project", "local"]
@@ -38,8 +38,7 @@ UNAPPROVED = Reason("not-followed", "It lies outside the start folder, so Claude
 OUTSIDE = Reason("not-followed", "It lies outside the start folder, where only what is sent at launch may lead.")
 
 
-@dataclass(frozen=True)
-class Loaded:
+class Loaded(NamedTuple):
     """A file that the loader took. `file.path` is the path that Claude Code prints."""
 
     file: File
@@ -52,6 +51,8 @@ class Loaded:
 
 @dataclass
 class Loader:
+    """One pass, which remembers the files that it has taken."""
+
     step: Step
     settings: Settings
     # Whether the user's approval of files outside the start folder counts in this pass.
@@ -75,9 +76,11 @@ class Loader:
         # Every read of a file goes through all the rules again. One that came alone before does so now.
         alone = _rules_alone(self.step.snapshot, folder, kind)
         for path in self.step.walk(folder, ordered=False):
-            if path in alone and path not in self.seen and not barred(self.settings, alone[path].file, kind):
+            earlier = alone.get(path)
+            is_unchanged = earlier and earlier.file.data is self.step.snapshot.read(path).data
+            if earlier and is_unchanged and path not in self.seen and not barred(self.settings, earlier.file, kind):
                 self.seen.add(path)
-                loaded.append(alone[path])
+                loaded.append(earlier)
                 continue
             if not path.endswith(".md") or not (file := self.step.read(path)):
                 continue
@@ -181,9 +184,9 @@ def barred(settings: Settings, file: File, kind: Kind) -> Reason | None:
     return DENIED if kind != "user" and (settings.is_denied(file.path) or settings.is_denied(file.real)) else None
 
 
-@per_files
+@per_tree
 def _rules_alone(snapshot: Snapshot, folder: str, kind: Kind) -> dict[str, Loaded]:
-    """A folder's rules that have come with no import and no note, by path."""
+    """A folder's rules that last came with no import and no note, by path. Each holds until its file is edited."""
     return {}
 
 

@@ -15,7 +15,7 @@ def markdown_imports(text: str) -> tuple[Import, ...]:
 
     May raise `LimitError`. It stops at the first that is past the limit on imports, where a run stops too.
     """
-    if not re.search(r"(?<![^\W_])@", text):
+    if "@" not in text or not re.search(r"(?<![^\W_])@", text):
         return ()
     # The usual CLAUDE.md is not worth loading a parser for.
     if pointer := re.fullmatch(r"@([A-Za-z]+\.md)\n?", text):

@@ -20,6 +20,7 @@ from rulescope.core.model import Action, Reason
 from rulescope.core.tokens import count
 from rulescope.formats.imports import Import
 from rulescope.formats.javascript import trim
+from rulescope.workspace.memo import per_tree
 from rulescope.workspace.snapshot import Snapshot
 
 # The sentences that open the launch block.
@@ -242,8 +243,8 @@ class Claude(Agent):
 
     def own_file(self, snapshot: Snapshot, folder: str) -> str | None:
         """The path of a Claude file that loads in this folder, which keeps AGENTS.md out."""
-        for name in (LOCAL,) if folder in self.settings.outer else OWN:
-            if places.is_no_projects(self.settings, snapshot.workspace, path := paths.join(folder, name)):
+        for path in _present(snapshot, folder, (LOCAL,) if folder in self.settings.outer else OWN):
+            if places.is_no_projects(self.settings, snapshot.workspace, path):
                 continue
             if not (file := snapshot.read(path)).problem and isinstance(
                 content(self.settings, file, "project"), Memory
@@ -302,6 +303,11 @@ class Claude(Agent):
             return excluded
         winner = self.own_file(snapshot, place.owner) if self.settings.mode == FALLBACK else None
         return hidden(snapshot, winner) if winner and self.settings.plugin else self.plugin_refusal(snapshot)
+
+
+@per_tree
+def _present(snapshot: Snapshot, folder: str, names: tuple[str, ...]) -> list[str]:
+    return [path for name in names if snapshot.exists(path := paths.join(folder, name))]
 
 
 def _identity(snapshot: Snapshot, loaded: Loaded) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from rulescope.agents.claude import AGENTS_MD, LOCAL, RULES
 from rulescope.agents.claude.files import Kind
 from rulescope.agents.claude.settings import READS_ADDED, Settings
 from rulescope.core import paths
+from rulescope.core.caches import cached
 from rulescope.core.model import Reason
 from rulescope.workspace.roots import Workspace
 
@@ -37,10 +38,14 @@ def kind_of(settings: Settings, path: str) -> Kind:
 
 def is_no_projects(settings: Settings, workspace: Workspace, path: str) -> bool:
     """`~/.claude` is never a project's folder, even when the user's own files are kept elsewhere."""
-    file, rules = _users(paths.join(workspace.home, ".claude"))
+    usual = paths.join(workspace.home, ".claude")
+    if not path.startswith((usual, settings.home, settings.managed)):
+        return False
+    file, rules = _users(usual)
     return path == file or paths.inside(path, rules) or kind_of(settings, path) != "project"
 
 
+@cached(4096)
 def is_worktree(folder: str) -> bool:
     """Claude Code makes its worktrees here, and does not send their copies of the project's files."""
     return os.path.dirname(folder).endswith(f"{os.sep}.claude{os.sep}worktrees")

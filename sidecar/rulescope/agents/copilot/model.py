@@ -5,12 +5,13 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from rulescope.agents.base import AWAITS, Agent, Place, Scope, find_place
+from rulescope.agents.base import AWAITS, Agent, Mode, Place, Scope, find_place
 from rulescope.agents.copilot import AGENTS_MD, APPLYING, LOCATIONS, NESTED, PARENTS, REFERENCED, SPEC, SWITCHES, vscode
 from rulescope.agents.copilot.settings import profile_folder, read_settings
 from rulescope.agents.helpers import EMPTY, USER, names_a_file, past_limit, reason_for
 from rulescope.agents.step import Step
 from rulescope.core import paths
+from rulescope.core.caches import cached
 from rulescope.core.limits import LimitError
 from rulescope.core.model import Action, Reason
 from rulescope.formats import bom, globs
@@ -136,31 +137,17 @@ class Copilot(Agent):
     def listing(self, step: Step, scopes: list[tuple[str, Scope]]) -> list[str]:
         """The list that tells the model of every instructions file, attached or not, and even of an empty one."""
         for path, scope in scopes:
-            step.offer(path, Reason(AWAITS[scope.mode], self.why_offered(scope)).doubted(scope.doubt))
+            step.offer(path, why_offered(scope.mode, scope.patterns, self.on[APPLYING]).doubted(scope.doubt))
         entries = []
         for path in self.modular:
             # One that is past a limit has a row that says so.
             with suppress(LimitError):
                 if not (file := step.snapshot.read(path)).problem:
-                    rule = vscode.read_instructions(file.text)
-                    patterns = written_patterns(path, rule) if rule.has_header else ""
-                    entries.append(
-                        vscode.entry("instruction", description=rule.description, file=path, applyTo=patterns)
-                    )
+                    entries.append(list_entry(path, file.text))
         nested = nested_files(step) if self.on[NESTED] and self.on[AGENTS_MD] else []
         entries += [vscode.entry("instruction", file=path) for path in nested]
         step.prose_tokens += LIST_PROSE_TOKENS + NESTED_PROSE_TOKENS * len(nested) if entries else 0
         return ["".join(["<instructions>\n", *entries, "</instructions>"])] if entries else []
-
-    def why_offered(self, scope: Scope) -> str:
-        if scope.mode == "paths":
-            why = f"It comes with a request to which you attach a file that matches {', '.join(scope.patterns)}."
-            why += (
-                " Braces do not nest: the inner ones are lost." if any(map(vscode.nests_braces, scope.patterns)) else ""
-            )
-            return f"{why} A read does not bring it, but the model is told of it, and may read it."
-        why = "It has no applyTo string, so it is never attached." if self.on[APPLYING] else f"{APPLYING} is off."
-        return f"{why} The model is told of it, and may read it."
 
     def imports(self, snapshot: Snapshot, path: str) -> list[tuple[Import, str]]:
         found = vscode.references(snapshot.read(path).text) if self.on[REFERENCED] and is_instructions(path) else []
@@ -213,16 +200,39 @@ class Copilot(Agent):
             return Reason("setting", f"The setting {LOCATIONS} turns this folder off.")
         if place.path not in self.modular and is_too_deep(place.path, paths.join(place.owner, place.name)):
             return Reason("elsewhere", f"The Local harness looks only {DEEPEST_FOLDER} folders deep in {place.name}.")
-        rule = vscode.read_instructions(content)
-        patterns = tuple(split_commas(written_patterns(place.path, rule), brackets=True))
-        if not rule.body:
-            return EMPTY
-        if not patterns or not self.on[APPLYING]:
-            return Scope("model", self.base, rule.body, patterns, None, rule.description)
-        if vscode.EVERYTHING.intersection(patterns):
-            return Scope("always", self.base, rule.body, patterns, None, rule.description)
-        glob = vscode.matcher(patterns, self.spelled_base)
-        return Scope("paths", self.base, rule.body, patterns, glob, rule.description)
+        return scope_by_header(place.path, content, self.base, self.spelled_base, self.on[APPLYING])
+
+
+@cached(8192, by="text")
+def scope_by_header(path: str, content: str, base: str, spelled_base: str, is_applying: bool) -> Scope | Reason:
+    """May raise `LimitError`."""
+    rule = vscode.read_instructions(content)
+    patterns = tuple(split_commas(written_patterns(path, rule), brackets=True))
+    if not rule.body:
+        return EMPTY
+    if not patterns or not is_applying:
+        return Scope("model", base, rule.body, patterns, None, rule.description)
+    if vscode.EVERYTHING.intersection(patterns):
+        return Scope("always", base, rule.body, patterns, None, rule.description)
+    return Scope("paths", base, rule.body, patterns, vscode.matcher(patterns, spelled_base), rule.description)
+
+
+@cached(8192, by="text")
+def list_entry(path: str, content: str) -> str:
+    """May raise `LimitError`."""
+    rule = vscode.read_instructions(content)
+    patterns = written_patterns(path, rule) if rule.has_header else ""
+    return vscode.entry("instruction", description=rule.description, file=path, applyTo=patterns)
+
+
+@cached(4096)
+def why_offered(mode: Mode, patterns: tuple[str, ...], is_applying: bool) -> Reason:
+    if mode == "paths":
+        why = f"It comes with a request to which you attach a file that matches {', '.join(patterns)}."
+        why += " Braces do not nest: the inner ones are lost." if any(map(vscode.nests_braces, patterns)) else ""
+        return Reason(AWAITS[mode], f"{why} A read does not bring it, but the model is told of it, and may read it.")
+    why = "It has no applyTo string, so it is never attached." if is_applying else f"{APPLYING} is off."
+    return Reason(AWAITS[mode], f"{why} The model is told of it, and may read it.")
 
 
 def written_patterns(path: str, rule: vscode.Instructions) -> str:
@@ -237,6 +247,7 @@ def nested_files(step: Step) -> list[str]:
     return [path for root in step.workspace.roots for path in search.matching(step.snapshot, root.path, glob)]
 
 
+@cached(16_384)
 def is_too_deep(path: str, folder: str) -> bool:
     return paths.relative(path, folder).count("/") > DEEPEST_FOLDER
 
@@ -248,6 +259,7 @@ def attaches(scope: Scope, path: str) -> bool:
     return vscode.matcher(scope.patterns, "/").matches(path.replace(os.sep, "/").lstrip("/"))
 
 
+@cached(16_384)
 def is_instructions(path: str) -> bool:
     name = os.path.basename(path)
     is_another_kind = name.endswith((".prompt.md", ".agent.md", ".chatmode.md")) or name.lower() == "skill.md"

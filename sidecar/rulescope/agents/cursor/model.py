@@ -32,7 +32,7 @@ class Cursor(Agent):
         self.sent: dict[str, set[str]] = {}
         above = [folder for root in self.folders for folder in paths.upward(root)[1:]]
         step.considered += [place.path for folder in above for place in places_of(step, folder)]
-        scopes = self.scopes(step, list(dict.fromkeys([*self.folders, *above])))
+        scopes = self.scopes(step, list(dict.fromkeys([*self.folders, *above])), always=True)
         texts = [self.send(step, path, each, reason_for(step, each)) for path, each in scopes if each.mode == "always"]
         return "\n\n".join(texts)
 
@@ -76,9 +76,11 @@ class Cursor(Agent):
             step.prose_tokens += CUT_NOTICE_TOKENS
         return step.send(file, scope.text, why, cut=cut)
 
-    def scopes(self, step: Step, folders: list[str]) -> list[tuple[str, Scope]]:
-        """The files of these folders that can be sent. The others get their reason when they are listed."""
-        places = (place for folder in folders for place in places_of(step, folder))
+    def scopes(self, step: Step, folders: list[str], *, always: bool = False) -> list[tuple[str, Scope]]:
+        """The files of these folders that can be sent, or sent `always`. The others get their reason when listed."""
+        places = [place for folder in folders for place in places_of(step, folder)]
+        if always:
+            places = [place for place in places if place.name != RULES or says_always(step.snapshot.read(place.path))]
         found = ((place.path, self.scope(step.snapshot, place)) for place in places)
         return [(path, scope) for path, scope in found if isinstance(scope, Scope)]
 
@@ -146,6 +148,14 @@ def places_of(step: Step, folder: str) -> list[Place]:
         *(Place(paths.join(folder, name), folder, name) for name in (*DOCUMENTS[1:], DOCUMENTS[0])),
     ]
     return [place for place in places if not step.snapshot.read(place.path).problem]
+
+
+def says_always(rule: File) -> bool:
+    try:
+        scope = read_rule(decoded(rule).text)
+    except LimitError:
+        return False
+    return isinstance(scope, Scope) and scope.mode == "always"
 
 
 def why_not_found(snapshot: Snapshot, root: str, place: Place) -> Reason | None:
