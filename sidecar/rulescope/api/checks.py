@@ -86,9 +86,6 @@ def _list_while_launching(snapshot: Snapshot, root: str, named: Collection[str] 
     for target in agents.every_agent():
         has_sign = any(os.path.lexists(os.path.join(root, sign)) for sign in target.spec.signs)
         if has_sign if named is None else target.agent in named:
-            # The others may ask for the listing as they launch.
-            if target.spec.one_folder:
-                launched(target, snapshot.portable().at(root))
-            else:
-                target.new_model()
+            # With a few settings an agent needs the listing to launch, and git is then asked twice.
+            launched(target, snapshot.portable().at(root))
     listing.join()

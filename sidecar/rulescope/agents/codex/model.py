@@ -62,8 +62,8 @@ class Codex(Agent):
                     continue
                 if not (file := step.read(path)):
                     continue
-                text = file.data[:left].decode(errors="replace")
                 cut = file.cut_at(left) if len(file.data) > left else None
+                text = file.data[:left].decode(errors="replace") if cut else file.text
                 reason = on_the_way(step, folder)
                 if cut:
                     line = cut.line if text.strip(WHITESPACE) else None

@@ -65,7 +65,7 @@ def _alike(snapshot: Snapshot, files: Sequence[str]) -> list[tuple[str, str]]:
     firsts: dict[str, list[str]] = {}
     for path in files:
         # Two pointers are alike, but each leads to its own folder's text.
-        if len(body := _body(snapshot, path)) >= _SHORTEST_COPY and substance(body):
+        if len(body := _body(snapshot, path)) >= _SHORTEST_COPY and substance(snapshot.read(path).text):
             firsts.setdefault(body, []).append(path)
     holders: dict[str, list[str]] = {}
     pairs: list[tuple[str, str]] = []
