@@ -1,14 +1,19 @@
-"""A class that inherits from `Value` behaves as the dataclass that Python would have made of its fields."""
+"""The library's results behave as plain frozen dataclasses, whatever makes them quick."""
 
-from dataclasses import FrozenInstanceError, field, fields, make_dataclass
+import copy
+import json
+import pickle
+from dataclasses import FrozenInstanceError, asdict, dataclass, field, fields, make_dataclass, replace
 from itertools import combinations
 
 import pytest
 
 import rulescope
+from rulescope import agents
 from rulescope.agents.base import Scope
 from rulescope.checks.finding import Finding
 from rulescope.core.value import Value
+from tests.support import start
 
 RELEASED = [kind for name in rulescope.__all__ if Value in getattr(kind := getattr(rulescope, name), "__bases__", ())]
 
@@ -20,11 +25,11 @@ def samples(kind):
 
 
 @pytest.mark.parametrize("kind", [*RELEASED, Scope, Finding])
-def test_equality_hash_and_repr_are_a_dataclass_s(kind):
-    declared = [(each.name, object, field(compare=each.compare, repr=each.repr)) for each in fields(kind)]
+def test_equality_and_hash_are_a_dataclass_s(kind):
+    declared = [(each.name, object, field(compare=each.compare)) for each in fields(kind)]
     pairs = list(zip(samples(kind), samples(make_dataclass(kind.__name__, declared, frozen=True)), strict=True))
     for ours, usual in pairs:
-        assert (repr(ours), hash(ours)) == (repr(usual), hash(usual))
+        assert hash(ours) == hash(usual)
         assert ours != usual
     for (one, usual_one), (other, usual_other) in combinations(pairs, 2):
         assert (one == other, one != other) == (usual_one == usual_other, usual_one != usual_other)
@@ -34,3 +39,22 @@ def test_equality_hash_and_repr_are_a_dataclass_s(kind):
 def test_a_released_value_cannot_be_changed(kind):
     with pytest.raises(FrozenInstanceError):
         setattr(samples(kind)[0], fields(kind)[0].name, 1)
+
+
+def test_the_fields_that_a_subclass_adds_are_not_compared():
+    @dataclass(frozen=True, eq=False)
+    class Tagged(rulescope.Cut):
+        tags: list
+
+    assert len({Tagged(1, 2, ["a"]), Tagged(1, 2, ["b"]), Tagged(3, 2, ["a"])}) == 2
+
+
+@pytest.mark.parametrize("agent", agents.IDS)
+def test_a_delivery_is_plain_data_and_keeps_its_items(agent):
+    skill = "---\nname: ship\ndescription: Ships it.\n---\nSteps."
+    run = start(agent, {"AGENTS.md": "A.", "api/AGENTS.md": "B.", ".claude/skills/ship/SKILL.md": skill})
+    for delivery in (run.launch, run.read("api/a.py")):
+        assert json.loads(json.dumps(asdict(delivery))).keys() == {"text", "rules", "chip", "prose_tokens"}
+        for twin in (pickle.loads(pickle.dumps(delivery)), copy.deepcopy(delivery), replace(delivery)):
+            assert (twin, twin.items) == (delivery, delivery.items)
+    assert pickle.loads(pickle.dumps(report := run.report())) == report

@@ -36,7 +36,7 @@ AWAITS: dict[Mode, ReasonCode] = {
 
 
 # Never change one. It is not frozen only because that makes each five times as slow to build, and a check builds many.
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False)
 class Scope(Value):
     """When an agent sends a file: always, with work below `base`, with a matching path, if named, or if it asks."""
 

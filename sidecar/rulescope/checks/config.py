@@ -42,7 +42,7 @@ class ConfigError(UsageError):
         self.path, self.line, self.cause = path, line, cause
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class Config(Value):
     """A repository's options. `path` is where they are, or would be, and their paths start from its folder."""
 

@@ -14,7 +14,7 @@ WITHIN_THE_LIMIT = "Bring it within the limit."
 READABLE_BY_ALL = "Let everyone who runs an agent read it."
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class Fix(Value):
     """One way to clear a finding. Its edits apply in order. `--fix` makes only those that are `automatic`."""
 
@@ -29,7 +29,7 @@ class Fix(Value):
         return any(edit.kind == "link" for edit in self.edits)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class Finding(Value):
     """Something wrong at an absolute path. `message` says the effect, and `repair` what clears it."""
 

@@ -10,7 +10,8 @@ There are two ways, and the function's first argument chooses between them.
 Either way the arguments must be hashable, and a result is shared, so do not change it. The exception is a function
 that returns an empty `dict`, for a caller that fills it with what has no hashable key.
 
-`functools.cache` is only for a constant that is built on first use.
+`functools.cache` is only for a constant that is built on first use. Token counts alone outlive a process, so
+`core.tokens` keeps them itself, by a hash of the text.
 """
 
 from collections.abc import Callable

@@ -27,7 +27,7 @@ CATEGORIES: dict[ItemKind, tuple[str, str]] = {
 BUILT_IN_LABEL = "built in"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class Item(Value):
     """What becomes of one item. One that is built in has no paths, and an MCP server has those of its settings."""
 
@@ -78,7 +78,7 @@ class Item(Value):
         }
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class Listing(Value):
     """What an agent makes of items in one step of a run."""
 

@@ -1,7 +1,8 @@
 """The frozen values that analysis produces, and their JSON."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import KW_ONLY, InitVar, dataclass, field, replace
+from functools import partial
 from typing import Any, Literal
 
 from rulescope.core.items import Item, Listing
@@ -54,7 +55,7 @@ class UsageError(ValueError):
     """A wrong call, or a need that cannot be read. The message names the cause."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class Reason(Value):
     """Why a verdict holds: a stable code, a sentence, and whether the evidence settles it.
 
@@ -101,7 +102,7 @@ class Reason(Value):
         return {"code": self.code, "text": self.text, "certain": self.certain}
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class Cut(Value):
     """Where an agent stops sending a file: the line (from 1) of the first lost byte, and how many are lost."""
 
@@ -112,7 +113,7 @@ class Cut(Value):
         return {"line": self.line, "lost_bytes": self.lost_bytes}
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class Rule(Value):
     """What becomes of one instruction file."""
 
@@ -150,7 +151,7 @@ class Rule(Value):
         }
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class Note(Value):
     """Something amiss at a place in a file, met while loading: a broken import, settings that do not parse."""
 
@@ -179,7 +180,7 @@ class Note(Value):
         }
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class Delivery(Value):
     """The instruction text that one step of a run gives the model."""
 
@@ -188,8 +189,15 @@ class Delivery(Value):
     chip: str | None = None
     # The size of the agent's own prose around the rules. It is counted, but its words are not in `text`.
     prose_tokens: int = 0
-    # Items are worked out only when they are asked for.
-    _list: Callable[[], Listing] = field(default=Listing, compare=False, repr=False)
+    # Items are worked out only when they are asked for. The way to them is no field, so that `asdict` gives plain data.
+    _list: InitVar[Callable[[], Listing]] = Listing
+
+    def __post_init__(self, _list: Callable[[], Listing]) -> None:
+        vars(self)["_list"] = _list
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle or a copy holds the items, and not the run from which they come."""
+        return vars(self) | {"_list": partial(replace, self.listing)}
 
     @property
     def tokens(self) -> int:
@@ -197,7 +205,8 @@ class Delivery(Value):
 
     @property
     def listing(self) -> Listing:
-        return self._list()
+        listing: Listing = vars(self)["_list"]()
+        return listing
 
     @property
     def items(self) -> tuple[Item, ...]:
@@ -209,7 +218,7 @@ class Delivery(Value):
         return sum(item.tokens or 0 for item in self.items)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class Share(Value):
     """One category of the context window. `tokens` is None where we cannot know it."""
 
@@ -223,7 +232,7 @@ class Share(Value):
         return {"key": self.key, "label": self.label, "tokens": self.tokens, "agent_estimate": self.agent_estimate}
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class Tokens(Value):
     """The cost of a run's rules, wrapping included, and apart from that of its items' entries."""
 
@@ -235,7 +244,7 @@ class Tokens(Value):
         return {"launch": self.launch, "touch": self.touch, "items": self.items}
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class Report(Value):
     """What an agent has at one point of a run, and why it does not have the rest."""
 

@@ -1,7 +1,7 @@
-"""Equality, hashing and `repr` for the dataclasses that every command loads.
+"""Equality and hashing for the dataclasses that every command loads.
 
-`dataclass` would compile these three for each class at each start, which is a twentieth of the time of `show`. So such
-a class says `@dataclass(frozen=True, eq=False, repr=False)` and inherits them. They treat its fields in the usual way.
+`dataclass` would compile both for each class at each start. So such a class says `eq=False` and inherits them. They
+treat its fields in the usual way.
 """
 
 from collections.abc import Callable
@@ -22,11 +22,9 @@ class Value:
     def __hash__(self) -> int:
         return hash(_compared(type(self))(self))
 
-    def __repr__(self: Any) -> str:
-        shown = (f"{field.name}={getattr(self, field.name)!r}" for field in fields(self) if field.repr)
-        return f"{type(self).__qualname__}({', '.join(shown)})"
-
 
 @cached(64)
 def _compared(kind: Any) -> Callable[[object], object]:
-    return attrgetter(*(field.name for field in fields(kind) if field.compare))
+    """As with methods that were compiled for a class, the fields that a subclass adds play no part."""
+    own = next(each for each in kind.__mro__ if Value in each.__bases__)
+    return attrgetter(*(field.name for field in fields(own) if field.compare))

@@ -6,7 +6,7 @@ from typing import Literal
 from rulescope.core.value import Value
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class Edit(Value):
     """One change to one path.
 

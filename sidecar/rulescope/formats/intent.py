@@ -33,7 +33,7 @@ class Intent(NamedTuple):
     description: str | None
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class Entry(Value):
     """A top-level key, with the lines (from 0) that it takes and its value as typed, one item for each line."""
 
@@ -51,7 +51,7 @@ class Entry(Value):
         return self.name in _KNOWN_KEYS and self.name != "description"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class Header(Value):
     """`inner` is the lines (from 0) between the fences, and `end` is the first line after the header."""
 

@@ -24,7 +24,7 @@ class Root(NamedTuple):
     label: str = ""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class Workspace(Value):
     """Everything but the files that decides what an agent loads."""
 
