@@ -84,7 +84,7 @@ def _list_while_launching(snapshot: Snapshot, root: str, named: Collection[str] 
     listing.start()
     import_module("rulescope.checks.delivery")
     for target in agents.every_agent():
-        has_sign = any(os.path.lexists(os.path.join(root, sign)) for sign in target.spec.signs)
+        has_sign = any(snapshot.exists(paths.join(root, sign)) for sign in target.spec.signs)
         if has_sign if named is None else target.agent in named:
             # With a few settings an agent needs the listing to launch, and git is then asked twice.
             launched(target, snapshot.portable().at(root))

@@ -116,9 +116,10 @@ def _entry(reach: Reach, rule: Rule) -> Entry:
     owner = place.owner if place and paths.inside(rule.path, place.owner) else workspace.home
     in_project = workspace.root_of(rule.path) or (owner != workspace.home and paths.inside(workspace.cwd, owner))
     source = "import" if rule.via else "project" if in_project and rule.reason.code != "user" else "user"
-    # A rules folder has the dialect of the tool whose name it bears. Any other file is plain Markdown.
-    in_folder = place is not None and place.name in agent.spec.folders
-    dialect = place.name.split("/")[0].lstrip(".") if place and in_folder else "markdown"
+    dialect = "markdown"
+    if place and place.name in agent.spec.folders:
+        # A rules folder has the dialect of the tool whose dot folder it is in, or else the agent's own.
+        dialect = place.name.split("/")[0].lstrip(".") if place.name.startswith(".") else agent.spec.id
     return Entry(rule.path, rule.label, source, dialect, scope)
 
 
