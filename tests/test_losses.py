@@ -176,6 +176,22 @@ def test_codexs_broken_settings_are_an_error_though_this_home_does_not_trust_the
     assert cli("show", "--agent", "codex", "--json").json()["does_not_start"] is None
 
 
+@pytest.mark.parametrize(
+    ("options", "flags"),
+    [
+        ("", ["--select", "truncated,not-received"]),
+        ("", ["--ignore", "bad-settings"]),
+        ("[severity]\nbad-settings = 'advisory'", []),
+        ("[ignore-paths]\n'.codex/**' = 'bad-settings'", []),
+    ],
+)
+def test_a_fault_in_settings_that_is_no_error_hides_no_loss(options, flags, repo, cli):
+    write(repo, {"AGENTS.md": "Weigh it.\n" * 4000, ".codex/config.toml": "[", "api/CLAUDE.md": "Version it.\n"})
+    write(repo, {"rulescope.toml": f"agents = ['claude', 'codex']\n{options}"})
+    findings = cli("check", *flags, "--json").json()["findings"]
+    assert {"truncated", "not-received"} <= {each["code"] for each in findings if each["severity"] == "error"}
+
+
 @pytest.mark.parametrize("setting", ['project_doc_max_bytes = "99999"', 'model_instructions_file = "gone.md"', "a ="])
 def test_a_fault_that_stops_an_agent_is_one_error(setting, repo, home, cli):
     write(repo, {"AGENTS.md": "Weigh it.\n" * 4000, ".codex/config.toml": setting})

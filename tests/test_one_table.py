@@ -10,13 +10,13 @@ from rulescope.agents import SPECS
 from tests.support import git, remove
 from tests.test_repairs import build, possible
 
-AGENTS = ["claude", "codex", "gemini", "opencode", "copilot-cli", "copilot", "cursor", "coddy"]
+AGENTS = list(SPECS)
 # Any rule's scope takes in one of these.
 WORK = ["src/a.ts", "api/b.py", "api/deep/c.py"]
 MAINS = ["OWN", "OWN", "", "@../common.md\nOWN", "@AGENTS.md\nOWN"]
 RULES = ["OWN", *(f"---\n{header}\n---\nOWN" for header in ("paths: '**/*.py'", "globs: src/**", "applyTo: api/**"))]
 CHOICES = {
-    "AGENTS.md": ["OWN", "@common.md\nOWN"],
+    "AGENTS.md": ["OWN", "@common.md\nOWN", "OWN See s.mdc."],
     "CLAUDE.md": ["OWN", "@AGENTS.md", "->AGENTS.md", "<!-- Nothing. -->"],
     "GEMINI.md": ["OWN", "->AGENTS.md"],
     "api/AGENTS.md": MAINS[:4],
@@ -26,7 +26,9 @@ CHOICES = {
     "api/deep/CLAUDE.md": ["@../../common.md"],
     ".claude/settings.json": ['{"claudeMdExcludes": ["**/CLAUDE.md"]}'],
     **dict.fromkeys([".claude/rules/r.md", ".cursor/rules/s.mdc", ".github/instructions/t.instructions.md"], RULES),
+    ".cursor/rules/s.web.mdc": RULES,
 }
+LOSSES = ("not-received", "unlisted-rule")
 LAYOUTS = st.fixed_dictionaries({}, optional={name: st.sampled_from(texts) for name, texts in CHOICES.items()})
 
 
@@ -72,7 +74,18 @@ def test_the_commands_agree(tmp_path, monkeypatch, cli, layout, agent):
         if name in listed:
             assert (listed[name]["always"], who["when"] != "never") == (name in at_launch, True), name
 
-    for finding in cli("check", "--json", "--all").json()["findings"]:
+    findings = cli("check", "--json", "--all").json()["findings"]
+    own = [each for each in findings if agent in each["agents"]]
+    # Another fault in what the agent reads from a folder is told first.
+    excused = {os.path.dirname(each["path"]) for each in own if each["code"] not in LOSSES}
+    for name in (name for name in texts if "/rules/" in name or "/instructions/" in name):
+        whens = {each["agent"]: each["when"] for each in cli("who", name, "--json").json()["agents"]}
+        is_lost = whens[agent] == "never" and {"always", "files"} & set(whens.values())
+        is_named = any(f"See {os.path.basename(name)}" in text for text in texts.values())
+        if is_lost and at_launch and not is_named and os.path.dirname(name) not in excused:
+            assert name in [each["path"] for each in own]
+
+    for finding in findings:
         is_lost = finding["code"] in ("hidden", "shadowed", "not-received") and finding["line"] is None
         if agent in finding["agents"] and is_lost:
             assert finding["path"] not in ever, finding

@@ -28,6 +28,14 @@
   files: &versions {.claude/rules/r.md: "${SRC}Rem.", .cursor/rules/r.mdc: "---\nglobs: src/**\n---\nUse rem.", src/a.ts: ""}
   expect: ["unlisted-rule .claude/rules/r.md:2 error ~ Codex never gets it"]
 - {case: and its row is enough, agents: [claude, codex, cursor], files: {<<: *versions, AGENTS.md: "| `src/**` | .claude/rules/r.md |"}, expect: []}
+- case: a name with another ending before the dialect's is another rule
+  agents: [codex, cursor]
+  files: {.cursor/rules/r.a.mdc: "---\nglobs: src/**\n---\nRem.", .cursor/rules/r.b.mdc: "---\nglobs: src/**\n---\nTabs.", src/a.ts: "", AGENTS.md: See r.a.mdc.}
+  expect: [not-received .cursor/rules/r.b.mdc error]
+- case: and so is a namesake for other files
+  agents: [claude, codex, cursor]
+  files: {<<: *versions, .cursor/rules/r.mdc: "---\nglobs: web/**\n---\nTabs.", web/a.ts: "", AGENTS.md: "| `src/**` | .claude/rules/r.md |"}
+  expect: ["not-received .cursor/rules/r.mdc error ~ Codex never gets it"]
 - case: a linked rule is one unlisted rule
   agents: [claude, codex, qwen]
   files: &linked {.claude/rules/r.md: ->../../.qwen/rules/r.md, .qwen/rules/r.md: "${SRC}Rem.", src/a.ts: ""}

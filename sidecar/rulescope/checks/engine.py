@@ -72,10 +72,21 @@ def _both_groups(
             launch_all(snapshot, config.team)
             of_items, of_layout = aside(of_items), aside(of_layout)
         budget = delivery.Budget(config.path, config.budget_line, tuple(config.budgets.items()), config.counts_items)
-        delivered = delivery.findings(snapshot, directory, config.team, budget)
+        spared = _with_bad_settings(snapshot, directory, config)
+        delivered = delivery.findings(snapshot, directory, config.team, budget, spared)
     known = {finding.identity for finding in delivered}
     delivered = [*delivered, *(finding for finding in of_items() if finding.identity not in known)]
     return delivered, *overlap.graded(snapshot, of_layout(), delivered, config, in_use(snapshot, config.team))
+
+
+def _with_bad_settings(snapshot: Snapshot, directory: str, config: Config) -> frozenset[str]:
+    """The agents for whose settings this check reports an error. One that goes unsaid can stand for no other."""
+    from rulescope.checks.delivery.files import noted
+
+    found = (config.graded(finding) for reach in reaches(snapshot, config.team) for finding in noted(reach))
+    errors = (each for each in found if (each.code, each.severity) == ("bad-settings", "error"))
+    told = (each for each in errors if config.reports(each) and paths.inside(each.path, directory))
+    return frozenset(agent for each in told for agent in each.agents)
 
 
 def _of_items(snapshot: Snapshot, directory: str, config: Config) -> list[Finding]:

@@ -37,11 +37,15 @@ _ROOT_CAUSES = ("broken-link", "limit")
 
 
 @per_files
-def findings(snapshot: Snapshot, directory: str, team: Team, budget: Budget) -> list[Finding]:
-    """Every `delivery` finding in the directory, for the agents in use."""
+def findings(snapshot: Snapshot, directory: str, team: Team, budget: Budget, spared: frozenset[str]) -> list[Finding]:
+    """Every `delivery` finding in the directory, for the agents in use.
+
+    Those that are `spared` have an error in their settings, and what they lack may well end with it.
+    """
     tables = reaches(snapshot, team)
     found = [*of_tables(tables), *strays.misplaced(snapshot, team, tables), *references.references(tables)]
-    found += missed.missed([*tables, *from_own_folders(tables)], team, found)
+    found += missed.missed([*tables, *from_own_folders(tables)], team, found, spared)
+    found = [each for each in found if each.code != "truncated" or not spared.issuperset(each.agents)]
     limited = reaches(snapshot, with_limited(snapshot, team, dict(budget.tokens)))
     found += merged(finding for reach in limited for finding in amounts.over_budget(reach, budget))
     found += [*merged(copies.identical(tables)), *copies.near(tables)]
@@ -72,7 +76,7 @@ def of_tables(tables: Sequence[Reach]) -> list[Finding]:
     every = [*tables, *from_own_folders(tables)]
     found = [finding for reach in every for detector in _DETECTORS for finding in detector(reach)]
     found += [finding for reach in tables for finding in amounts.sent_twice(reach)]
-    found += amounts.truncated([reach for reach in every if reach.cuts and not files.has_bad_settings(reach)])
+    found += amounts.truncated(every)
     causes = {finding.path for finding in found if finding.code in _ROOT_CAUSES}
     return merged(
         finding

@@ -208,12 +208,6 @@ def bad_settings(spec: Spec, note: Note, *, is_in_use: bool = True) -> Finding |
     return Finding("bad-settings", severity, note.path, message, repair, note.line, agents=(spec.id,), subject=subject)
 
 
-def has_bad_settings(reach: Reach) -> bool:
-    """Whether the repository's settings have an error. What the agent then lacks may well end with it."""
-    own = (note for note in reach.notes if reach.snapshot.workspace.root_of(note.path))
-    return any((finding := bad_settings(reach.spec, note)) and finding.severity == "error" for note in own)
-
-
 def links_as_text(reach: Reach) -> Iterator[Finding]:
     """Where git cannot make links, it writes a file that holds the link's target."""
     snapshot = reach.snapshot

@@ -12,7 +12,6 @@ from rulescope.analysis import discovery
 from rulescope.analysis.reach import ANY_FILE, Reach
 from rulescope.analysis.team import Team
 from rulescope.checks.delivery.common import in_rules_folder, is_really_used, is_sample, prose_of, substance
-from rulescope.checks.delivery.files import has_bad_settings
 from rulescope.checks.finding import Finding
 from rulescope.checks.layout.tiers import RULES
 from rulescope.core import paths, tokens
@@ -44,7 +43,7 @@ class _Agent:
         self.is_used = is_really_used(self.snapshot, team, self.spec.id)
         # A file that is made after a checkout, as by a generator, may hold what seems to be missing.
         absent = (sign for sign in signs if sign.endswith(".md") and not self.snapshot.exists(sign))
-        self.is_known = not any(origin_of(self.snapshot, sign) for sign in absent) and not has_bad_settings(self.root)
+        self.is_known = not any(origin_of(self.snapshot, sign) for sign in absent)
 
     @cached_property
     def lines(self) -> set[str]:
@@ -76,9 +75,8 @@ class _Agent:
         if 2 * len(substance(text) - self.lines) <= len(substance(text)):
             return False
         if is_rule and place:
-            is_always = not any(header.patterns() and not header.always for header in intent.headers(text)[:1])
             names = [os.path.basename(each) for each in (path, *self._links.get(path, ()))]
-            return not self._is_told_of([*names, *([f"`{place.name}/`"] if is_always else [])], place.owner)
+            return not self._is_told_of([*names, *([f"`{place.name}/`"] if not _patterns(text) else [])], place.owner)
         # Two agents' own files at the top may be meant to differ. Only a team that names its agents has said otherwise.
         if place and place.owner == self.root.start and place.name != "AGENTS.md" and not self.is_named:
             return False
@@ -104,15 +102,20 @@ class _Agent:
         return found
 
 
-def missed(tables: Sequence[Reach], team: Team, others: Sequence[Finding]) -> Iterator[Finding]:
-    """`tables` start with each agent's from the root. `others` are the findings so far, which may tell of a cause."""
+def missed(
+    tables: Sequence[Reach], team: Team, others: Sequence[Finding], spared: Collection[str]
+) -> Iterator[Finding]:
+    """`tables` start with each agent's from the root. `others` are the findings so far, which may tell of a cause.
+
+    Nothing is said of the agents that are `spared`.
+    """
     by_target = {
         reach.target: [each for each in tables if each.target == reach.target] for reach in tables if reach.at_root
     }
     agents = [_Agent(own, team) for own in by_target.values()]
     guidance = _guidance(agents, {f.path for f in others if f.code in ("misnamed", "scope-ignored")})
     served = []
-    for agent in (agent for agent in agents if agent.is_used and agent.is_known):
+    for agent in (agent for agent in agents if agent.is_used and agent.is_known and agent.spec.id not in spared):
         if any(arrival.path in agent.files for arrival in agent.root.arrivals):
             served.append(agent)
         elif not any(agent.spec.id in f.agents and f.code != "bad-settings" for f in others):
@@ -128,7 +131,8 @@ def missed(tables: Sequence[Reach], team: Team, others: Sequence[Finding]) -> It
         for site in _unfollowed(agent):
             importers.setdefault(site, []).append(agent)
     imported = {(agent, target) for (_, _, target), missing in importers.items() for agent in missing}
-    for versions in _versions([path for path in guidance if path not in dead]):
+    living = [path for path in guidance if path not in dead]
+    for versions in _versions(served[0].snapshot, living) if served else ():
         path, is_rule = versions[0], guidance[versions[0]]
         missing = [a for a in served if all((a, each) not in imported and a.misses(each, is_rule) for each in versions)]
         missing = [agent for agent in missing if (agent.spec.id, os.path.dirname(path)) not in troubled]
@@ -151,13 +155,14 @@ def _guidance(agents: Sequence[_Agent], faulty: Collection[str]) -> dict[str, bo
     return found
 
 
-def _versions(files: Sequence[str]) -> list[list[str]]:
-    """Rules of one name in several agents' folders are one rule. The one that `unlisted-rule` is about comes first."""
+def _versions(snapshot: Snapshot, files: Sequence[str]) -> list[list[str]]:
+    """Rules of one name and scope in several agents' folders are one. That of `unlisted-rule` comes first."""
     found: dict[object, list[str]] = {}
     for path in files:
         if place := find_place(path, (), FOLDERS):
             within = os.path.dirname(paths.relative(path, paths.join(place.owner, place.name)))
-            same = found.setdefault((place.owner, within, _stem(path)), [])
+            patterns = frozenset(_patterns(snapshot.read(path).text))
+            same = found.setdefault((place.owner, within, _stem(path), patterns), [])
             same.insert(0 if place.name == RULES else len(same), path)
         else:
             found[path] = [path]
@@ -256,4 +261,10 @@ def _is_off_for_all(reach: Reach, path: str) -> bool:
 
 
 def _stem(path: str) -> str:
-    return os.path.basename(path).partition(".")[0].lower()
+    """A rule's name less what its dialect asks for, so that `style.web` and `style.python` are two."""
+    return os.path.splitext(os.path.basename(path))[0].lower().removesuffix(".instructions")
+
+
+def _patterns(text: str) -> tuple[str, ...]:
+    """Those that a rule's author meant. One that applies always has none."""
+    return next((header.patterns() for header in intent.headers(text)[:1] if not header.always), ())
