@@ -87,7 +87,7 @@ class Agent(ABC):
 
     def __init__(self, target: "Target") -> None:
         self.target, self.spec = target, target.spec
-        self._places = self.spec.files, self.spec.folders
+        self.usual_places = self.spec.files, self.spec.folders
 
     @cached_property
     def window(self) -> int:
@@ -120,7 +120,7 @@ class Agent(ABC):
 
     def place(self, snapshot: Snapshot, path: str) -> Place | None:
         """Which of the agent's places holds the path. Override this where settings add names or case is ignored."""
-        return find_place(path, *self._places)
+        return find_place(path, *self.usual_places)
 
     def flaw(self, file: File) -> Reason | None:
         """Why the agent does not get the text that was written. Override this where it knows more than UTF-8."""

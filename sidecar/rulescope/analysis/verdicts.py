@@ -28,7 +28,7 @@ def scope_of(agent: Agent, snapshot: Snapshot, path: str) -> Scope | Reason:
     """When a launched agent would send any file, or why it would not."""
     place = agent.place(snapshot, path)
     if place is None:
-        reason = _why_no_place(agent.target, path)
+        reason = _why_no_place(agent.spec.name, *agent.usual_places, path)
         return (snapshot.problem(path) if reason is _NO_FOLDER else None) or reason
     try:
         problem = snapshot.problem(path)
@@ -76,13 +76,12 @@ def _verdict(snapshot: Snapshot, scope: Scope | Reason) -> tuple[State, Reason]:
 
 
 @cached(16_384)
-def _why_no_place(target: Target, path: str) -> Reason:
-    spec = target.spec
-    if (folders := spec.folders) and find_place(path + os.sep, (), folders):
+def _why_no_place(agent_name: str, files: tuple[str, ...], folders: tuple[str, ...], path: str) -> Reason:
+    if folders and find_place(path + os.sep, (), folders):
         return _NO_FOLDER
-    if near := find_place(path, spec.files, fold=True):
-        return Reason("misnamed", f"{spec.name} reads {near.name}, in that letter case only.")
-    return _foreign(spec.name, "folder" if find_place(path, (), FOLDERS) else "name")
+    if near := find_place(path, files, fold=True):
+        return Reason("misnamed", f"{agent_name} reads {near.name}, in that letter case only.")
+    return _foreign(agent_name, "folder" if find_place(path, (), FOLDERS) else "name")
 
 
 @cached(256)

@@ -12,12 +12,13 @@ _COLLECTION_THRESHOLD = 500_000
 def begin() -> None:
     gc.set_threshold(_COLLECTION_THRESHOLD)
     if sys.version_info < (3, 12):
-        # `inspect` is a tenth of a short command's time, and here it only makes a docstring for a class without one.
-        stand_in = _import_without("dataclasses", "inspect")
-        vars(stand_in)["__getattr__"] = lambda name: getattr(import_module("inspect"), name)
+        # These two are a tenth of a short command's time, and serve only `asdict` and a class without a docstring.
+        _import_with("dataclasses", _put_off("inspect"), _put_off("copy"))
     if sys.argv[1:] != ["hook"]:
         # argparse looks on the disk for a translation of each message, and we have none.
-        _import_without("argparse", "gettext", gettext=str, ngettext=lambda one, many, n: one if n == 1 else many)
+        untranslated = ModuleType("gettext")
+        vars(untranslated).update(gettext=str, ngettext=lambda one, many, number: one if number == 1 else many)
+        _import_with("argparse", untranslated)
 
 
 def end() -> None:
@@ -29,14 +30,17 @@ def end() -> None:
     gc.freeze()
 
 
-def _import_without(name: str, dependency: str, **members: object) -> ModuleType:
-    """Imports a module with a stand-in for one that it imports, and returns that. No other module sees the stand-in."""
-    stand_in = ModuleType(dependency)
-    vars(stand_in).update(members)
-    if dependency not in sys.modules:
-        sys.modules[dependency] = stand_in
-        try:
-            import_module(name)
-        finally:
-            del sys.modules[dependency]
+def _put_off(name: str) -> ModuleType:
+    """A stand-in that imports the real module when it is first used."""
+    stand_in = ModuleType(name)
+    vars(stand_in)["__getattr__"] = lambda member: getattr(import_module(name), member)
     return stand_in
+
+
+def _import_with(name: str, *stand_ins: ModuleType) -> None:
+    """Imports a module, which gets the stand-ins for those that it imports. No other module sees them."""
+    wanted = {each.__name__: each for each in stand_ins if each.__name__ not in sys.modules}
+    sys.modules.update(wanted)
+    import_module(name)
+    for each in wanted:
+        del sys.modules[each]

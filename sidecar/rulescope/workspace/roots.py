@@ -24,9 +24,9 @@ class Root(NamedTuple):
     label: str = ""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Workspace(Value):
-    """Everything but the files that decides what an agent loads."""
+    """Everything but the files that decides what an agent loads. Snapshots share one, so never change it."""
 
     roots: tuple[Root, ...]
     cwd: str

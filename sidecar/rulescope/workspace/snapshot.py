@@ -1,6 +1,5 @@
 """A lazy, consistent view of the files: each is read at most once, and only when asked for."""
 
-import copy
 import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -50,7 +49,7 @@ class Snapshot(Tree):
         """The same files, for an agent that starts elsewhere. What either has read, both know."""
         if (cwd := self.real(cwd)) == self.workspace.cwd:
             return self
-        other = copy.copy(self)
+        other = self._copy()
         other.workspace = replace(self.workspace, cwd=cwd)
         return other
 
@@ -70,7 +69,7 @@ class Snapshot(Tree):
 
             workspace = replace(self.workspace, is_portable=True, left_out=sparse.left_out(self))
             # A copy, so that it is of this class.
-            Snapshot.__init__(twin := copy.copy(self), workspace, PortableReader(self, workspace.left_out))
+            Snapshot.__init__(twin := self._copy(), workspace, PortableReader(self, workspace.left_out))
             self._file_memos[_PORTABLE] = twin
         known: Snapshot = self._file_memos[_PORTABLE]
         return known.at(self.workspace.cwd)
@@ -85,7 +84,7 @@ class Snapshot(Tree):
 
     def rewritten(self, reader: FileReader, reals: Collection[str], *, are_rules: bool = False) -> "Snapshot":
         """The workspace under a reader that differs only in the content of these files, keeping what still holds."""
-        other = copy.copy(self)
+        other = self._copy()
         other._same_items = self.for_items() if are_rules and self.item_sources.isdisjoint(reals) else None
         other.reader, other._file_memos, other._budget = reader, {}, Budget()
         # Copied first, since another thread may be reading through this snapshot.
@@ -101,7 +100,7 @@ class Snapshot(Tree):
 
     def refusing(self, outside: Collection[str]) -> "Snapshot":
         """The same files, less these outside an untrusted workspace, for a caller that cannot say what named them."""
-        other = copy.copy(self)
+        other = self._copy()
         other._refused, other._file_memos, other._same_items = outside, {}, None
         return other
 
@@ -140,6 +139,11 @@ class Snapshot(Tree):
     def problem(self, path: str) -> Reason | None:
         """Why a file cannot be read."""
         return self.read(path).problem
+
+    def _copy(self) -> "Snapshot":
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        return other
 
     def _read(self, path: str, most: int, total: int) -> File:
         real = self.real(path)
