@@ -159,19 +159,3 @@ def test_a_row_starts_with_its_name_and_cost(folder, shown, opened, repo):
     editor.activate(str(repo / folder / "a"))
     [row] = panel(editor)["tree"]["groups"][0]["children"]
     assert (row["name"], row["detail"], row["label"]) == ("CLAUDE.md", f"3 tokens · {shown}", f"{folder}/CLAUDE.md")
-
-
-@pytest.mark.parametrize(
-    "shown",
-    [
-        {"api": "api", "packages/web": "…/web"},
-        {"packages/cart/src": "…/cart/src", "packages/shop/src": "…/shop/src"},
-        {"api": "api", "old/api": "old/api"},
-        {"apps/acme-service-orders": "…orders", "apps/acme-service-offers": "…offers", "apps/my-app": "…/my-app"},
-    ],
-)
-def test_rows_of_one_name_start_with_what_tells_them_apart(shown, opened):
-    editor = opened(["."], {f"{folder}/AGENTS.md": "Be brief." for folder in (".", *shown)})
-    [root], waiting = (group["children"] for group in panel(editor)["tree"]["groups"])
-    assert root["detail"] == "3 tokens"
-    assert {row["label"].removesuffix("/AGENTS.md"): row["detail"].split(" · ")[0] for row in waiting} == shown

@@ -1,12 +1,9 @@
 """The Rules tree: every instruction file, by what becomes of it once the active file is read, and then the items."""
 
-import re
-from collections import Counter, defaultdict
 from functools import partial
-from os.path import commonprefix
 
 from rulescope.api.runs import Spec, Target, everywhere, launched
-from rulescope.api.workspace import Snapshot, Workspace, per_start, per_tree
+from rulescope.api.workspace import Snapshot, Workspace, per_start
 from rulescope.core.model import Note, Report, Rule, State
 from rulescope.core.tokens import counted
 from rulescope.lsp.editor import Editor
@@ -24,13 +21,11 @@ _GROUPS: dict[State, tuple[str, str, str]] = {
     "waiting": ("Waiting", "watch", "Sent with a matching file, or when a message names them."),
     "skipped": ("Not loaded", "circle-slash", "Never sent, from this start folder."),
 }
-# What the narrowest sidebar shows of a folder, after a name such as AGENTS.md.
-_NARROW_CHARACTERS = 6
 
 
 def tree(editor: Editor, report: Report, items: Listed, *, whole: bool) -> Json:
     spec, workspace = editor.agent.spec, editor.files.workspace
-    rows = _rows(editor, report, whole=whole)
+    rows = _rows(editor, report)
     named = {rule.path for rule in report.rules}
     sent = {rule.real_path for rule in report.rules if rule.sent}
     rows += [
@@ -58,42 +53,15 @@ def tree(editor: Editor, report: Report, items: Listed, *, whole: bool) -> Json:
 @per_start
 def _whole_workspace(snapshot: Snapshot, target: Target, editor: Editor) -> list[tuple[Rule, Json]]:
     """The rows of files that lie off the active file's way do not depend on it, so they are drawn up once."""
-    return _rows(editor, launched(target, snapshot).report(whole_workspace=True, items=False), whole=True)
+    return _rows(editor, launched(target, snapshot).report(whole_workspace=True, items=False))
 
 
-def _rows(editor: Editor, report: Report, *, whole: bool) -> list[tuple[Rule, Json]]:
-    draw = partial(_row, editor.agent.spec, editor.files, _telling_folders(editor.files) if whole else {})
-    return list(zip(report.rules, editor.drawn("tree" if whole else "early tree", report.rules, draw), strict=True))
+def _rows(editor: Editor, report: Report) -> list[tuple[Rule, Json]]:
+    draw = partial(_row, editor.agent.spec, editor.files)
+    return list(zip(report.rules, editor.drawn("tree", report.rules, draw), strict=True))
 
 
-@per_tree
-def _telling_folders(files: Snapshot) -> dict[str, str]:
-    """By label, for files that share a name: the shortest end of its folder that no other has, as on a tab."""
-    labels = {label: label.split("/") for label in map(files.workspace.label, everywhere(files))}
-    ends = Counter(tuple(parts[at:]) for parts in labels.values() for at in range(len(parts)))
-    starts = {
-        label: max((at for at in range(len(parts)) if ends[tuple(parts[at:])] == 1), default=0)
-        for label, parts in labels.items()
-        if len(parts) > 1 and ends[parts[-1],] > 1
-    }
-    alike = defaultdict(set)
-    for label, at in starts.items():
-        alike[labels[label][at][:_NARROW_CHARACTERS]].add(labels[label][at])
-    shared = {name: words for names in alike.values() for words in [_first_words(names)] for name in names}
-    found = {}
-    for label, at in starts.items():
-        words = shared[labels[label][at]]
-        found[label] = ("…" if words else "…/" if at else "") + "/".join(labels[label][at:-1]).removeprefix(words)
-    return found
-
-
-def _first_words(names: set[str]) -> str:
-    """Those that several names all begin with, as `service-orders` and `service-payments` do."""
-    shared = commonprefix([*names]) if len(names) > 1 else ""  # noqa: RUF071
-    return re.sub(r"[^-_]*$", "", shared)
-
-
-def _row(spec: Spec, files: Snapshot, folders: dict[str, str], rule: Rule) -> Json:
+def _row(spec: Spec, files: Snapshot, rule: Rule) -> Json:
     remarks: list[str] = []
     tooltip = [rule.label, rule.reason.text]
     if rule.cut:
@@ -118,12 +86,9 @@ def _row(spec: Spec, files: Snapshot, folders: dict[str, str], rule: Rule) -> Js
         icon, colour = _GROUPS[rule.state][1] if rule.reason.certain else "question", SENT if rule.sent else ""
     # Opening a pipe would hang the editor.
     opens = rule.reason.code not in UNOPENABLE
-    words = file_row(rule.label, amount(spec, rule.tokens) if rule.sent else "", *remarks)
-    if rule.label in folders:
-        words["detail"] = " · ".join(filter(None, [folders[rule.label], words["description"]]))
     return {
         "id": f"{rule.state} {rule.path}",
-        **words,
+        **file_row(rule.label, amount(spec, rule.tokens) if rule.sent else "", *remarks),
         "tooltip": tooltip,
         "icon": icon,
         "colour": colour,
