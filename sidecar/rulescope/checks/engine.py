@@ -74,6 +74,10 @@ def _both_groups(
         budget = delivery.Budget(config.path, config.budget_line, tuple(config.budgets.items()), config.counts_items)
         spared = _with_bad_settings(snapshot, directory, config)
         delivered = delivery.findings(snapshot, directory, config.team, budget, spared)
+        if is_last:
+            # Each finding will need this, and the other processes may still be at work.
+            for finding in filter(config.reports, delivered):
+                origin_of(snapshot, snapshot.real(finding.path))
     known = {finding.identity for finding in delivered}
     delivered = [*delivered, *(finding for finding in of_items() if finding.identity not in known)]
     return delivered, *overlap.graded(snapshot, of_layout(), delivered, config, in_use(snapshot, config.team))

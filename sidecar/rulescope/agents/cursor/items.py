@@ -131,7 +131,8 @@ def _skill_files(step: ItemStep, folder: str) -> list[str]:
         # A link there that leads nowhere was meant as a rule.
         found = [path for path in found if os.path.basename(path) == SKILL_FILE]
     entered = {step.snapshot.real(os.path.dirname(path)): path for path in found if not _skipped(folder, path)}
-    return sorted(found, key=lambda path: (path not in entered.values(), javascript.locale_key(path)))
+    counted = set(entered.values())
+    return sorted(found, key=lambda path: (path not in counted, javascript.locale_key(path)))
 
 
 def _skipped(folder: str, path: str) -> str | None:

@@ -55,7 +55,8 @@ def mend(text: str, key: str | None, name: str) -> Mend | None:
 def comment_in_description(text: str) -> Comment | None:
     """None also for what reads as a remark on the description. May raise `LimitError`."""
     source = (read_header(text).source or "") if "#" in text else ""
-    entry = next((entry for entry in _ENTRY.finditer(source) if entry[1] == "description"), None)
+    entries = _ENTRY.finditer(source) if "#" in source else ()
+    entry = next((entry for entry in entries if entry[1] == "description"), None)
     if not entry or entry[2][0] in "\"'|>#[{" or not (mark := re.search(r"(?<=[ \t])#", entry[2])):
         return None
     before, lost = entry[2][: mark.start()], entry[2][mark.start() :]

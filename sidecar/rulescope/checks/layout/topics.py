@@ -3,6 +3,7 @@
 import os
 import re
 from collections import deque
+from itertools import filterfalse
 from typing import Literal, NamedTuple
 
 from rulescope.agents.claude.syntax import read_memory
@@ -132,8 +133,10 @@ def _unlisted(snapshot: Snapshot, top: str) -> list[str]:
     while folders and len(found) < _IGNORED_ENTRIES:
         folder = folders.popleft()
         prefix = "" if folder == root.path else paths.relative(folder, root.path) + "/"
+        names = snapshot.names_in_passing(folder)
+        unlisted = [name.removeprefix(prefix) for name in filterfalse(listed.__contains__, map(prefix.__add__, names))]
         # A listed name without a dot may be a submodule, whose files are not listed.
-        for name in sorted([n for n in snapshot.names_in_passing(folder) if prefix + n not in listed or "." not in n]):
+        for name in sorted({*unlisted, *[name for name in names if "." not in name]}):
             path = os.path.join(folder, name)
             if name == ".git":
                 continue
