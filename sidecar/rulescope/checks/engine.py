@@ -12,7 +12,7 @@ from rulescope.checks import codes, for_sync, layout, letter_case, overlap
 from rulescope.checks.config import Config, read_config
 from rulescope.checks.finding import Finding
 from rulescope.core import paths
-from rulescope.workspace.generated import is_source, origin_of
+from rulescope.workspace.generated import Origin, is_source, origin_of
 from rulescope.workspace.memo import per_files
 from rulescope.workspace.snapshot import Snapshot
 
@@ -77,7 +77,7 @@ def _both_groups(
         if is_last:
             # Each finding will need this, and the other processes may still be at work.
             for finding in filter(config.reports, delivered):
-                origin_of(snapshot, snapshot.real(finding.path))
+                _origin(snapshot, finding)
     known = {finding.identity for finding in delivered}
     delivered = [*delivered, *(finding for finding in of_items() if finding.identity not in known)]
     return delivered, *overlap.graded(snapshot, of_layout(), delivered, config, in_use(snapshot, config.team))
@@ -178,12 +178,15 @@ def _as_told(snapshot: Snapshot, finding: Finding) -> Finding:
 
 def _at_source(snapshot: Snapshot, finding: Finding) -> Finding:
     """What is done to a generated file is undone by the next run of its generator."""
-    is_folder = finding.code in codes.ITEMS and snapshot.is_folder(finding.path)
-    if (
-        finding.code == "no-guidance"
-        or not (is_folder or snapshot.is_file(finding.path))
-        or not (origin := origin_of(snapshot, snapshot.real(finding.path)))
-    ):
+    if not (origin := _origin(snapshot, finding)):
         return finding
-    message = f"{finding.message} This {'folder' if is_folder else 'file'} is {origin.how}: {origin.advice(snapshot)}."
+    what = "folder" if snapshot.is_folder(finding.path) else "file"
+    message = f"{finding.message} This {what} is {origin.how}: {origin.advice(snapshot)}."
     return replace(finding, message=message, source=origin.source, is_generated=True)
+
+
+def _origin(snapshot: Snapshot, finding: Finding) -> Origin | None:
+    is_item = finding.code in codes.ITEMS and snapshot.is_folder(finding.path)
+    if finding.code == "no-guidance" or not (is_item or snapshot.is_file(finding.path)):
+        return None
+    return origin_of(snapshot, snapshot.real(finding.path))
