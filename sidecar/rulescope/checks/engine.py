@@ -68,9 +68,10 @@ def _both_groups(
         if is_last and len(snapshot.files(config.team.root)) >= _MANY_FILES:
             from rulescope.core.aside import aside
 
-            # All three parts need the agents launched.
+            of_layout = aside(of_layout)
+            # The other two parts both need the agents launched.
             launch_all(snapshot, config.team)
-            of_items, of_layout = aside(of_items), aside(of_layout)
+            of_items = aside(of_items)
         budget = delivery.Budget(config.path, config.budget_line, tuple(config.budgets.items()), config.counts_items)
         spared = _with_bad_settings(snapshot, directory, config)
         delivered = delivery.findings(snapshot, directory, config.team, budget, spared)
