@@ -48,7 +48,7 @@ def check(files, expected, select=("delivery",), ignore=(), directory=ROOT):
     places = [f"{f.code} {plain_text.place(f, ROOT)} {'style' if f.is_style else f.severity}" for f in found]
     assert places == [line.partition(" ~ ")[0] for line in expected]
     for finding, line in zip(found, expected, strict=True):
-        assert line.partition(" ~ ")[2] in f"{finding.message} {finding.repair}"
+        assert line.partition(" ~ ")[2] in f"{finding.message} {finding.advice}"
 
 
 @pytest.mark.parametrize("case", SHARED, ids=lambda case: case["id"])
@@ -170,6 +170,10 @@ CASES = {
     "a rule with no header": ({CURSOR: TEXT}, [f"scope-ignored {CURSOR}:1 error ~ never loads it"]),
     "UTF-16, which Cursor reads": ({CURSOR: "---\nalwaysApply: true\n---\nRem.".encode("utf-16")}, []),
     "a form in doubt": (rule(CURSOR, 'globs: ["src/**"]'), [f"scope-ignored {CURSOR}:2 advisory ~ the brackets"]),
+    "and only the doubt that is about the form": (
+        {CURSOR: '---\nglobs: ["src/**"]\nmetadata:\n  scopedTo: x\n---\nSee @src/a.ts', "src/a.ts": ""},
+        [f"scope-ignored {CURSOR}:2 advisory ~ was meant. Cursor keeps the brackets"],
+    ),
     "a misspelt key": (rule(CURSOR, "glob: src/**"), [f"scope-ignored {CURSOR}:2 error ~ `glob`"]),
     "alwaysApply where it is not read": (
         rule(COPILOT, "alwaysApply: true"),

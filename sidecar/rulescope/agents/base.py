@@ -4,7 +4,7 @@ import os
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -47,12 +47,20 @@ class Scope(Value):
     patterns: tuple[str, ...] = ()
     glob: "Glob | None" = field(default=None, compare=False, repr=False)
     description: str = ""
-    # A sentence on what the evidence leaves open, if anything.
-    doubt: str = ""
+    # A sentence on each thing that the evidence leaves open.
+    doubts: tuple[str, ...] = ()
     # Whether, while it waits, the model might be shown its description. That is all the evidence says.
     may_be_offered: bool = False
     # What was left out at a limit in working this out.
     stops: tuple[Note, ...] = ()
+
+    @property
+    def doubt(self) -> str:
+        return " ".join(self.doubts)
+
+    def doubted(self, *doubts: str) -> "Scope":
+        """This scope with those of the doubts that are not empty."""
+        return replace(self, doubts=(*self.doubts, *filter(None, doubts))) if any(doubts) else self
 
     def covers(self, path: str) -> bool:
         """Whether work on this path brings the file in."""

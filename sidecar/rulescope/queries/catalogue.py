@@ -110,7 +110,7 @@ def _entry(reach: Reach, rule: Rule) -> Entry:
         scope = replace(
             arrival.scope if arrival else Scope("model", workspace.cwd),
             description=f"Imported by {rule.via}" if rule.via else "",
-            doubt="" if rule.reason.certain else rule.reason.text,
+            doubts=() if rule.reason.certain else (rule.reason.text,),
         )
     # Of the files outside the workspace, those in a folder above it are the project's, unless that is the home.
     owner = place.owner if place and paths.inside(rule.path, place.owner) else workspace.home

@@ -102,7 +102,7 @@ class Cline(Agent):
                 return same_file(label(other), other)
             text = f"{label(other)} is also named {winner.name}, and Cline keeps the last rule with a name."
             return Reason("hidden", text, winner=other, key="name")
-        return document.off or Scope("always", cwd, document.body, doubt=_doubt(document))
+        return document.off or Scope("always", cwd, document.body).doubted(_doubt(document))
 
 
 def _slip(place: Place) -> Reason | None:

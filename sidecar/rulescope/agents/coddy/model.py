@@ -99,7 +99,7 @@ class Coddy(Agent):
         workspace, file = snapshot.workspace, snapshot.read(place.path)
         first = self.standing.by_key.get(self.settings.key(file.real))
         if first and first.file.path == place.path:
-            return Scope("always", workspace.cwd, first.text, doubt=self.prompt.doubt)
+            return Scope("always", workspace.cwd, first.text).doubted(self.prompt.doubt)
         if place.name in self.spec.folders:
             verdict = self.rule_scope(snapshot, place.path)
             carried = first and isinstance(verdict, Scope) and verdict.mode == "paths"
@@ -129,7 +129,7 @@ class Coddy(Agent):
         if scope.mode == "paths" and not self.prompt.scoped_rules:
             return Reason("setting", f"The prompt template does not name {{{{.Rules}}}}, {only}")
         if scope.mode == "always":
-            return replace(scope, doubt=self.prompt.doubt) if scope.text else _ONLY_NAME
+            return scope.doubted(self.prompt.doubt) if scope.text else _ONLY_NAME
         return scope
 
     def catalogue(self, snapshot: Snapshot) -> tuple[list[Entry], list[str]]:

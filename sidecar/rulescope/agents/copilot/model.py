@@ -3,7 +3,6 @@
 import os
 import re
 from contextlib import suppress
-from dataclasses import replace
 
 from rulescope.agents.base import AWAITS, Agent, Mode, Place, Scope, find_place
 from rulescope.agents.copilot import AGENTS_MD, APPLYING, LOCATIONS, NESTED, PARENTS, REFERENCED, SPEC, SWITCHES, vscode
@@ -166,7 +165,7 @@ class Copilot(Agent):
         except LimitError as error:
             return past_limit(error)
         if self.subagent and isinstance(scope, Scope):
-            return replace(scope, doubt=f"{scope.doubt} Whether a subagent gets it is unconfirmed.".strip())
+            return scope.doubted("Whether a subagent gets it is unconfirmed.")
         return scope
 
     def main_scope(self, snapshot: Snapshot, place: Place, content: str) -> Scope | Reason:
@@ -177,7 +176,7 @@ class Copilot(Agent):
         if place.owner in self.tops or (place.owner, place.name) == (snapshot.workspace.home, ".claude/CLAUDE.md"):
             imports = place.name != "AGENTS.md" and names_a_file(snapshot, place.path)
             doubt = "VS Code does not attach its @ imports; whether Copilot Chat adds them is unconfirmed."
-            return Scope("always", place.owner, text, doubt=doubt if imports else "")
+            return Scope("always", place.owner, text).doubted(doubt if imports else "")
         if place.name != "AGENTS.md" or not snapshot.workspace.root_of(place.path):
             return Reason("elsewhere", "The Local harness reads this name only at the top of a workspace folder.")
         if not self.on[NESTED]:

@@ -117,8 +117,7 @@ class Cursor(Agent):
         if not snapshot.workspace.root_of(file.real):
             return search.LEADS_OUTSIDE
         mode = "folder" if scope.mode == "always" and not at_top else scope.mode
-        doubts = [scope.doubt, *self.doubts(snapshot, place, scope, at_top)]
-        return replace(scope, mode=mode, base=place.owner, doubt=" ".join(filter(None, doubts)))
+        return replace(scope, mode=mode, base=place.owner).doubted(*self.doubts(snapshot, place, scope, at_top))
 
     def doubts(self, snapshot: Snapshot, place: Place, scope: Scope, at_top: bool) -> list[str]:
         # A rule names files from the folder that owns it.

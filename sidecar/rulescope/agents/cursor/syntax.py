@@ -96,14 +96,14 @@ def read_rule(content: str) -> Scope | Reason:
     description = values.get("description")
     description = javascript.head(description, DESCRIPTION_CHARACTERS) if isinstance(description, str) else ""
     limited = FOR_SOME_PLACES if any(key in values for key in _LIMITING_KEYS) else ""
-    scope = Scope("mention", "", javascript.trim("---".join(parts[1:])), description=description, doubt=limited)
+    scope = Scope("mention", "", javascript.trim("---".join(parts[1:])), description=description).doubted(limited)
     if values.get("alwaysApply") is True:
         return replace(scope, mode="always")
     if patterns := split_patterns(values.get("globs")):
-        doubt = f"{limited} {pattern_doubt(patterns)}".strip()
         # Read as a set of letters, a bracket list would match names that nobody meant.
         glob = matcher(tuple(each for each in patterns if not re.match(r"\[(?:[\"'\]]|[^\]]*\]$)", each)))
-        return replace(scope, mode="paths", patterns=patterns, glob=glob, doubt=doubt, may_be_offered=bool(description))
+        scope = replace(scope, mode="paths", patterns=patterns, glob=glob, may_be_offered=bool(description))
+        return scope.doubted(pattern_doubt(patterns))
     return replace(scope, mode="model") if description.strip() else scope
 
 

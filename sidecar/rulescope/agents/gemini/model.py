@@ -191,9 +191,9 @@ class Gemini(Agent):
             ignored = is_ignored(snapshot, self.settings, place.owner, is_folder=True)
         except LimitError as error:
             stop = _ignore_stop(snapshot, error)
-            return Scope("folder", place.owner, text, doubt=stop.text, stops=(stop,))
+            return Scope("folder", place.owner, text, doubts=(stop.text,), stops=(stop,))
         doubt = "Gemini CLI refuses to read files in this ignored folder, so it may never come." if ignored else ""
-        return Scope("folder", place.owner, text, doubt=doubt)
+        return Scope("folder", place.owner, text).doubted(doubt)
 
 
 def _ignore_stop(snapshot: Snapshot, error: LimitError) -> Note:

@@ -226,7 +226,7 @@ class Qwen(Agent):
         if rule.patterns:
             odd = next((pattern for pattern in rule.patterns if not is_modelled(pattern)), None)
             doubt = f"Rulescope does not work out what {odd} matches." if odd else ""
-            return Scope("paths", self.root, rule.text, rule.patterns, rule.glob, rule.description, doubt)
+            return Scope("paths", self.root, rule.text, rule.patterns, rule.glob, rule.description).doubted(doubt)
         if self.folders[folder]:
             return Reason("setting", "Qwen Code takes an extension's rule only if it has paths.")
         return Scope("always", self.root, rule.text, description=rule.description)

@@ -143,7 +143,9 @@ def _ignored(reach: Reach, file: File, scope: Scope, header: intent.Header) -> F
     key, name = entries[0].key, reach.spec.name
     # A dialect may say "always" with another key than that of its patterns.
     native = dialect.render(meant)[0].partition(":")[0]
-    doubt = scope.doubt.replace(better.doubt, "").strip() if better and works else scope.doubt
+    # A doubt that the repair would leave is not about this header's form.
+    lasting = better.doubts if better and works else ()
+    doubt = " ".join(each for each in scope.doubts if each not in lasting)
     if scope.mode == "paths" and set(scope.patterns) == set(meant):
         if not doubt:
             return None
