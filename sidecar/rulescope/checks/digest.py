@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rulescope.checks import codes, for_sync
-from rulescope.checks.finding import Finding
+from rulescope.checks import codes
+from rulescope.checks.finding import OR_SYNC, Finding
 
 # The whole output fits in 80 lines. These are for the groups; the rest are for the lines under them.
 _LINES = 74
@@ -52,12 +52,12 @@ def digest(findings: Sequence[Finding], *, everything: bool) -> Digest:
 def _by_repair(findings: list[Finding], everything: bool) -> list[Group]:
     by_repair: dict[str, list[Finding]] = {}
     for finding in findings:
-        by_repair.setdefault(finding.repair, []).append(finding)
+        by_repair.setdefault(finding.advice, []).append(finding)
     if len(by_repair) > _MOST_REPAIRS and not everything:
         first = findings[0]
-        remedy = codes.REMEDIES.get(first.code, f"For the first: {first.repair}")
+        remedy = codes.REMEDIES.get(first.code, f"For the first: {first.advice}")
         if first.is_for_sync and first.code in codes.REMEDIES:
-            remedy += f" {for_sync.ADVICE}"
+            remedy += f" {OR_SYNC}"
         by_repair = {f"{remedy} --all gives each one's own repair.": findings}
     return [Group(own, repair, len(own)) for repair, own in by_repair.items()]
 

@@ -12,6 +12,7 @@ Severity = Literal["error", "advisory"]
 WITHIN_THE_LIMIT = "Bring it within the limit."
 # The repair of a file or a folder without permission.
 READABLE_BY_ALL = "Let everyone who runs an agent read it."
+OR_SYNC = "Or let `rulescope sync` do it for every agent."
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,8 +59,13 @@ class Finding(Value):
     is_generated: bool = False
     # Whether the cause is in an agent's settings, which sync does not overrule.
     is_of_settings: bool = False
-    # Whether `rulescope sync` sees to it, as its repair then says.
+    # Whether `rulescope sync` sees to it.
     is_for_sync: bool = False
+
+    @property
+    def advice(self) -> str:
+        """What a person is told to do: the repair, and that sync can make it."""
+        return f"{self.repair} {OR_SYNC}" if self.is_for_sync else self.repair
 
     @property
     def size(self) -> int:

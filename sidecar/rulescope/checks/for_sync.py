@@ -10,7 +10,6 @@ from rulescope.formats import sync_marks
 from rulescope.workspace.generated import managers
 from rulescope.workspace.snapshot import Snapshot
 
-ADVICE = "Or let `rulescope sync` do it for every agent."
 # What is wrong with where a text lies, rather than with the text.
 _CODES = (
     *("no-guidance", "not-received", "unshared-skills", "sent-twice"),
@@ -21,7 +20,7 @@ _OF_COPIES = ("restated", "unlisted-rule", "dead-glob", "stale-path", "too-wide"
 
 
 def marked(snapshot: Snapshot, root: str, found: Sequence[Finding]) -> list[Finding]:
-    """The findings, with the advice on those that it holds for. Sync leaves versions that disagree to a person."""
+    """The findings, marked where sync sees to them. Sync leaves versions that disagree to a person."""
     if not any(finding.code in _CODES for finding in found) or managers(snapshot, root):
         return list(found)
     from rulescope.checks import versions
@@ -34,7 +33,7 @@ def marked(snapshot: Snapshot, root: str, found: Sequence[Finding]) -> list[Find
     if foreign and any(mark.kind in ("index", "copy") for mark in marks):
         disputed |= foreign
     return [
-        replace(finding, repair=f"{finding.repair} {ADVICE}", is_for_sync=True)
+        replace(finding, is_for_sync=True)
         if _is_for_sync(finding) and disputed.isdisjoint([finding.path, *finding.related])
         else finding
         for finding in found

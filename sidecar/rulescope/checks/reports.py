@@ -21,7 +21,7 @@ def as_json(finding: Finding, directory: str) -> dict[str, Any]:
         "path": paths.relative(finding.path, directory),
         "line": finding.line,
         "message": finding.message,
-        "repair": finding.repair,
+        "repair": finding.advice,
         "agents": list(finding.agents),
         "tokens": finding.tokens or None,
         "style": finding.is_style,
@@ -60,7 +60,7 @@ def as_annotation(finding: Finding, root: str) -> str:
         if value not in (None, ".")
     )
     # GitHub puts only ten annotations of a kind on the files. The rest are read in the log, which omits the properties.
-    message = f"{place}: {finding.message}\n{finding.repair}"
+    message = f"{place}: {finding.message}\n{finding.advice}"
     return f"::{_LEVELS[finding.severity]} {written}::{data(message)}"
 
 
@@ -86,7 +86,7 @@ def _result(finding: Finding, rule: int, root: str) -> dict[str, Any]:
     if finding.columns:
         region |= {"startColumn": finding.columns[0] + 1, "endColumn": finding.columns[1] + 1}
     # In SARIF's plain text, brackets make a link and braces a placeholder.
-    said = re.sub(r"[\\\[\]]", r"\\\g<0>", f"{finding.message} {finding.repair}").replace("{", "{{").replace("}", "}}")
+    said = re.sub(r"[\\\[\]]", r"\\\g<0>", f"{finding.message} {finding.advice}").replace("{", "{{").replace("}", "}}")
     subject = finding.subject.replace(root, "")
     return {
         "ruleId": finding.code,

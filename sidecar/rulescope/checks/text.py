@@ -20,6 +20,6 @@ def render(findings: Sequence[Finding], directory: str) -> str:
     width = margin(findings)
     return "".join(
         f"{finding.code:{width}}{place(finding, directory)}: {finding.message}"
-        f"{' (advisory)' if finding.severity == 'advisory' else ''}\n{'':{width}}-> {finding.repair}\n"
+        f"{' (advisory)' if finding.severity == 'advisory' else ''}\n{'':{width}}-> {finding.advice}\n"
         for finding in findings
     )

@@ -15,7 +15,6 @@ from rulescope.analysis.team import in_use, reach_of
 from rulescope.checks import engine
 from rulescope.checks.config import NAME, VERSION, adding, read_config
 from rulescope.checks.finding import Finding
-from rulescope.checks.for_sync import ADVICE
 from rulescope.checks.repair import plan as repairs
 from rulescope.checks.repair.trial import Repair, apart
 from rulescope.core import paths
@@ -289,9 +288,7 @@ def _repair(result: Plan) -> None:
         known = {each.identity for each in (*new, *unnamed) if each.severity == "error"}
         new += [each for each in errors if each.identity not in known]
     for each in new:
-        result.notices.append(
-            Notice("new-error", each.path, f"{each.message} {each.repair.removesuffix(ADVICE)}".strip())
-        )
+        result.notices.append(Notice("new-error", each.path, f"{each.message} {each.repair}".strip()))
     if old := [each for each in errors if each.identity not in {finding.identity for finding in new}]:
         where = "the first of them here" if old[1:] else "here"
         text = f"`rulescope check` still has {counted(len(old), 'error')} for a person to settle, {where}."

@@ -135,7 +135,7 @@ class Diagnostics:
         entry, path = _entries(self._page).get(finding.code), _file_for(snapshot, root, finding.path)
         diagnostic = types.Diagnostic(
             range=range_in(snapshot.read(path).text, finding.line, finding.columns),
-            message=f"{finding.message}\n{finding.repair}",
+            message=f"{finding.message}\n{finding.advice}",
             severity=severity,
             code=finding.code,
             code_description=types.CodeDescription(entry) if entry else None,
