@@ -88,7 +88,7 @@ def _clipped(text: str, most: int) -> str:
 
 
 def _print_table(rows: list[list[str]]) -> None:
-    """One line a rule where there is room. A pipe always has room, and should not wait for rich to be imported."""
+    """One line a rule where there is room, as in a pipe. rich draws this box too, but takes a millisecond a row."""
     widths = [max(map(width, column)) for column in zip(COLUMNS, *rows, strict=True)]
     if sum(each + len(" │ ") for each in widths) >= columns():
         _print_narrow(rows)
