@@ -192,6 +192,34 @@ def test_a_fault_in_settings_that_is_no_error_hides_no_loss(options, flags, repo
     assert {"truncated", "not-received"} <= {each["code"] for each in findings if each["severity"] == "error"}
 
 
+@pytest.mark.parametrize(
+    ("agents", "fault", "loss", "code"),
+    [
+        ("['codex']", {".codex/config.toml": "["}, {"AGENTS.md": "Weigh it.\n" * 4000}, "truncated"),
+        ("['claude', 'cursor']", {".claude/settings.json": "{,"}, {".cursorrules": "Use tabs."}, "not-received"),
+        (
+            "['claude', 'cursor']",
+            {"CLAUDE.md": "@AGENTS.md\n@gone.md\n"},
+            {".cursorrules": "Use tabs."},
+            "not-received",
+        ),
+    ],
+)
+def test_since_judges_a_loss_apart_from_a_fault_that_stood_for_it(agents, fault, loss, code, repo, cli):
+    def commit_then_write(old, new):
+        git(write(repo, old), "add", "-A")
+        git(repo, "commit", "-m", "Add files")
+        write(repo, new)
+        result = cli("check", "--select", "delivery", "--since", "HEAD", "--json")
+        return [each["code"] for each in result.json()["findings"] if each["severity"] == "error"]
+
+    git(repo, "init")
+    sound = {"CLAUDE.md": "@AGENTS.md\n", ".codex/config.toml": "", ".claude/settings.json": "{}"}
+    start = {"rulescope.toml": f"agents = {agents}", "AGENTS.md": "Weigh it.\n", **sound, **fault}
+    assert commit_then_write(start, loss) == [code]
+    assert commit_then_write(loss, sound) == []
+
+
 @pytest.mark.parametrize("setting", ['project_doc_max_bytes = "99999"', 'model_instructions_file = "gone.md"', "a ="])
 def test_a_fault_that_stops_an_agent_is_one_error(setting, repo, home, cli):
     write(repo, {"AGENTS.md": "Weigh it.\n" * 4000, ".codex/config.toml": setting})

@@ -4,6 +4,24 @@
 # `expect` lists "code path[:line] severity", then after ` ~ ` a part of the message or the repair. The severity of
 # house style is `style`.
 
+# An error waits only for another that is reported
+- case: a loss beside a fault
+  agents: [claude, cursor]
+  files: &beside {CLAUDE.md: "@AGENTS.md\n@gone.md", .cursorrules: Use tabs.}
+  expect: ["broken-import CLAUDE.md:2 error"]
+- {case: that is ignored, agents: [claude, cursor], ignore: broken-import, files: *beside, expect: [not-received .cursorrules error]}
+- case: or is lowered
+  agents: [claude, cursor]
+  options: "[severity]\nbroken-import = 'advisory'"
+  files: *beside
+  expect: [not-received .cursorrules error, "broken-import CLAUDE.md:2 advisory"]
+- case: a loss that the team has raised
+  files: {api/CLAUDE.md: "Version it.\n@gone.md", rulescope.toml: "ignore = 'broken-import'\n[severity]\nnot-received = 'error'"}
+  expect: [not-received api/CLAUDE.md error]
+- {case: no guidance beside an ignored fault, agents: [gemini], ignore: misnamed, files: {CLAUDE.md: null, gemini.md: Tabs.}, expect: [no-guidance AGENTS.md error]}
+- {case: or beside a fault in a sample, agents: [gemini], files: {CLAUDE.md: null, fixtures/GEMINI.md: "@gone.md"}, expect: [no-guidance AGENTS.md error]}
+- {case: an ignored loss has no second name, agents: [claude, codex], ignore: "hidden,layout", files: {api/AGENTS.md: Api., api/CLAUDE.md: See the tests.}, expect: [not-received api/CLAUDE.md error]}
+
 # What a layout finding costs
 - {case: guidance for the one agent in use, files: {AGENTS.md: null, CLAUDE.md: $3}, expect: [no-agents CLAUDE.md style]}
 - {case: and for one that never gets it, agents: [claude, codex], files: {AGENTS.md: null, CLAUDE.md: $3}, expect: [no-guidance CLAUDE.md error, no-agents CLAUDE.md style]}

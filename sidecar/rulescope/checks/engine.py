@@ -1,7 +1,7 @@
 """Runs both groups of checks, and keeps the findings that are asked for, one for each cause."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -11,6 +11,7 @@ from rulescope.analysis.team import in_use, launch_all, reaches
 from rulescope.checks import codes, for_sync, layout, letter_case, overlap
 from rulescope.checks.config import Config, read_config
 from rulescope.checks.finding import Finding
+from rulescope.checks.told import Told
 from rulescope.core import paths
 from rulescope.workspace.generated import Origin, is_source, origin_of
 from rulescope.workspace.memo import per_files
@@ -18,6 +19,8 @@ from rulescope.workspace.snapshot import Snapshot
 
 # With fewer files than this, copying the process takes longer than the work that the copy would do.
 _MANY_FILES = 200
+
+IsNew = Callable[[Finding], bool]
 
 
 def check(
@@ -28,17 +31,19 @@ def check(
     *,
     config: Config | None = None,
     is_last: bool = False,
+    is_new: IsNew = lambda _: True,
 ) -> list[Finding]:
     """The findings in a directory, `delivery` first. May raise `ConfigError`.
 
     `select` and `ignore` are as on the command line. `config` is by default what `rulescope.toml` says.
     A command that will ask no more of the snapshot says `is_last`, and other processors then take part.
+    A caller that will drop old findings says which are new, so that no old fault stands for a new loss.
     """
     snapshot = snapshot.portable()
     config = config or read_config(snapshot, directory)
     if select or ignore:
         config = config.overridden(select, ignore)
-    delivered, laid_out, told = _both_groups(snapshot, directory, config, is_last)
+    delivered, laid_out, told = _both_groups(snapshot, directory, config, is_new, is_last)
     delivered = [finding for finding in delivered if finding not in told and config.wants(finding.code)]
     found = [*delivered, *overlap.unexplained(snapshot, laid_out, delivered)]
     found = [finding for finding in found if not snapshot.workspace.left_out.has(finding.path)]
@@ -47,14 +52,14 @@ def check(
     return for_sync.marked(snapshot, config.team.root, found)
 
 
-def causes(snapshot: Snapshot, directory: str, config: Config) -> list[Finding]:
+def causes(snapshot: Snapshot, directory: str, config: Config, is_new: IsNew = lambda _: True) -> list[Finding]:
     """The findings that are asked for, those too that `check` leaves out because another tells of their cause."""
-    delivered, laid_out, _ = _both_groups(snapshot.portable(), directory, config)
+    delivered, laid_out, _ = _both_groups(snapshot.portable(), directory, config, is_new)
     return [config.graded(finding) for finding in (*delivered, *laid_out) if config.reports(finding)]
 
 
 def _both_groups(
-    snapshot: Snapshot, directory: str, config: Config, is_last: bool = False
+    snapshot: Snapshot, directory: str, config: Config, is_new: IsNew, is_last: bool = False
 ) -> tuple[list[Finding], list[Finding], set[Finding]]:
     """Every finding of each group that is needed, and the `delivery` ones that a `layout` one stands for."""
     wanted = [code for code in codes.GROUPS["layout"] if config.wants(code)]
@@ -73,8 +78,8 @@ def _both_groups(
             launch_all(snapshot, config.team)
             of_items = aside(of_items)
         budget = delivery.Budget(config.path, config.budget_line, tuple(config.budgets.items()), config.counts_items)
-        spared = _with_bad_settings(snapshot, directory, config)
-        delivered = delivery.findings(snapshot, directory, config.team, budget, spared)
+        told = _told(delivery.faults(snapshot, directory, config.team), directory, config, is_new)
+        delivered = delivery.findings(snapshot, directory, config.team, budget, told)
         if is_last:
             # Each finding will need this, and the other processes may still be at work.
             for finding in filter(config.reports, delivered):
@@ -84,14 +89,12 @@ def _both_groups(
     return delivered, *overlap.graded(snapshot, of_layout(), delivered, config, in_use(snapshot, config.team))
 
 
-def _with_bad_settings(snapshot: Snapshot, directory: str, config: Config) -> frozenset[str]:
-    """The agents for whose settings this check reports an error. One that goes unsaid can stand for no other."""
-    from rulescope.checks.delivery.files import noted
-
-    found = (config.graded(finding) for reach in reaches(snapshot, config.team) for finding in noted(reach))
-    errors = (each for each in found if (each.code, each.severity) == ("bad-settings", "error"))
-    told = (each for each in errors if config.reports(each) and paths.inside(each.path, directory))
-    return frozenset(agent for each in told for agent in each.agents)
+def _told(faults: Iterable[Finding], directory: str, config: Config, is_new: IsNew) -> Told:
+    errors = (fault for fault in map(config.graded, faults) if fault.severity == "error" and config.reports(fault))
+    return Told(
+        frozenset(error for error in errors if paths.inside(error.path, directory) and is_new(error)),
+        frozenset(code for code in codes.DELIVERY if config.severity_of(code) == "error"),
+    )
 
 
 def _of_items(snapshot: Snapshot, directory: str, config: Config) -> list[Finding]:
@@ -156,8 +159,10 @@ def left_unread(snapshot: Snapshot, directory: str, config: Config) -> set[str]:
 def new_since(old: Snapshot, snapshot: Snapshot, directory: str, config: Config) -> list[Finding]:
     """The findings that an older state of the files did not have, or had less of. A rename makes none new."""
     snapshot = snapshot.portable()
-    found = check(snapshot, directory, config=config)
-    before = causes(old, directory, config) if found else []
+    if not check(snapshot, directory, config=config):
+        return []
+    # A loss for which an old fault stood is old too.
+    before = causes(old, directory, config, is_new=lambda _: False)
     known = {finding.identity: finding for finding in before}
     moved = {(f.code, f.subject, old.read(f.path).data): f for f in before if not snapshot.exists(f.path)}
 
@@ -170,6 +175,7 @@ def new_since(old: Snapshot, snapshot: Snapshot, directory: str, config: Config)
         grown = f"{finding.message} It is not new, but its amount has grown from {earlier.size:,} to {finding.size:,}."
         return replace(finding, message=grown) if finding.size > earlier.size else None
 
+    found = check(snapshot, directory, config=config, is_new=lambda fault: if_new(fault) is not None)
     return list(filter(None, map(if_new, found)))
 
 

@@ -11,6 +11,7 @@ from rulescope.checks.delivery.amounts import Budget as Budget
 from rulescope.checks.delivery.common import for_all_copies, is_sample, merged
 from rulescope.checks.finding import READABLE_BY_ALL, WITHIN_THE_LIMIT, Finding
 from rulescope.checks.layout.document import AGENTS
+from rulescope.checks.told import Told
 from rulescope.core import paths
 from rulescope.formats import intent
 from rulescope.workspace.generated import is_source, origin_of
@@ -37,23 +38,25 @@ _ROOT_CAUSES = ("broken-link", "limit")
 
 
 @per_files
-def findings(snapshot: Snapshot, directory: str, team: Team, budget: Budget, spared: frozenset[str]) -> list[Finding]:
-    """Every `delivery` finding in the directory, for the agents in use.
-
-    Those that are `spared` have an error in their settings, and what they lack may well end with it.
-    """
+def faults(snapshot: Snapshot, directory: str, team: Team) -> list[Finding]:
+    """The findings from which a loss of guidance may follow, in the whole workspace."""
     tables = reaches(snapshot, team)
     found = [*of_tables(tables), *strays.misplaced(snapshot, team, tables), *references.references(tables)]
-    found += missed.missed([*tables, *from_own_folders(tables)], team, found, spared)
-    found = [each for each in found if each.code != "truncated" or not spared.issuperset(each.agents)]
+    return _without_samples(tables, snapshot, directory, found)
+
+
+@per_files
+def findings(snapshot: Snapshot, directory: str, team: Team, budget: Budget, told: Told) -> list[Finding]:
+    """Every `delivery` finding in the directory, for the agents in use, less the losses that a fault stands for."""
+    tables, causes = reaches(snapshot, team), faults(snapshot, directory, team)
+    spared = told.with_bad_settings
+    found = [each for each in causes if each.code != "truncated" or not spared.issuperset(each.agents)]
+    found += missed.missed([*tables, *from_own_folders(tables)], team, causes, told)
     limited = reaches(snapshot, with_limited(snapshot, team, dict(budget.tokens)))
     found += merged(finding for reach in limited for finding in amounts.over_budget(reach, budget))
     found += [*merged(copies.identical(tables)), *copies.near(tables)]
     found += strays.not_modelled(snapshot, team.root)
-    if not is_sample(snapshot, paths.join(directory, AGENTS)):
-        at_launch = {rule.real_path for reach in tables for rule in reach.run.launch.rules}
-        found = [each for each in found if each.path in at_launch or not is_sample(snapshot, each.path)]
-    found = _once_for_each_source(snapshot, found)
+    found = _once_for_each_source(snapshot, _without_samples(tables, snapshot, directory, found))
     order = list(codes.DELIVERY)
     found.sort(key=lambda each: (each.code != "no-guidance", each.path, each.line or 0, order.index(each.code)))
     stops = [*discovery.everywhere(snapshot).stops, *(stop for reach in tables for stop in reach.stops)]
@@ -84,6 +87,15 @@ def of_tables(tables: Sequence[Reach]) -> list[Finding]:
         if finding.code in _ROOT_CAUSES
         or not (finding.path in causes or (finding.code == "hidden" and causes.intersection(finding.related)))
     )
+
+
+def _without_samples(
+    tables: Sequence[Reach], snapshot: Snapshot, directory: str, found: list[Finding]
+) -> list[Finding]:
+    if is_sample(snapshot, paths.join(directory, AGENTS)):
+        return found
+    at_launch = {rule.real_path for reach in tables for rule in reach.run.launch.rules}
+    return [each for each in found if each.path in at_launch or not is_sample(snapshot, each.path)]
 
 
 def _once_for_each_source(snapshot: Snapshot, found: Iterable[Finding]) -> list[Finding]:

@@ -12,8 +12,9 @@ from rulescope.analysis import discovery
 from rulescope.analysis.reach import ANY_FILE, Reach
 from rulescope.analysis.team import Team
 from rulescope.checks.delivery.common import in_rules_folder, is_really_used, is_sample, prose_of, substance
-from rulescope.checks.finding import Finding
+from rulescope.checks.finding import Finding, Severity
 from rulescope.checks.layout.tiers import RULES
+from rulescope.checks.told import Told
 from rulescope.core import paths, tokens
 from rulescope.core.model import Reason
 from rulescope.formats import intent, sync_marks
@@ -23,6 +24,8 @@ from rulescope.workspace.snapshot import Snapshot
 
 # The refusals that are no fault of the file's. Any other has a finding of its own, or is somebody's choice.
 _BY_DESIGN = ("other-agent", "elsewhere", "hidden")
+# The faults that keep nothing from an agent.
+_HARMLESS = ("stale-path", "too-wide", "sent-twice")
 _LONE_IMPORT = re.compile(r"\s*(?:[-*+] +)?@(\S+\.(?:md|mdc|markdown|txt))\s*")
 _REPAIRS = {
     "main": "Move what holds for every agent into the AGENTS.md of the same folder, and point to that from here.",
@@ -37,6 +40,8 @@ class _Agent:
     def __init__(self, tables: Sequence[Reach], team: Team) -> None:
         self.root, self.spec, self.snapshot = tables[0], tables[0].spec, tables[0].snapshot
         self.is_named = team.agents is not None
+        # Unless the team has named its agents, it may well mean a file for some of them alone.
+        self.severity: Severity = "error" if self.is_named and self.spec.evidence != "documented" else "advisory"
         self.arrivals = [each for reach in tables for each in reach.arrivals if paths.inside(each.path, team.root)]
         self.files = {arrival.path for arrival in self.arrivals}
         signs = [paths.join(team.root, sign) for sign in self.spec.signs]
@@ -102,45 +107,50 @@ class _Agent:
         return found
 
 
-def missed(
-    tables: Sequence[Reach], team: Team, others: Sequence[Finding], spared: Collection[str]
-) -> Iterator[Finding]:
-    """`tables` start with each agent's from the root. `others` are the findings so far, which may tell of a cause.
-
-    Nothing is said of the agents that are `spared`.
-    """
+def missed(tables: Sequence[Reach], team: Team, faults: Sequence[Finding], told: Told) -> Iterator[Finding]:
+    """`tables` start with each agent's from the root. `faults` are the findings so far, which may tell of a cause."""
     by_target = {
         reach.target: [each for each in tables if each.target == reach.target] for reach in tables if reach.at_root
     }
     agents = [_Agent(own, team) for own in by_target.values()]
-    guidance = _guidance(agents, {f.path for f in others if f.code in ("misnamed", "scope-ignored")})
-    served = []
+    guidance = _guidance(agents, {f.path for f in faults if f.code in ("misnamed", "scope-ignored")})
+    served, spared = [], told.with_bad_settings
     for agent in (agent for agent in agents if agent.is_used and agent.is_known and agent.spec.id not in spared):
-        if any(arrival.path in agent.files for arrival in agent.root.arrivals):
+        if any(each.path in agent.files and not is_sample(agent.snapshot, each.path) for each in agent.root.arrivals):
             served.append(agent)
-        elif not any(agent.spec.id in f.agents and f.code != "bad-settings" for f in others):
-            yield from _no_guidance(agent, team, guidance)
-    # A fault in a file, or in what an agent reads beside it, comes first. Unless it is an error, this can wait.
-    faults = [finding for finding in others if finding.code not in ("stale-path", "too-wide", "sent-twice")]
-    at_fault = {finding.path for finding in faults}
-    troubled = {(name, os.path.dirname(finding.path)) for finding in faults for name in finding.agents}
+        elif loss := _no_guidance(agent, team, guidance):
+            causes = told.enough_for(loss.code, loss.severity, faults)
+            if not any(agent.spec.id in fault.agents and fault.code != "bad-settings" for fault in causes):
+                yield loss
     # An agent that lacks a rule which matches no file has lost nothing. One that `--fix` revives is still wanted.
-    dead = {finding.path for finding in others if finding.code == "dead-glob" and not finding.fixes}
+    dead = {finding.path for finding in faults if finding.code == "dead-glob" and not finding.fixes}
     importers: dict[tuple[str, int, str], list[_Agent]] = {}
     for agent in served:
         for site in _unfollowed(agent):
             importers.setdefault(site, []).append(agent)
     imported = {(agent, target) for (_, _, target), missing in importers.items() for agent in missing}
+    troubled = {agent: _troubled(agent, faults, told) for agent in served}
     living = [path for path in guidance if path not in dead]
     for versions in _versions(served[0].snapshot, living) if served else ():
         path, is_rule = versions[0], guidance[versions[0]]
         missing = [a for a in served if all((a, each) not in imported and a.misses(each, is_rule) for each in versions)]
-        missing = [agent for agent in missing if (agent.spec.id, os.path.dirname(path)) not in troubled]
-        if missing and (path not in at_fault or team.agents is not None):
+        if missing := [agent for agent in missing if troubled[agent].isdisjoint([path, os.path.dirname(path)])]:
             yield _not_received(missing, path, path, "rule" if is_rule else "main")
     for (path, line, target), missing in importers.items():
         if path not in dead:
             yield _not_received(missing, path, target, "import", line)
+
+
+def _troubled(agent: _Agent, faults: Sequence[Finding], told: Told) -> set[str]:
+    """The files and the folders in which a fault comes before what the agent misses there."""
+    # The agent's own fault with that very file is the same loss, so to ignore one must not bring out the other.
+    found = {fault.path for fault in faults if agent.spec.id in fault.agents and fault.code not in _HARMLESS}
+    for fault in told.enough_for("not-received", agent.severity, faults):
+        if fault.code not in _HARMLESS and agent.spec.id in fault.agents:
+            found.add(os.path.dirname(fault.path))
+        elif fault.code not in _HARMLESS and not agent.is_named:
+            found.add(fault.path)
+    return found
 
 
 def _guidance(agents: Sequence[_Agent], faulty: Collection[str]) -> dict[str, bool]:
@@ -202,11 +212,9 @@ def _not_received(agents: Sequence[_Agent], path: str, target: str, kind: str, l
     message = f"{who} never {verb} it ({size})."
     if kind == "import":
         message = f"{who} never {verb} {snapshot.workspace.label(target)} ({size}), since this import is not followed."
-    # Unless the team has named its agents, it may well mean a file for some of them alone.
-    is_loss = any(agent.is_named and agent.spec.evidence != "documented" for agent in agents)
     return Finding(
         "not-received",
-        "error" if is_loss else "advisory",
+        "error" if any(agent.severity == "error" for agent in agents) else "advisory",
         path,
         message,
         _REPAIRS[kind],
@@ -217,18 +225,18 @@ def _not_received(agents: Sequence[_Agent], path: str, target: str, kind: str, l
     )
 
 
-def _no_guidance(agent: _Agent, team: Team, guidance: Collection[str]) -> Iterator[Finding]:
+def _no_guidance(agent: _Agent, team: Team, guidance: Collection[str]) -> Finding | None:
     reach, snapshot = agent.root, agent.snapshot
     refused = {path: why for path, why in reach.scopes.items() if isinstance(why, Reason)}
     refused = {path: why for path, why in refused.items() if substance(snapshot.read(path).text)}
     at_top = [path for path in discovery.in_folder(snapshot, team.root) if path in refused]
     if not (files := [*at_top, *(path for path in guidance if path in refused)]):
-        return
+        return None
     # A file that the agent would read but for a setting is the cause, whatever else lies beside it.
     path = next((each for each in at_top if refused[each].code == "setting"), files[0])
     is_turned_off = refused[path].code == "setting"
     if not all(why.certain for why in refused.values()) and reach.spec.evidence != "documented":
-        return
+        return None
     settings = [note for note in reach.notes if note.code in ("settings", "settings-key")]
     causes = [refused[path].text, *(f"{reach.label(note.path)}: {note.text}" for note in settings[:1])]
     own = next((name for name in agent.spec.files if agent.spec.claims(name) and "." not in name[:-3]), None)
@@ -238,7 +246,7 @@ def _no_guidance(agent: _Agent, team: Team, guidance: Collection[str]) -> Iterat
     repair = f"Add {own or agent.spec.files[0]} with the guidance, or as a symlink to {reach.label(path)}."
     if settings or is_turned_off:
         repair = "Correct that setting." if settings else "Change that setting."
-    yield Finding(
+    return Finding(
         "no-guidance",
         "error" if is_loss else "advisory",
         path,
