@@ -50,6 +50,29 @@
   agents: [codex, cursor]
   files: {.cursor/rules/r.a.mdc: "---\nglobs: src/**\n---\nRem.", .cursor/rules/r.b.mdc: "---\nglobs: src/**\n---\nTabs.", src/a.ts: "", AGENTS.md: See r.a.mdc.}
   expect: [not-received .cursor/rules/r.b.mdc error]
+- case: and so is one in another subfolder
+  agents: [claude, cursor]
+  files: &subfolders
+    .cursor/rules/api/style.mdc: "---\nglobs: src/**\n---\nRem."
+    .cursor/rules/web/style.mdc: "---\nglobs: web/**\n---\nTabs."
+    .claude/rules/api/style.md: "${SRC}Use rem."
+    AGENTS.md: See .cursor/rules/api/style.mdc and .claude/rules/api/style.md.
+    src/a.ts: ""
+    web/a.ts: ""
+  expect: ["not-received .cursor/rules/web/style.mdc error ~ rulescope sync"]
+- {case: which its own path names, agents: [claude, cursor], files: {<<: *subfolders, AGENTS.md: "See web/style.mdc and .claude/rules/api/style.md."}, expect: []}
+- case: and one of another package
+  agents: [claude, cursor]
+  files: {api/.claude/rules/style.md: Rem., api/.cursor/rules/style.mdc: "${ALWAYS}Rem.", web/.cursor/rules/style.mdc: "${ALWAYS}Tabs."}
+  expect: [not-received web/.cursor/rules/style.mdc error]
+- case: a rule that only starts with another's name is hidden by it
+  agents: [coddy]
+  files: {.coddy/rules/api.v1.md: Rem., .claude/rules/api.v2.md: Tabs., .claude/rules/api.v1.md: Use rem.}
+  expect: [hidden .claude/rules/api.v2.md error]
+- case: and is no version that sync would leave
+  agents: [claude, cursor]
+  files: {.cursor/rules/api.v1.mdc: "${ALWAYS}Rem.", .cursor/rules/api.v2.mdc: "${ALWAYS}Tabs."}
+  expect: ["not-received .cursor/rules/api.v1.mdc error ~ rulescope sync", "not-received .cursor/rules/api.v2.mdc error ~ rulescope sync"]
 - case: and so is a namesake for other files
   agents: [claude, codex, cursor]
   files: {<<: *versions, .cursor/rules/r.mdc: "---\nglobs: web/**\n---\nTabs.", web/a.ts: "", AGENTS.md: "| `src/**` | .claude/rules/r.md |"}

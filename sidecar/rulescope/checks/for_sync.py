@@ -1,5 +1,6 @@
 """Tells, without the cost of a plan, which findings `rulescope sync` sees to."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -55,4 +56,7 @@ def _is_for_sync(finding: Finding) -> bool:
         # Within one folder of rules, two files are two rules.
         places = {place.name for path in (finding.path, *finding.related) if (place := discovery.known_place(path))}
         return len(places) > 1 and not finding.is_generated
+    # Sync knows only the places of the agents that we model.
+    if finding.code == "foreign-config" and not any(map(discovery.known_place, (finding.path, finding.path + os.sep))):
+        return False
     return finding.code in _CODES and not finding.is_generated and not finding.is_of_settings

@@ -1,11 +1,10 @@
 """Tells whether two texts are versions of one, which `rulescope sync` leaves to a person."""
 
-import os
 from difflib import SequenceMatcher
 from itertools import combinations, product
 
 from rulescope.analysis import discovery
-from rulescope.checks.delivery.common import substance
+from rulescope.checks.delivery.common import rule_name, substance
 from rulescope.core import paths
 from rulescope.formats import guidance
 from rulescope.workspace.snapshot import Snapshot
@@ -81,7 +80,6 @@ def namesakes(snapshot: Snapshot) -> set[str]:
     """The rules that have another's name and not its text."""
     by_name: dict[tuple[str, str], list[str]] = {}
     for path in discovery.everywhere(snapshot):
-        if place := discovery.known_place(path):
-            by_name.setdefault((place.owner, os.path.basename(path).partition(".")[0]), []).append(path)
+        by_name.setdefault(rule_name(path), []).append(path)
     groups = (same for same in by_name.values() if same[1:])
     return {path for same in groups if len({substance(snapshot.read(each).text) for each in same}) > 1 for path in same}

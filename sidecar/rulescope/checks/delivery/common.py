@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from rulescope import agents
+from rulescope.agents.base import find_place
 from rulescope.agents.spec import Spec
 from rulescope.analysis import discovery
 from rulescope.analysis.reach import Reach
@@ -88,6 +89,17 @@ def owns(reach: Reach, path: str) -> bool:
 def in_rules_folder(reach: Reach, path: str) -> bool:
     place = reach.agent.place(reach.snapshot, path)
     return place is not None and not path.lower().endswith(os.sep + place.name.lower().replace("/", os.sep))
+
+
+def rule_name(path: str) -> tuple[str, str]:
+    """What a rule's versions in several agents' folders share: the owner, and the path within, less its ending.
+
+    So `web/style` and `api/style` are two rules, and so are `style.web` and `style.api`. Any other file is its own.
+    """
+    if not (place := find_place(path, (), agents.FOLDERS)):
+        return path, ""
+    within = paths.relative(path, paths.join(place.owner, place.name))
+    return place.owner, os.path.splitext(within)[0].lower().removesuffix(".instructions")
 
 
 def is_sample(snapshot: Snapshot, path: str) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from rulescope.agents.base import Scope
 from rulescope.agents.spec import Spec
 from rulescope.analysis.reach import Reach
-from rulescope.checks.delivery.common import cost, finding_for, in_rules_folder, owns, substance
+from rulescope.checks.delivery.common import cost, finding_for, in_rules_folder, owns, rule_name, substance
 from rulescope.checks.delivery.names import is_text
 from rulescope.checks.finding import READABLE_BY_ALL, WITHIN_THE_LIMIT, Finding, Fix, Severity
 from rulescope.checks.layout import repairs
@@ -146,12 +146,10 @@ def _is_missed(reach: Reach, path: str, winner: File | None) -> bool:
         return False
     if owns(reach, path) or (winner and not winner.text.strip()):
         return True
-    twins = (other for other, scope in reach.scopes.items() if isinstance(scope, Scope) and _stem(other) == _stem(path))
-    return in_rules_folder(reach, path) and not any(twins)
-
-
-def _stem(path: str) -> str:
-    return os.path.basename(path).partition(".")[0].lower()
+    if not in_rules_folder(reach, path):
+        return False
+    name = rule_name(path)
+    return not any(isinstance(scope, Scope) and rule_name(other) == name for other, scope in reach.scopes.items())
 
 
 def garbled(reach: Reach) -> Iterator[Finding]:

@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import cached_property
 
 from rulescope.agents import FOLDERS
-from rulescope.agents.base import find_place
+from rulescope.agents.base import Place, find_place
 from rulescope.analysis import discovery
 from rulescope.analysis.reach import ANY_FILE, Reach
 from rulescope.analysis.team import Team
-from rulescope.checks.delivery.common import in_rules_folder, is_really_used, is_sample, prose_of, substance
+from rulescope.checks.delivery.common import in_rules_folder, is_really_used, is_sample, prose_of, rule_name, substance
 from rulescope.checks.finding import Finding, Severity
 from rulescope.checks.layout.tiers import RULES
 from rulescope.checks.told import Told
@@ -61,8 +61,8 @@ class _Agent:
         return {line for text in (*own, *texts) for line in substance(text)}
 
     @cached_property
-    def stems(self) -> set[str]:
-        return {_stem(path) for path in self.files if in_rules_folder(self.root, path)}
+    def rule_names(self) -> set[tuple[str, str]]:
+        return {rule_name(path) for path in self.files if in_rules_folder(self.root, path)}
 
     @cached_property
     def text(self) -> str:
@@ -75,13 +75,13 @@ class _Agent:
         if not reason or not reason.certain or reason.code not in _BY_DESIGN or self.snapshot.real(path) in self.files:
             return False
         place, text = discovery.known_place(path), self.snapshot.read(path).text
-        if is_rule and place and _stem(path) in self.stems:
+        if is_rule and place and rule_name(path) in self.rule_names:
             return False
         if 2 * len(substance(text) - self.lines) <= len(substance(text)):
             return False
         if is_rule and place:
             names = [os.path.basename(each) for each in (path, *self._links.get(path, ()))]
-            return not self._is_told_of([*names, *([f"`{place.name}/`"] if not _patterns(text) else [])], place.owner)
+            return not self._is_told_of(place, [*names, *([f"`{place.name}/`"] if not _patterns(text) else [])])
         # Two agents' own files at the top may be meant to differ. Only a team that names its agents has said otherwise.
         if place and place.owner == self.root.start and place.name != "AGENTS.md" and not self.is_named:
             return False
@@ -90,13 +90,21 @@ class _Agent:
         shared = (each for each in beside if self.snapshot.real(each) in self.files and each.endswith("AGENTS.md"))
         if "AGENTS.md" in text and any(shared):
             return False
-        return not place or place.owner == self.root.start or not self._is_told_of([self.root.label(path)], place.owner)
+        return not place or place.owner == self.root.start or not self._is_told_of(place, [self.root.label(path)])
 
-    def _is_told_of(self, names: Sequence[str], owner: str) -> bool:
+    def _is_told_of(self, place: Place, names: Sequence[str]) -> bool:
         """Any mention counts, since a model may take it up. Sync asks for more, as it can add the line itself."""
-        nearest = paths.join(owner, "AGENTS.md")
+        nearest = paths.join(place.owner, "AGENTS.md")
         text = self.text + (self.snapshot.read(nearest).text if self.snapshot.real(nearest) in self.files else "")
-        return any(name in text and re.search(rf"(?<![\w.-]){re.escape(name)}", text) for name in names)
+        patterns = (rf"(?<![\w./-])[\w./-]*?(?<![\w.-]){re.escape(name)}" for name in names if name in text)
+        mentions = (mention for pattern in patterns for mention in re.findall(pattern, text))
+        return not all(self._is_of_a_namesake(mention, place) for mention in mentions)
+
+    def _is_of_a_namesake(self, mention: str, place: Place) -> bool:
+        """Whether it is the path of another file, and not of this one."""
+        named = (paths.join(folder, mention) for folder in (self.root.start, place.owner) if "/" in mention)
+        files = {self.snapshot.real(path) for path in named if self.snapshot.is_file(path)}
+        return bool(files) and self.snapshot.real(place.path) not in files
 
     @cached_property
     def _links(self) -> dict[str, list[str]]:
@@ -170,9 +178,8 @@ def _versions(snapshot: Snapshot, files: Sequence[str]) -> list[list[str]]:
     found: dict[object, list[str]] = {}
     for path in files:
         if place := find_place(path, (), FOLDERS):
-            within = os.path.dirname(paths.relative(path, paths.join(place.owner, place.name)))
             patterns = frozenset(_patterns(snapshot.read(path).text))
-            same = found.setdefault((place.owner, within, _stem(path), patterns), [])
+            same = found.setdefault((rule_name(path), patterns), [])
             same.insert(0 if place.name == RULES else len(same), path)
         else:
             found[path] = [path]
@@ -266,11 +273,6 @@ def _is_off_for_all(reach: Reach, path: str) -> bool:
     anyones = replace(workspace, home=paths.join(workspace.home, ANY_FILE), env=own, _labels={})
     scope = Reach(reach.target, Snapshot(anyones, reach.snapshot.reader), [path]).scopes[path]
     return isinstance(scope, Reason) and scope.code == "setting"
-
-
-def _stem(path: str) -> str:
-    """A rule's name less what its dialect asks for, so that `style.web` and `style.python` are two."""
-    return os.path.splitext(os.path.basename(path))[0].lower().removesuffix(".instructions")
 
 
 def _patterns(text: str) -> tuple[str, ...]:
