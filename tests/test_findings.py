@@ -378,3 +378,13 @@ def test_every_code_is_explained():
 def test_our_own_repository_is_clean(cli):
     result = cli("check", PROJECT)
     assert (result.status, result.out, result.err) == (0, "", "")
+
+
+def test_sync_is_advised_only_for_a_place_that_it_knows():
+    files = {**PAIR, ".windsurfrules": "Tabs.", ".cursorrules": "Rem.", CURSOR: "---\nalwaysApply: true\n---\nUse em."}
+    found = engine.check(snapshot_of(files), ROOT, ["foreign-config"])
+    assert {plain_text.place(each, ROOT): each.is_for_sync for each in found} == {
+        ".cursorrules": True,
+        ".cursor/rules": True,
+        ".windsurfrules": False,
+    }

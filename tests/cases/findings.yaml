@@ -22,6 +22,22 @@
 - {case: or beside a fault in a sample, agents: [gemini], files: {CLAUDE.md: null, fixtures/GEMINI.md: "@gone.md"}, expect: [no-guidance AGENTS.md error]}
 - {case: an ignored loss has no second name, agents: [claude, codex], ignore: "hidden,layout", files: {api/AGENTS.md: Api., api/CLAUDE.md: See the tests.}, expect: [not-received api/CLAUDE.md error]}
 
+# A doubt about what a rule names is none about its header
+- case: a wrong key
+  agents: [cursor]
+  files: {.cursor/rules/r.mdc: "---\nglob: src/**\n---\nSee @src/a.ts", src/a.ts: ""}
+  expect: ["scope-ignored .cursor/rules/r.mdc:2 error ~ Cursor does not read"]
+- case: a dead pattern
+  agents: [cursor]
+  files: {.cursor/rules/r.mdc: "---\nglobs: web/**\n---\nSee @src/a.ts", src/a.ts: ""}
+  expect: ["dead-glob .cursor/rules/r.mdc:2 error"]
+
+# Advice that can be followed
+- case: a sound header in a file that settings name
+  agents: [opencode, cursor]
+  files: {.cursor/rules/r.mdc: "---\nglobs: src/**\n---\nRem.", src/a.ts: "", opencode.json: '{"instructions": [".cursor/rules/*.mdc"]}'}
+  expect: ["scope-ignored .cursor/rules/r.mdc:2 error ~ make it a skill"]
+
 # What a layout finding costs
 - {case: guidance for the one agent in use, files: {AGENTS.md: null, CLAUDE.md: $3}, expect: [no-agents CLAUDE.md style]}
 - {case: and for one that never gets it, agents: [claude, codex], files: {AGENTS.md: null, CLAUDE.md: $3}, expect: [no-guidance CLAUDE.md error, no-agents CLAUDE.md style]}

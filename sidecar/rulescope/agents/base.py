@@ -47,8 +47,10 @@ class Scope(Value):
     patterns: tuple[str, ...] = ()
     glob: "Glob | None" = field(default=None, compare=False, repr=False)
     description: str = ""
-    # A sentence on each thing that the evidence leaves open.
+    # A sentence on each thing that the evidence leaves open about whether and when it is sent.
     doubts: tuple[str, ...] = ()
+    # And one on what is sent with it, which has no bearing on its header.
+    text_doubt: str = ""
     # Whether, while it waits, the model might be shown its description. That is all the evidence says.
     may_be_offered: bool = False
     # What was left out at a limit in working this out.
@@ -56,7 +58,7 @@ class Scope(Value):
 
     @property
     def doubt(self) -> str:
-        return " ".join(self.doubts)
+        return " ".join([*self.doubts, self.text_doubt]).strip()
 
     def doubted(self, *doubts: str) -> "Scope":
         """This scope with those of the doubts that are not empty."""

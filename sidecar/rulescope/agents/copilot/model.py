@@ -176,7 +176,7 @@ class Copilot(Agent):
         if place.owner in self.tops or (place.owner, place.name) == (snapshot.workspace.home, ".claude/CLAUDE.md"):
             imports = place.name != "AGENTS.md" and names_a_file(snapshot, place.path)
             doubt = "VS Code does not attach its @ imports; whether Copilot Chat adds them is unconfirmed."
-            return Scope("always", place.owner, text).doubted(doubt if imports else "")
+            return Scope("always", place.owner, text, text_doubt=doubt if imports else "")
         if place.name != "AGENTS.md" or not snapshot.workspace.root_of(place.path):
             return Reason("elsewhere", "The Local harness reads this name only at the top of a workspace folder.")
         if not self.on[NESTED]:

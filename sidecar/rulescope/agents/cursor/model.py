@@ -117,25 +117,28 @@ class Cursor(Agent):
         if not snapshot.workspace.root_of(file.real):
             return search.LEADS_OUTSIDE
         mode = "folder" if scope.mode == "always" and not at_top else scope.mode
-        return replace(scope, mode=mode, base=place.owner).doubted(*self.doubts(snapshot, place, scope, at_top))
+        placed = replace(scope, mode=mode, base=place.owner, text_doubt=imports_doubt(snapshot, place, scope.text))
+        return placed.doubted(*self.doubts(place, scope, at_top))
 
-    def doubts(self, snapshot: Snapshot, place: Place, scope: Scope, at_top: bool) -> list[str]:
-        # A rule names files from the folder that owns it.
-        named = mentions(scope.text)[: limits.IMPORTS] if place.name == RULES else []
+    def doubts(self, place: Place, scope: Scope, at_top: bool) -> list[str]:
         conditions = {
             "Whether a subagent gets rules is not documented.": bool(self.subagent),
             "Cursor loads this nested rule, but from which folder it applies is unconfirmed.": (
                 not at_top and scope.mode != "always"
-            ),
-            "Its @ imports are not uploaded with it, nor counted; whether Cursor fetches them later is unconfirmed.": (
-                names_a_file(snapshot, place.path)
-                or any(snapshot.is_file(paths.join(place.owner, name)) for name in named)
             ),
             "A file that was read matches but for letter case; whether Cursor minds that is unconfirmed.": (
                 place.path in self.near_misses
             ),
         }
         return [doubt for doubt, holds in conditions.items() if holds]
+
+
+def imports_doubt(snapshot: Snapshot, place: Place, text: str) -> str:
+    # A rule names files from the folder that owns it.
+    named = mentions(text)[: limits.IMPORTS] if place.name == RULES else []
+    if names_a_file(snapshot, place.path) or any(snapshot.is_file(paths.join(place.owner, name)) for name in named):
+        return "Its @ imports are not uploaded with it, nor counted; whether Cursor fetches them later is unconfirmed."
+    return ""
 
 
 def places_of(step: Step, folder: str) -> list[Place]:

@@ -120,14 +120,14 @@ def _ignored(reach: Reach, file: File, scope: Scope, header: intent.Header) -> F
         if everywhere or not meant or (scope.mode == "folder" and not in_rules_folder(reach, file.path)):
             return None
     elif not (meant or (header.always and scope.mode != "paths")) or (
-        scope.patterns == meant and scope.glob and not scope.doubt
+        scope.patterns == meant and scope.glob and not scope.doubts
     ):
         return None
     # The agent's own model says whether the native form would be read any differently.
     text = dialect.rescoped(file.text, meant)
     better = _scope_with(reach, file, text)
     works = better is not None and (better.mode == "paths" or (everywhere and better.mode in ("always", "folder")))
-    if scope.mode == "paths" and (better is None or (better.patterns, better.doubt) == (scope.patterns, scope.doubt)):
+    if scope.mode == "paths" and (better is None or (better.patterns, better.doubts) == (scope.patterns, scope.doubts)):
         return None
     if not works and scope.patterns:
         # The patterns were read, so it is a setting or the agent's design that keeps the rule waiting.
@@ -158,6 +158,7 @@ def _ignored(reach: Reach, file: File, scope: Scope, header: intent.Header) -> F
         message = f"{name} does not read {what}, so {effect}."
         message = f"{name} may not read {what}, and then {effect}." if doubt else message
     form = dialect.advice(meant)
+    unscoped = f"If it need not be in every run of {name}, make it a skill, or a page that AGENTS.md names."
     if works and header.is_autocorrected:
         repair = "Write each fence of the header as three hyphens, `---`. An editor has made dashes of them."
     elif is_spaced:
@@ -169,11 +170,13 @@ def _ignored(reach: Reach, file: File, scope: Scope, header: intent.Header) -> F
     elif not reach.spec.triggers:
         # An agent that sends everything at launch may have a version that does not, of which its doubt then tells.
         advice = f"Write {form}. {better.doubt}" if better and better.doubt and not scope.doubt else ""
-        repair = advice or f"If it need not be in every run of {name}, make it a skill, or a page that AGENTS.md names."
+        repair = advice or unscoped
     elif file.text.startswith(bom.BOM) and _scope_with(reach, file, file.without_bom) != scope:
         repair = "Save it as UTF-8 without a byte-order mark, which hides its header."
     elif unseen := invisible.header_repair(file.text):
         repair = unseen
+    elif not in_rules_folder(reach, file.path):
+        repair = unscoped
     else:
         repair = f"Correct the rest of the header, or move the rule to where {name} reads a scope."
     return finding_for(
@@ -182,7 +185,7 @@ def _ignored(reach: Reach, file: File, scope: Scope, header: intent.Header) -> F
         file.path,
         f"{message} {doubt}".strip(),
         repair,
-        certain=not scope.doubt,
+        certain=not scope.doubts,
         line=entries[0].lines.start + 1,
         fixes=_rewriting(file, f"Write {form}", text) if works else (),
         tokens=tokens.count(scope.text),
@@ -216,7 +219,7 @@ def _dead(reach: Reach, file: File, scope: Scope, header: intent.Header) -> Find
         return None
     # Where the dialect is in doubt, a rule is dead only if it is dead on the most generous reading.
     generous = [f"**/{pattern}{below}" for pattern in usual for below in ("", "/**")]
-    if scope.doubt and _matches(reach, scope.base, globs.anchored(generous, ignore_case=True)):
+    if scope.doubts and _matches(reach, scope.base, globs.anchored(generous, ignore_case=True)):
         return None
     fixes: tuple[Fix, ...] = ()
     dialect = reach.agent.dialect(reach.snapshot, file.path)
@@ -239,7 +242,7 @@ def _dead(reach: Reach, file: File, scope: Scope, header: intent.Header) -> Find
         file.path,
         f"As {reach.spec.name} reads {listed(scope.patterns)}, no file{where} matches, so none brings the rule in.",
         f"{fixes[0].title}." if fixes else by_hand,
-        certain=not scope.doubt,
+        certain=not scope.doubts,
         line=entries[0].lines.start + 1 if entries else None,
         fixes=fixes,
         tokens=tokens.count(scope.text),
