@@ -13,6 +13,7 @@ from rulescope.core.items import BUILT_IN_LABEL, Item, ItemKind, ItemState, List
 from rulescope.core.model import Action, Reason
 from rulescope.core.tokens import counted
 from rulescope.workspace.file import File
+from rulescope.workspace.memo import per_tree
 from rulescope.workspace.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -26,6 +27,12 @@ ONLY_CALLED = Reason("awaits-call", "The model is not told of it. It comes only 
 _BESIDE_SERVERS = {"$schema", "inputs"}
 # Each note on a server searches the file for its line.
 _MOST_NOTES = 20
+
+
+@per_tree
+def item_sources(snapshot: Snapshot) -> set[str]:
+    """The real paths of the files that any agent has so far taken for an item. Only an edit to one changes its row."""
+    return set()
 
 
 class Candidate(NamedTuple):
@@ -182,7 +189,7 @@ class ItemStep(Step):
         """A row, which without an entry is not listed. This does not record it."""
         path = found.path
         if real := path and self.snapshot.real(path):
-            self.snapshot.item_sources.add(real)
+            item_sources(self.snapshot).add(real)
         entry = entry or _Entry(None, None, None if found.kind == "mcp-server" else "", 0)
         return Item(
             kind=found.kind,

@@ -8,10 +8,10 @@ There are two ways, and the function's first argument chooses between them.
   `per_files` if they depend on what files hold; and `per_start` if also on the start folder.
 
 Either way the arguments must be hashable, and a result is shared, so do not change it. The exception is a function
-that returns an empty `dict`, for a caller that fills it with what has no hashable key.
+that returns an empty container, for callers that fill it as they go.
 
-`functools.cache` is only for a constant that is built on first use. Token counts alone outlive a process, so
-`core.tokens` keeps them itself, by a hash of the text.
+`functools.cache` is only for a constant that is built on first use, or within one call. Token counts alone outlive a
+process, so `core.tokens` keeps them itself, by a hash of the text.
 """
 
 from collections.abc import Callable

@@ -89,7 +89,7 @@ class Listing(Value):
     # What stands around the entries: the kind that it serves, its text, and the size of the prose in it.
     wrapping: tuple[tuple[ItemKind, str, int], ...] = ()
     # The agent's other categories whose size is not the usual one, by key.
-    sizes: Mapping[str, int | None] = field(default_factory=dict)
+    sizes: Mapping[str, int | None] = field(default_factory=dict, hash=False)
     notes: tuple["Note", ...] = ()
 
     @cached_property

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from rulescope.api.items import item_file, subagents_of
+from rulescope.api.items import item_file, item_sources, subagents_of
 from rulescope.api.runs import DEFAULT_AGENT, Target, known_place, target_of
 from rulescope.api.text import bom
 from rulescope.api.workspace import (
@@ -118,7 +118,7 @@ class Editor:
             caches.forget_texts()
         if "files" in vars(self) and all(self.disk.kind(path) == self.files.kind(path) == "file" for path in edited):
             # No file came or went, so a keystroke need not read the others again.
-            self.files = self.files.rewritten(self._reader(), edited, are_rules=all(map(_is_prose, edited)))
+            self.files = self.files.rewritten(self._reader(), edited, are_rules=_are_rules(self.files, edited))
             self.changed()
         else:
             self.reread()
@@ -229,9 +229,11 @@ def _simulation(snapshot: Snapshot, target: Target, by_folder: bool) -> Simulati
     return Simulation(target, snapshot, by_folder=by_folder)
 
 
-def _is_prose(path: str) -> bool:
-    """Whether a file is a rule or could be imported by one, and so is neither an item nor an agent's settings."""
-    return (path.endswith(".md") or bool(known_place(path))) and not item_file(path)
+def _are_rules(files: Snapshot, reals: set[str]) -> bool:
+    """Whether each file is a rule or could be imported by one, and so is neither an item nor an agent's settings."""
+    is_prose = all((path.endswith(".md") or known_place(path)) and not item_file(path) for path in reals)
+    # The checks look at the portable files.
+    return is_prose and all(reals.isdisjoint(item_sources(each)) for each in (files, files.portable()))
 
 
 def _as_saved(path: str, text: str) -> str:

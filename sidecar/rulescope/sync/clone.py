@@ -22,7 +22,7 @@ _LINK_AS_TEXT = re.compile(rb"[\w./-]{1,200}")
 def clone_of(snapshot: Snapshot, root: str) -> Snapshot:
     """Without the home, the environment, the editor's settings, the folders above, and what git ignores."""
     roots, home = (Root(root, os.path.basename(root), opened=root),), paths.join(root, ".git", "no-home")
-    workspace = replace(snapshot.workspace, roots=roots, cwd=root, home=home, env={}, trusted=True, _labels={})
+    workspace = replace(snapshot.workspace, roots=roots, cwd=root, home=home, env={}, trusted=True)
     return Snapshot(replace(workspace, is_anywhere=True), _Cloned(snapshot, root))
 
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from rulescope.core import paths
@@ -42,8 +43,6 @@ class Workspace(Value):
     # These two are set by `Snapshot.portable`.
     is_portable: bool = False
     left_out: LeftOut = field(default=LeftOut(), compare=False, repr=False)
-    # Every row of every report needs its label. None depends on the start folder, so `replace` may share them.
-    _labels: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
 
     def root_of(self, path: str) -> Root | None:
         """The innermost workspace folder that holds the path."""
@@ -90,6 +89,11 @@ class Workspace(Value):
         if root:
             return self._label(path, root)
         return self._labels.get(path) or self._labels.setdefault(path, self._label(path, self.root_of(path)))
+
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        """Every row of every report needs its label."""
+        return {}
 
     def _label(self, path: str, root: Root | None) -> str:
         if root:

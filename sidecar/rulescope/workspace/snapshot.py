@@ -9,7 +9,7 @@ from rulescope.core.model import Reason, UsageError, cause_of
 from rulescope.workspace import sparse, trust
 from rulescope.workspace.budget import Budget
 from rulescope.workspace.file import File
-from rulescope.workspace.memo import Memos, per_tree
+from rulescope.workspace.memo import Memos, per_files, per_tree
 from rulescope.workspace.readers import DiskReader, FileReader, Kind, MemoryReader, NotCheckedOutError
 from rulescope.workspace.roots import Root, Workspace, labelled
 from rulescope.workspace.tree import Tree, is_too_deep
@@ -21,7 +21,6 @@ _NOT_FILES: dict[Kind | None, Reason] = {
     "link": Reason("link-loop", "It is a link that leads round in a loop."),
     "special": Reason("special", "It is a pipe, socket or device, not a regular file."),
 }
-_PORTABLE = "portable"
 _TOO_DEEP = Reason("limit", f"Its path is past Rulescope's limit of {limits.PATH_DEPTH} folders deep.", False)
 
 
@@ -34,8 +33,6 @@ class Snapshot(Tree):
         self._files: dict[str, File] = {}
         self._budget = Budget()
         self._refused: Collection[str] = ()
-        # The real paths of the files that any agent has taken for an item.
-        self.item_sources: set[str] = set()
         self._same_items: Snapshot | None = None
         # These two are for the decorators of `memo` alone.
         self.tree_memos: Memos = {}
@@ -64,15 +61,14 @@ class Snapshot(Tree):
         """
         if self.workspace.is_portable or not (self.workspace.ignores_case or sparse.left_out(self).blobs):
             return self
-        if _PORTABLE not in self._file_memos:
+        if not (made := _portable_twin(self)):
             from rulescope.workspace.portable import PortableReader
 
             workspace = replace(self.workspace, is_portable=True, left_out=sparse.left_out(self))
             # A copy, so that it is of this class.
             Snapshot.__init__(twin := self._copy(), workspace, PortableReader(self, workspace.left_out))
-            self._file_memos[_PORTABLE] = twin
-        known: Snapshot = self._file_memos[_PORTABLE]
-        return known.at(self.workspace.cwd)
+            made.append(twin)
+        return made[0].at(self.workspace.cwd)
 
     def require_folders(self) -> None:
         """Refuses a workspace folder or a start folder that is not there, rather than report that it has no rules."""
@@ -83,15 +79,20 @@ class Snapshot(Tree):
                 raise UsageError(f"not a directory: {folder}")
 
     def rewritten(self, reader: FileReader, reals: Collection[str], *, are_rules: bool = False) -> "Snapshot":
-        """The workspace under a reader that differs only in the content of these files, keeping what still holds."""
+        """The workspace under a reader that differs only in the content of these files, keeping what still holds.
+
+        The caller says that they `are_rules` if no item depends on any of them.
+        """
         other = self._copy()
-        other._same_items = self.for_items() if are_rules and self.item_sources.isdisjoint(reals) else None
+        other._same_items = self.for_items() if are_rules else None
         other.reader, other._file_memos, other._budget = reader, {}, Budget()
         # Copied first, since another thread may be reading through this snapshot.
         other._files = {path: file for path, file in self._files.copy().items() if file.real not in reals}
-        if twin := self._file_memos.get(_PORTABLE):
-            portable = type(twin.reader)(other, twin.workspace.left_out)
-            other._file_memos[_PORTABLE] = twin.rewritten(portable, reals, are_rules=are_rules)
+        for twin in _portable_twin(self)[:1]:
+            from rulescope.workspace.portable import PortableReader
+
+            portable = PortableReader(other, twin.workspace.left_out)
+            _portable_twin(other).append(twin.rewritten(portable, reals, are_rules=are_rules))
         return other
 
     def for_items(self) -> "Snapshot":
@@ -166,6 +167,12 @@ class Snapshot(Tree):
         except limits.LimitError as limit:
             why = f"It is past Rulescope's limit of {limit}, so what is sent of it is not known."
             return File(path, real, problem=Reason("limit", why, certain=False))
+
+
+@per_files
+def _portable_twin(snapshot: Snapshot) -> list[Snapshot]:
+    """Empty until `portable` makes it, or `rewritten` carries it over."""
+    return []
 
 
 def open_workspace(

@@ -13,7 +13,7 @@ from rulescope.agents.items import USERS, Candidate, ItemModel, ItemStep, shorte
 from rulescope.core import paths
 from rulescope.core.items import ItemKind
 from rulescope.core.model import Reason
-from rulescope.formats import javascript
+from rulescope.formats import bom, javascript
 from rulescope.formats.settings import parse_jsonc
 from rulescope.workspace.file import File
 from rulescope.workspace.snapshot import Snapshot
@@ -138,7 +138,7 @@ def _parse(found: Candidate, file: File) -> Candidate:
     name, doubt = values.get("name") or found.name, ""
     if found.kind == "skill" and name != found.name:
         name, doubt = found.name, "Its name is not its folder's. This version takes the folder's; others drop it."
-    elif file.text.startswith("\ufeff---"):
+    elif file.text.startswith(f"{bom.BOM}---"):
         found = found._replace(why=Reason("header", "A byte-order mark hides its header from VS Code.", line=1))
     description = values.get("description", "")
     return found._replace(name=name, why=found.why.doubted(doubt), description=description, body=body, values=values)

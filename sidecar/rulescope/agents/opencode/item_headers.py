@@ -7,7 +7,7 @@ from typing import Any
 from rulescope.agents.items import Candidate, bad_header
 from rulescope.core.caches import cached
 from rulescope.core.model import Reason
-from rulescope.formats import javascript
+from rulescope.formats import bom, javascript
 from rulescope.formats.headers import affordable, parse_yaml
 from rulescope.formats.item_headers import Header
 from rulescope.workspace.file import File
@@ -115,7 +115,7 @@ def _mended(line: str) -> str:
 
 def _parsed(text: str) -> Header:
     """A header that is never closed runs to the end of the file."""
-    text = text.removeprefix("\ufeff")
+    text = bom.strip(text)
     if not (found := _HEADER.match(text)):
         return Header(None, text)
     source, body = found[1], text[found.end() :]

@@ -270,7 +270,7 @@ def _is_off_for_all(reach: Reach, path: str) -> bool:
     """Whether a setting keeps the file out without this person's home and variables too."""
     workspace = reach.snapshot.workspace
     own = {name: value for name, value in workspace.env.items() if name.startswith("RULESCOPE_")}
-    anyones = replace(workspace, home=paths.join(workspace.home, ANY_FILE), env=own, _labels={})
+    anyones = replace(workspace, home=paths.join(workspace.home, ANY_FILE), env=own)
     scope = Reach(reach.target, Snapshot(anyones, reach.snapshot.reader), [path]).scopes[path]
     return isinstance(scope, Reason) and scope.code == "setting"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rulescope.api.items import ItemReception, has_own_file, item_audience, item_file
+from rulescope.api.items import ItemReception, has_own_file, item_audience, item_file, item_sources
 from rulescope.api.options import in_use_here
 from rulescope.api.queries import Reception, audience
 from rulescope.api.runs import Agent, Run, Scope, agent_of, every_agent, launched, scope_of
@@ -32,7 +32,7 @@ def receptions(snapshot: Snapshot, path: str) -> list[Reception]:
 
 def listings(snapshot: Snapshot, path: str) -> list[ItemReception]:
     """What becomes of the skill or the like that a file is, for each agent whose items we model."""
-    is_item = item_file(path) or snapshot.real(path) in snapshot.item_sources
+    is_item = item_file(path) or snapshot.real(path) in item_sources(snapshot)
     return _listings(snapshot.for_items(), path) if is_item else []
 
 
