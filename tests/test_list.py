@@ -132,3 +132,17 @@ def test_every_agent_has_a_catalogue(cli, repo, agent):
     write(repo, dict.fromkeys(["AGENTS.md", "GEMINI.md", ".coddy/rules/r.md"], "x"))
     assert "│ auto" in cli("list", "--agent", agent).out
     assert any(row["always"] for row in cli("list", "--agent", agent, "--json").json()["rules"])
+
+
+@pytest.mark.parametrize("agent", ["claude", "gemini"])
+def test_what_a_nested_file_imports_is_listed_with_its_folder(agent):
+    files = {f"api/{agent.upper()}.md": "@../docs/db.md\n", "docs/db.md": "Use the pool.\n"}
+    _, row = listed(agent, files).rules
+    assert (row.label, row.source, row.activates_on) == ("docs/db.md", "import", ("api/**",))
+    assert row.description == f"Imported by api/{agent.upper()}.md"
+
+
+def test_both_of_clines_folders_have_its_format():
+    assert [row.format for row in listed("cline", {".clinerules/a.md": "A.", ".cline/rules/b.md": "B."}).rules] == [
+        "cline"
+    ] * 2

@@ -73,6 +73,9 @@ def test_the_commands_agree(tmp_path, monkeypatch, cli, layout, agent):
             assert (who["when"] == "files") == (loads.get(name, {}).get("when") in ("folder", "paths")), name
         if name in listed:
             assert (listed[name]["always"], who["when"] != "never") == (name in at_launch, True), name
+        else:
+            # Coddy's own listing is of its rules folders alone.
+            assert who["when"] == "never" or agent == "coddy", name
 
     findings = cli("check", "--json", "--all").json()["findings"]
     own = [each for each in findings if agent in each["agents"]]

@@ -6,7 +6,7 @@ from typing import Any
 
 from rulescope.agents.base import Agent, Entry, Mode, Scope
 from rulescope.analysis import discovery
-from rulescope.analysis.reach import Reach
+from rulescope.analysis.reach import Arrival, Reach
 from rulescope.analysis.run import Run, agent_of, notes_of, rules_of
 from rulescope.core import paths
 from rulescope.core.items import Item
@@ -92,11 +92,17 @@ def _listing(run: Run, snapshot: Snapshot) -> tuple[list[Entry], list[str]]:
     rules = rules_of(run, snapshot, discovery.everywhere(snapshot))
     coming = [rule for rule in rules if rule.state != "skipped"]
     reach = Reach(agent_of(run).target, snapshot, [rule.path for rule in rules])
-    entries = [_entry(reach, rule) for rule in coming]
+    listed = {rule.real_path for rule in coming}
+    # What a waiting file imports has no row in a report, unless it has an instruction file's name.
+    imports = {each.path: each for each in reversed(reach.arrivals) if each.via and each.path not in listed}
+    entries = [
+        *(_entry(reach, rule) for rule in coming),
+        *(_import(reach, each) for each in reversed(imports.values())),
+    ]
     roots = " and ".join(root.path for root in snapshot.workspace.roots)
     footer = [f"{len(entries)} rule(s) under {roots}" if entries else "No rules found."]
     footer += [f"Cut: {rule.label}. {rule.reason.text}" for rule in rules if rule.cut and rule.state != "skipped"]
-    return entries, footer + _not_read([rule for rule in rules if rule.state == "skipped"])
+    return entries, footer + _not_read([rule for rule in rules if rule.state == "skipped" and rule.path not in imports])
 
 
 def _entry(reach: Reach, rule: Rule) -> Entry:
@@ -119,8 +125,15 @@ def _entry(reach: Reach, rule: Rule) -> Entry:
     dialect = "markdown"
     if place and place.name in agent.spec.folders:
         # A rules folder has the dialect of the tool whose dot folder it is in, or else the agent's own.
-        dialect = place.name.split("/")[0].lstrip(".") if place.name.startswith(".") else agent.spec.id
+        head, _, inner = place.name.partition("/")
+        dialect = head[1:] if head.startswith(".") and inner else agent.spec.id
     return Entry(rule.path, rule.label, source, dialect, scope)
+
+
+def _import(reach: Reach, arrival: Arrival) -> Entry:
+    doubt = "" if arrival.certain else "Whether it arrives is unconfirmed."
+    scope = replace(arrival.scope, description=f"Imported by {reach.label(arrival.via or '')}").doubted(doubt)
+    return Entry(arrival.path, reach.label(arrival.path), "import", "markdown", scope)
 
 
 def _not_read(skipped: Sequence[Rule]) -> list[str]:
