@@ -26,7 +26,7 @@ def samples(kind):
 
 @pytest.mark.parametrize("kind", [*RELEASED, Scope, Finding])
 def test_equality_and_hash_are_a_dataclass_s(kind):
-    declared = [(each.name, object, field(compare=each.compare)) for each in fields(kind)]
+    declared = [(each.name, object, field(compare=each.compare, hash=each.hash)) for each in fields(kind)]
     pairs = list(zip(samples(kind), samples(make_dataclass(kind.__name__, declared, frozen=True)), strict=True))
     for ours, usual in pairs:
         assert hash(ours) == hash(usual)
@@ -49,12 +49,22 @@ def test_the_fields_that_a_subclass_adds_are_not_compared():
     assert len({Tagged(1, 2, ["a"]), Tagged(1, 2, ["b"]), Tagged(3, 2, ["a"])}) == 2
 
 
+@pytest.mark.parametrize("kind", RELEASED)
+def test_a_subclass_can_add_a_field_and_check_it(kind):
+    seen = []
+    checks = {"__post_init__": lambda self: seen.append(self.tag)}
+    tagged = make_dataclass("Tagged", [("tag", int, 0)], bases=(kind,), namespace=checks, frozen=True)
+    tagged(*(0 for each in fields(kind) if not each.kw_only), 7)
+    assert seen == [7]
+
+
 @pytest.mark.parametrize("agent", agents.IDS)
 def test_a_delivery_is_plain_data_and_keeps_its_items(agent):
     skill = "---\nname: ship\ndescription: Ships it.\n---\nSteps."
     run = start(agent, {"AGENTS.md": "A.", "api/AGENTS.md": "B.", ".claude/skills/ship/SKILL.md": skill})
     for delivery in (run.launch, run.read("api/a.py")):
         assert json.loads(json.dumps(asdict(delivery))).keys() == {"text", "rules", "chip", "prose_tokens"}
-        for twin in (pickle.loads(pickle.dumps(delivery)), copy.deepcopy(delivery), replace(delivery)):
+        for twin in (pickle.loads(pickle.dumps(delivery)), copy.deepcopy(delivery), copy.copy(delivery)):
             assert (twin, twin.items) == (delivery, delivery.items)
+        assert len({delivery, replace(delivery)}) == len({delivery.listing, replace(delivery.listing)}) == 1
     assert pickle.loads(pickle.dumps(report := run.report())) == report

@@ -12,7 +12,20 @@ from rulescope.agents.step import Step
 from rulescope.analysis import discovery, relations, verdicts
 from rulescope.analysis.inventory import Inventory, Move, with_items
 from rulescope.core.items import Item, Listing
-from rulescope.core.model import NOT_READ, Action, Delivery, Note, Reason, Report, Rule, Share, Tokens, UsageError, chip
+from rulescope.core.model import (
+    NOT_READ,
+    Action,
+    Delivery,
+    Note,
+    Reason,
+    Report,
+    Rule,
+    Share,
+    Tokens,
+    UsageError,
+    chip,
+    with_listing,
+)
 from rulescope.workspace import trust
 from rulescope.workspace.memo import per_files, per_start
 from rulescope.workspace.snapshot import Snapshot
@@ -147,7 +160,7 @@ class Run:
         if self._doubt and (step.state == "touch" or self._target.spec.compaction == "unknown"):
             step.sent = [replace(rule, reason=rule.reason.doubted(self._doubt)) for rule in step.sent]
         labels = [rule.label for rule in step.sent] if step.state == "launch" else []
-        return Delivery(text, merged(step.sent), chip(labels), step.prose_tokens, listing)
+        return with_listing(Delivery(text, merged(step.sent), chip(labels), step.prose_tokens), listing)
 
 
 # The functions below serve the rest of the package. They are not methods, since a method of `Run` is public.

@@ -1,7 +1,7 @@
 """The frozen values that analysis produces, and their JSON."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import KW_ONLY, InitVar, dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
 from typing import Any, Literal
 
@@ -189,11 +189,6 @@ class Delivery(Value):
     chip: str | None = None
     # The size of the agent's own prose around the rules. It is counted, but its words are not in `text`.
     prose_tokens: int = 0
-    # Items are worked out only when they are asked for. The way to them is no field, so that `asdict` gives plain data.
-    _list: InitVar[Callable[[], Listing]] = Listing
-
-    def __post_init__(self, _list: Callable[[], Listing]) -> None:
-        vars(self)["_list"] = _list
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle or a copy holds the items, and not the run from which they come."""
@@ -205,7 +200,7 @@ class Delivery(Value):
 
     @property
     def listing(self) -> Listing:
-        listing: Listing = vars(self)["_list"]()
+        listing: Listing = vars(self).get("_list", Listing)()
         return listing
 
     @property
@@ -216,6 +211,15 @@ class Delivery(Value):
     @property
     def item_tokens(self) -> int:
         return sum(item.tokens or 0 for item in self.items)
+
+
+def with_listing(delivery: Delivery, listing: Callable[[], Listing]) -> Delivery:
+    """Gives a new delivery the way to its items, which are worked out only when they are asked for.
+
+    That is no field, so `asdict` gives plain data, and a subclass has just the arguments that it declares.
+    """
+    vars(delivery)["_list"] = listing
+    return delivery
 
 
 @dataclass(frozen=True, eq=False)

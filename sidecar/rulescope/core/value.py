@@ -20,11 +20,12 @@ class Value:
         return compared(self) == compared(other)
 
     def __hash__(self) -> int:
-        return hash(_compared(type(self))(self))
+        return hash(_compared(type(self), True)(self))
 
 
-@cached(64)
-def _compared(kind: Any) -> Callable[[object], object]:
+@cached(128)
+def _compared(kind: Any, for_hash: bool = False) -> Callable[[object], object]:
     """As with methods that were compiled for a class, the fields that a subclass adds play no part."""
     own = next(each for each in kind.__mro__ if Value in each.__bases__)
-    return attrgetter(*(field.name for field in fields(own) if field.compare))
+    compared = (field for field in fields(own) if field.compare)
+    return attrgetter(*(field.name for field in compared if not (for_hash and field.hash is False)))
