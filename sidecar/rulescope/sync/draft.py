@@ -137,7 +137,7 @@ class Setting:
 class Draft:
     setting: Setting
     # The acts that an earlier attempt showed to be unsafe, each with why.
-    held: Mapping[Act, str]
+    ruled_out: Mapping[Act, str]
     # None deletes.
     files: dict[str, str | Link | None] = field(default_factory=dict)
     # The paths that each act bears on.
@@ -160,9 +160,9 @@ class Draft:
 
     def may(self, act: Act, *others: str) -> bool:
         """Whether the act is allowed. If so it is taken to be done, and to bear on these paths too."""
-        if act not in self.held:
+        if act not in self.ruled_out:
             self.acts[act] = (*self.acts.get(act, (act.path,)), *others)
-        return act not in self.held
+        return act not in self.ruled_out
 
     def respelled(self, old: str, new: str) -> str:
         """Returns the new text, of which only paths differ from the old."""

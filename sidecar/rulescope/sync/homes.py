@@ -37,7 +37,7 @@ def _fill(draft: Draft, survey: Survey, folder: str, guides: Sequence[Guide]) ->
     moving, staying = [], []
     for guide in others:
         act = Act("move", guide.path)
-        if why := survey.why_stays(guide) or closed or draft.held.get(act):
+        if why := survey.why_stays(guide) or closed or draft.ruled_out.get(act):
             staying.append(guide)
             if guide not in survey.rivals and guide.text.strip():
                 draft.tell("kept", guide.path, f"It stays where it is, since {why}.")

@@ -67,7 +67,7 @@ def _hindrance(draft: Draft, home: str, source: str) -> str:
         return "it has imports of its own"
     if [mark.kind for mark in sync_marks.marks(sync_marks.as_block("import", text, ""))] != ["import", "end"]:
         return "a mark or an open block of code in it would hide where it ends"
-    if why := draft.held.get(Act("inline", source)):
+    if why := draft.ruled_out.get(Act("inline", source)):
         is_respelled = _inlined(draft, home, source) != intent.body(text)
         return f"its links or @ words would have to change, and {why}" if is_respelled else why
     return setting.obstacle(home)

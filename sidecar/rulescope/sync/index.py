@@ -41,7 +41,7 @@ def write(draft: Draft, reaches: Sequence[Reach]) -> str:
     older = own_lines(lines)
     by_hand = "".join(line for at, line in enumerate(lines) if at not in older)
     rows = [row for row in draft.rows if _is_wanted(draft, row, reaches, by_hand)]
-    why = (rows or older) and (setting.obstacle(home) or draft.held.get(act))
+    why = (rows or older) and (setting.obstacle(home) or draft.ruled_out.get(act))
     if (rows or older) and not why and draft.may(act):
         by_hand = draft.respelled(text, re.sub(r"\n{3,}", "\n\n", by_hand).rstrip("\n") + "\n") if older else text
         draft.files[home] = _placed(draft, home, by_hand, _rendered(draft, rows)) if rows else by_hand

@@ -37,9 +37,9 @@ class Layout:
     @cached_property
     def lines(self) -> list[table.Line]:
         draft, tables = self.draft, reaches(self.draft.setting, self.after)
-        held = [why for act, why in draft.held.items() if act.kind == "skills"]
+        ruled_out = [why for act, why in draft.ruled_out.items() if act.kind == "skills"]
         found = [table.line(row, tables, self.unindexed) for row in draft.rows]
-        return [*found, *skills.lines(draft.setting, self.after, self.skills, held)]
+        return [*found, *skills.lines(draft.setting, self.after, self.skills, ruled_out)]
 
     def duplicates(self) -> Iterator[tuple[Row, Reach]]:
         """Each text for a whole folder, with an agent that gets it more than once."""
@@ -48,16 +48,16 @@ class Layout:
         return ((row, reach) for row in rows for reach in tables if table.times(row, reach) > 1)
 
 
-def lay_out(setting: Setting, held: dict[Act, str] | None = None) -> Layout:
+def lay_out(setting: Setting, ruled_out: dict[Act, str] | None = None) -> Layout:
     """Raises `EditError` if no layout can be proven."""
     survey = Survey(setting)
-    best = _proven_layout(survey, held or {})
+    best = _proven_layout(survey, ruled_out or {})
     # One agent's pointer can give another the text twice. Then it may be better to leave the text where it was.
     twice = {row.path: reach for row, reach in best.duplicates()}
     moves = [guide for guide in survey.guides if not guide.is_rule and best.draft.moved.get(guide.path) in twice]
     if moves:
         why = {Act("move", each.path): f"{twice[best.draft.moved[each.path]].who} would get it twice" for each in moves}
-        other = _proven_layout(survey, {**best.draft.held, **why})
+        other = _proven_layout(survey, {**best.draft.ruled_out, **why})
         best = min((best, other), key=_faults)
     return best
 
@@ -66,17 +66,17 @@ def _faults(layout: Layout) -> int:
     return sum(cell.result == "not possible" for line in layout.lines for cell in line.cells.values())
 
 
-def _proven_layout(survey: Survey, held: dict[Act, str]) -> Layout:
+def _proven_layout(survey: Survey, ruled_out: dict[Act, str]) -> Layout:
     while True:
-        layout, objections = _attempt(survey, held)
+        layout, objections = _attempt(survey, ruled_out)
         if not objections:
             return layout
-        held = held | (_given_up(layout.draft, objections) or _culprits(survey, layout.draft, objections[0]))
+        ruled_out = ruled_out | (_given_up(layout.draft, objections) or _culprits(survey, layout.draft, objections[0]))
 
 
-def _attempt(survey: Survey, held: dict[Act, str]) -> tuple[Layout, list[Objection]]:
+def _attempt(survey: Survey, ruled_out: dict[Act, str]) -> tuple[Layout, list[Objection]]:
     setting = survey.setting
-    _arrange(draft := Draft(setting, held), survey)
+    _arrange(draft := Draft(setting, ruled_out), survey)
     by_name = skills.share(draft)
     for skill in (each for same in by_name.values() for each in same):
         idle_marks.in_rule_or_skill(draft, skill.path, setting.text(skill.path))
@@ -180,6 +180,6 @@ def _culprits(survey: Survey, draft: Draft, objection: Objection) -> dict[Act, s
         groups.setdefault((act.kind, folder), {})[act] = objection.text
     if not groups:
         raise EditError(f"cannot sync, since {objection.text}; nothing was changed")
-    cures = (acts for acts in groups.values() if objection not in _attempt(survey, {**draft.held, **acts})[1])
+    cures = (acts for acts in groups.values() if objection not in _attempt(survey, {**draft.ruled_out, **acts})[1])
     # Where several do the harm together, one goes, and the next attempt finds the others.
     return next(cures, next(iter(groups.values())))

@@ -48,7 +48,7 @@ def connect(draft: Draft, survey: Survey) -> list[Target]:
     trial = _Trial(draft, survey)
     ways = dict.fromkeys(trial.names, Way())
     score = trial.score(ways)
-    for target in (target for target in ways if Act("point", target.agent) not in draft.held):
+    for target in (target for target in ways if Act("point", target.agent) not in draft.ruled_out):
         for tried in ({**ways, target: each} for each in trial.choices(target, ways)):
             if (new := trial.score(tried)) < score:
                 ways, score = tried, new

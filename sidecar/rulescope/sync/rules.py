@@ -102,7 +102,7 @@ def _home(draft: Draft, survey: Survey, guide: Guide) -> str:
         # With other patterns, the next round would take it and a twin that stays for two versions.
         has_twin = any(kept is guide and draft.exists(twin.path) for twin, kept in survey.twins.items())
         spelled = patterns.spelled(setting, guide.want, folder, as_written=has_twin) if is_movable else None
-        if spelled and (why := survey.why_stays(guide) or draft.held.get(act)):
+        if spelled and (why := survey.why_stays(guide) or draft.ruled_out.get(act)):
             draft.tell("kept", guide.path, f"It stays where it is, since {why}.")
         elif spelled and draft.may(act, path):
             body = draft.respelled(guide.body, texts.moved(setting, guide.body, guide.path, path))
@@ -158,7 +158,7 @@ def _copies(
         for folder in unknown:
             path = routes.path_in(setting.root, folder, name)
             spelled = None
-            if _is_free(draft, survey, path, home) and Act("copy", path) not in draft.held:
+            if _is_free(draft, survey, path, home) and Act("copy", path) not in draft.ruled_out:
                 spelled = patterns.spelled(setting, want, folder) if mode == "paths" else ()
             if spelled is None:
                 barred.append(folder)

@@ -63,11 +63,13 @@ def share(draft: Draft) -> dict[str, list[ItemFile]]:
     return by_name
 
 
-def lines(setting: Setting, after: Snapshot, by_name: dict[str, list[ItemFile]], held: Sequence[str]) -> Iterator[Line]:
-    """`held` says why pointers were not written, if some were not."""
+def lines(
+    setting: Setting, after: Snapshot, by_name: dict[str, list[ItemFile]], ruled_out: Sequence[str]
+) -> Iterator[Line]:
+    """`ruled_out` says why pointers were not written, if some were not."""
     for name, versions in by_name.items():
         why = why_not(setting, versions[0]) or ("its versions disagree" if _rival(setting, versions) else "")
-        why = why or next(iter(held), "")
+        why = why or next(iter(ruled_out), "")
         cells = {
             each.agent: _cell(after, each, name, why or _why_closed(setting, each, name)) for each in setting.targets
         }
@@ -167,7 +169,7 @@ def _places(
             each.spec.claims(place) for each in setting.targets
         )
         is_open = path in present or not (setting.snapshot.walk(os.path.dirname(path)) or setting.obstacle(path))
-        if is_open and not is_foreign and Act("skills", paths.join(setting.root, place)) not in draft.held:
+        if is_open and not is_foreign and Act("skills", paths.join(setting.root, place)) not in draft.ruled_out:
             free.append(place)
     return _best(setting.snapshot, setting.targets, had, tuple(free))
 

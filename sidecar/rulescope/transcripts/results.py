@@ -82,6 +82,8 @@ class TimelineStep:
     # The label, the path and the tokens of each file.
     rules: tuple[tuple[str, str, int], ...]
     tokens: int
+    # For a view that lists the files under it. The launch's still names them.
+    title: str
 
     def to_json(self) -> dict[str, Any]:
         rules = [{"label": label, "path": path, "tokens": tokens} for label, path, tokens in self.rules]

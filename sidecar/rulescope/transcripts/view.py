@@ -64,15 +64,18 @@ def _step(event: Event, workspace: Workspace) -> TimelineStep:
     labels = [_label(copy, workspace) for copy in event.copies]
     trigger = next((workspace.label(copy.trigger) for copy in event.copies if copy.trigger), None)
     names = ", ".join(labels)
-    text = {
+    title = {
         "launch": chip(labels) or "",
-        "touch": f"↳ {trigger or '(file not known)'} + {names}",
+        "touch": trigger or "(file not known)",
         "compact": "Compacted",
-        "restore": f"Sent again: {names}",
-        "reload": f"Read again: {names}" if names else "Instructions were withdrawn",
+        "restore": "Sent again",
+        "reload": "Read again" if names else "Instructions were withdrawn",
     }[event.kind]
+    text = f"↳ {title} + {names}" if event.kind == "touch" else title
+    if names and event.kind in ("restore", "reload"):
+        text = f"{title}: {names}"
     files = tuple((workspace.label(copy.path), copy.path, copy.tokens) for copy in event.copies if copy.path)
-    return TimelineStep(event.kind, event.time, text, trigger, files, sum(copy.tokens for copy in event.copies))
+    return TimelineStep(event.kind, event.time, text, trigger, files, sum(copy.tokens for copy in event.copies), title)
 
 
 def _label(copy: Copy, workspace: Workspace) -> str:

@@ -32,7 +32,7 @@ class Entry(NamedTuple):
     path: str
 
 
-class Layout(NamedTuple):
+class Form(NamedTuple):
     """One way to write the list."""
 
     table: str
@@ -48,8 +48,8 @@ def list_skills(step: ItemStep, entries: Sequence[Entry], roots: Sequence[str], 
     if not entries:
         return ""
     wanted = [_capped(entry.skill) if described else "" for entry in entries]
-    layouts = filter(None, (_laid_out(entries, wanted, used, budget) for used in ((), roots)))
-    best = min(layouts, key=lambda layout: layout.loss)
+    forms = filter(None, (_form(entries, wanted, used, budget) for used in ((), roots)))
+    best = min(forms, key=lambda form: form.loss)
     rows = zip(entries, best.ends, wanted, best.kept, strict=True)
     lines = [_row(step, entry.skill, end, whole, kept, f"{budget:,} tokens") for entry, end, whole, kept in rows]
     head = f"<skills_instructions>\n## Skills\n{best.table}### Available skills\n"
@@ -57,7 +57,7 @@ def list_skills(step: ItemStep, entries: Sequence[Entry], roots: Sequence[str], 
     return head + "".join(lines) + step.wrap("skill", "</skills_instructions>")
 
 
-def _laid_out(entries: Sequence[Entry], wanted: Sequence[str], roots: Sequence[str], budget: int) -> Layout | None:
+def _form(entries: Sequence[Entry], wanted: Sequence[str], roots: Sequence[str], budget: int) -> Form | None:
     """With short names for these folders, or with none. Their table is paid for from the budget, if it can be."""
     table = "".join(f"- `r{number}` = `{root.replace(os.sep, '/')}`\n" for number, root in enumerate(roots))
     table = table and f"### Skill roots\n{table}"
@@ -69,7 +69,7 @@ def _laid_out(entries: Sequence[Entry], wanted: Sequence[str], roots: Sequence[s
     kept = _shared_out(sizes, wanted, budget - cost)
     for size, text, characters in zip(sizes, wanted, kept, strict=True):
         cost += 0 if characters is None else _tokens(size + _size(text[:characters]) + bool(characters))
-    return Layout(table, ends, kept, (kept.count(None), -sum(filter(None, kept)), cost))
+    return Form(table, ends, kept, (kept.count(None), -sum(filter(None, kept)), cost))
 
 
 def _row(step: ItemStep, skill: Candidate, end: str, whole: str, kept: int | None, budget: str) -> str:

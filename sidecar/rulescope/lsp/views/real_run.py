@@ -53,13 +53,12 @@ def _placeholder(kind: str, icon: str, title: str) -> Json:
 
 
 def _step(spec: Spec, files: Snapshot, run: "RealRun", step: "TimelineStep") -> Json:
-    # The chip names its files. Any other step has them listed under it.
-    titles = {"launch": step.text, "touch": step.trigger or "(file not known)"}
     when = local_time(step.time, seconds=True) if step.time else "The time is not known."
     cuts = {rule.path: rule.cut for rule in run.rules if rule.cut}
+    # The chip names its files. Any other step has them listed under it.
     arrivals = () if step.kind == "launch" else step.rules
     return {
-        **_placeholder(step.kind, _ICONS[step.kind], titles.get(step.kind, step.text.partition(":")[0])),
+        **_placeholder(step.kind, _ICONS[step.kind], step.title),
         **figures(spec, step.tokens or None),
         "rules": [
             {"label": label, **figures(spec, tokens), **logged_opening(files, path, cuts.get(path))}
