@@ -26,7 +26,7 @@ CHOICES = {
     "api/deep/CLAUDE.md": ["@../../common.md"],
     ".claude/settings.json": ['{"claudeMdExcludes": ["**/CLAUDE.md"]}'],
     **dict.fromkeys([".claude/rules/r.md", ".cursor/rules/s.mdc", ".github/instructions/t.instructions.md"], RULES),
-    ".cursor/rules/s.web.mdc": RULES,
+    **dict.fromkeys([".cursor/rules/s.web.mdc", ".cursor/rules/web/r.mdc"], RULES),
 }
 LOSSES = ("not-received", "unlisted-rule")
 LAYOUTS = st.fixed_dictionaries({}, optional={name: st.sampled_from(texts) for name, texts in CHOICES.items()})
