@@ -136,10 +136,13 @@ def test_every_agent_has_a_catalogue(cli, repo, agent):
 
 @pytest.mark.parametrize("agent", ["claude", "gemini"])
 def test_what_a_nested_file_imports_is_listed_with_its_folder(agent):
-    files = {f"api/{agent.upper()}.md": "@../docs/db.md\n", "docs/db.md": "Use the pool.\n"}
-    _, row = listed(agent, files).rules
-    assert (row.label, row.source, row.activates_on) == ("docs/db.md", "import", ("api/**",))
-    assert row.description == f"Imported by api/{agent.upper()}.md"
+    name, folders = f"{agent.upper()}.md", ("api", "web")
+    files = {f"{folder}/{name}": "@../docs/db.md\n" for folder in folders}
+    catalogue = listed(agent, {**files, "docs/db.md": "Use the pool.\n"})
+    assert {(row.label, row.activates_on, row.description) for row in catalogue.rules if row.source == "import"} == {
+        ("docs/db.md", (f"{folder}/**",), f"Imported by {folder}/{name}") for folder in folders
+    }
+    assert catalogue.footer[0].startswith("3 rule(s)")
 
 
 def test_both_of_clines_folders_have_its_format():

@@ -94,15 +94,15 @@ def _listing(run: Run, snapshot: Snapshot) -> tuple[list[Entry], list[str]]:
     reach = Reach(agent_of(run).target, snapshot, [rule.path for rule in rules])
     listed = {rule.real_path for rule in coming}
     # What a waiting file imports has no row in a report, unless it has an instruction file's name.
-    imports = {each.path: each for each in reversed(reach.arrivals) if each.via and each.path not in listed}
-    entries = [
-        *(_entry(reach, rule) for rule in coming),
-        *(_import(reach, each) for each in reversed(imports.values())),
-    ]
+    imports = [each for each in reach.arrivals if each.via and each.path not in listed]
+    entries = [*(_entry(reach, rule) for rule in coming), *(_import(reach, each) for each in imports)]
+    imported = {each.path for each in imports}
     roots = " and ".join(root.path for root in snapshot.workspace.roots)
-    footer = [f"{len(entries)} rule(s) under {roots}" if entries else "No rules found."]
+    footer = [f"{len(coming) + len(imported)} rule(s) under {roots}" if entries else "No rules found."]
     footer += [f"Cut: {rule.label}. {rule.reason.text}" for rule in rules if rule.cut and rule.state != "skipped"]
-    return entries, footer + _not_read([rule for rule in rules if rule.state == "skipped" and rule.path not in imports])
+    return entries, footer + _not_read(
+        [rule for rule in rules if rule.state == "skipped" and rule.path not in imported]
+    )
 
 
 def _entry(reach: Reach, rule: Rule) -> Entry:
