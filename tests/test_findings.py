@@ -388,3 +388,12 @@ def test_sync_is_advised_only_for_a_place_that_it_knows():
         ".cursor/rules": True,
         ".windsurfrules": False,
     }
+
+
+def test_sync_is_not_advised_for_a_rule_that_its_own_agent_does_not_find():
+    files = {**PAIR, **named("claude", "cline"), ".clinerules/a.md": "Rem.", ".clinerules/api/b.md": "Tabs."}
+    found = [each for each in engine.check(snapshot_of(files), ROOT) if each.code == "not-received"]
+    assert {plain_text.place(each, ROOT): each.is_for_sync for each in found} == {
+        ".clinerules/a.md": True,
+        ".clinerules/api/b.md": False,
+    }

@@ -19,7 +19,7 @@
   files: {api/CLAUDE.md: "Version it.\n@gone.md", rulescope.toml: "ignore = 'broken-import'\n[severity]\nnot-received = 'error'"}
   expect: [not-received api/CLAUDE.md error]
 - {case: no guidance beside an ignored fault, agents: [gemini], ignore: misnamed, files: {CLAUDE.md: null, gemini.md: Tabs.}, expect: [no-guidance AGENTS.md error]}
-- {case: or beside a fault in a sample, agents: [gemini], files: {CLAUDE.md: null, fixtures/GEMINI.md: "@gone.md"}, expect: [no-guidance AGENTS.md error]}
+- {case: guidance behind a link into a hidden folder, agents: [claude, codex], files: {AGENTS.md: "->.agents/AGENTS.md", .agents/AGENTS.md: Tabs.}, expect: []}
 - {case: an ignored loss has no second name, agents: [claude, codex], ignore: "hidden,layout", files: {api/AGENTS.md: Api., api/CLAUDE.md: See the tests.}, expect: [not-received api/CLAUDE.md error]}
 
 # A doubt about what a rule names is none about its header
@@ -77,6 +77,16 @@
     web/a.ts: ""
   expect: ["not-received .cursor/rules/web/style.mdc error ~ rulescope sync"]
 - {case: which its own path names, agents: [claude, cursor], files: {<<: *subfolders, AGENTS.md: "See web/style.mdc and .claude/rules/api/style.md."}, expect: []}
+- {case: and a short path does not, agents: [claude, cursor], files: {<<: *subfolders, AGENTS.md: "See api/style.mdc and .claude/rules/api/style.md."}, expect: [not-received .cursor/rules/web/style.mdc error]}
+- {case: nor the words of a link, agents: [claude, cursor], files: {<<: *subfolders, AGENTS.md: "[style.mdc](.cursor/rules/api/style.mdc), .claude/rules/api/style.md"}, ignore: narrowing-ref, expect: [not-received .cursor/rules/web/style.mdc error]}
+- case: nor the same path from the root
+  agents: [codex, cursor]
+  files: {.cursor/rules/style.mdc: "${ALWAYS}Rem.", web/.cursor/rules/style.mdc: "${ALWAYS}Tabs.", AGENTS.md: Read .cursor/rules/style.mdc.}
+  expect: [not-received web/.cursor/rules/style.mdc error]
+- case: a file name and a scope make a version in any subfolder
+  agents: [claude, cursor]
+  files: {.claude/rules/web/r.md: "${SRC}Rem.", .cursor/rules/r.mdc: "---\nglobs: src/**\n---\nUse rem.", src/a.ts: ""}
+  expect: ["unlisted-rule .claude/rules/web/r.md:2 style"]
 - case: and one of another package
   agents: [claude, cursor]
   files: {api/.claude/rules/style.md: Rem., api/.cursor/rules/style.mdc: "${ALWAYS}Rem.", web/.cursor/rules/style.mdc: "${ALWAYS}Tabs."}

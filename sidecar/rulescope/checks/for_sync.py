@@ -28,6 +28,8 @@ def marked(snapshot: Snapshot, root: str, found: Sequence[Finding]) -> list[Find
 
     disputed = {path for each in found if each.code == "near-copy" for path in (each.path, *each.related)}
     disputed |= versions.namesakes(snapshot) | versions.rival_main_files(snapshot)
+    # Sync passes on only what its own agent would read, once `--fix` has been.
+    disputed |= {each.path for each in found if each.code == "misnamed" and not each.is_fixable}
     # Once sync has been, what is left in one tool's place is there for a reason.
     foreign = {each.path for each in found if each.code == "foreign-config"}
     marks = (mark for path in discovery.everywhere(snapshot) for mark in sync_marks.marks(snapshot.read(path).text))

@@ -61,8 +61,13 @@ class _Agent:
         return {line for text in (*own, *texts) for line in substance(text)}
 
     @cached_property
-    def rule_names(self) -> set[tuple[str, str]]:
-        return {rule_name(path) for path in self.files if in_rules_folder(self.root, path)}
+    def _rules(self) -> dict[tuple[str, str], list[str]]:
+        """Those that it gets, by their owner and the last part of their name."""
+        found: dict[tuple[str, str], list[str]] = {}
+        for path in (path for path in self.files if in_rules_folder(self.root, path)):
+            owner, name = rule_name(path)
+            found.setdefault((owner, os.path.basename(name)), []).append(path)
+        return found
 
     @cached_property
     def text(self) -> str:
@@ -75,7 +80,7 @@ class _Agent:
         if not reason or not reason.certain or reason.code not in _BY_DESIGN or self.snapshot.real(path) in self.files:
             return False
         place, text = discovery.known_place(path), self.snapshot.read(path).text
-        if is_rule and place and rule_name(path) in self.rule_names:
+        if is_rule and place and self._has_version(path):
             return False
         if 2 * len(substance(text) - self.lines) <= len(substance(text)):
             return False
@@ -92,19 +97,35 @@ class _Agent:
             return False
         return not place or place.owner == self.root.start or not self._is_told_of(place, [self.root.label(path)])
 
+    def _has_version(self, path: str) -> bool:
+        """Whether it gets a rule of that name, or of that file name and for the same files."""
+        owner, name = rule_name(path)
+
+        def is_version(other: str) -> bool:
+            ours, theirs = (set(_patterns(self.snapshot.read(each).text)) for each in (path, other))
+            return rule_name(other) == (owner, name) or (bool(ours) and ours == theirs)
+
+        return any(map(is_version, self._rules.get((owner, os.path.basename(name)), ())))
+
     def _is_told_of(self, place: Place, names: Sequence[str]) -> bool:
         """Any mention counts, since a model may take it up. Sync asks for more, as it can add the line itself."""
-        nearest = paths.join(place.owner, "AGENTS.md")
-        text = self.text + (self.snapshot.read(nearest).text if self.snapshot.real(nearest) in self.files else "")
-        patterns = (rf"(?<![\w./-])[\w./-]*?(?<![\w.-]){re.escape(name)}" for name in names if name in text)
-        mentions = (mention for pattern in patterns for mention in re.findall(pattern, text))
-        return not all(self._is_of_a_namesake(mention, place) for mention in mentions)
+        texts, nearest = [(self.root.start, self.text)], paths.join(place.owner, "AGENTS.md")
+        if self.snapshot.real(nearest) in self.files:
+            texts.append((place.owner, self.snapshot.read(nearest).text))
+        return any(
+            not self._is_of_a_namesake(mention, folder, place.path)
+            for folder, text in texts
+            for name in names
+            for mention in _mentions(name, text)
+        )
 
-    def _is_of_a_namesake(self, mention: str, place: Place) -> bool:
-        """Whether it is the path of another file, and not of this one."""
-        named = (paths.join(folder, mention) for folder in (self.root.start, place.owner) if "/" in mention)
-        files = {self.snapshot.real(path) for path in named if self.snapshot.is_file(path)}
-        return bool(files) and self.snapshot.real(place.path) not in files
+    def _is_of_a_namesake(self, mention: str, folder: str, path: str) -> bool:
+        """Whether it is the path of another file, or the end of one, and not of this."""
+        if "/" not in mention:
+            return False
+        whole, end = paths.join(folder, mention), os.sep + os.path.normpath(mention)
+        named = [whole] if self.snapshot.is_file(whole) else [each for each in self.root.scopes if each.endswith(end)]
+        return bool(named) and self.snapshot.real(path) not in map(self.snapshot.real, named)
 
     @cached_property
     def _links(self) -> dict[str, list[str]]:
@@ -124,7 +145,7 @@ def missed(tables: Sequence[Reach], team: Team, faults: Sequence[Finding], told:
     guidance = _guidance(agents, {f.path for f in faults if f.code in ("misnamed", "scope-ignored")})
     served, spared = [], told.with_bad_settings
     for agent in (agent for agent in agents if agent.is_used and agent.is_known and agent.spec.id not in spared):
-        if any(each.path in agent.files and not is_sample(agent.snapshot, each.path) for each in agent.root.arrivals):
+        if any(arrival.path in agent.files for arrival in agent.root.arrivals):
             served.append(agent)
         elif loss := _no_guidance(agent, team, guidance):
             causes = told.enough_for(loss.code, loss.severity, faults)
@@ -273,6 +294,12 @@ def _is_off_for_all(reach: Reach, path: str) -> bool:
     anyones = replace(workspace, home=paths.join(workspace.home, ANY_FILE), env=own)
     scope = Reach(reach.target, Snapshot(anyones, reach.snapshot.reader), [path]).scopes[path]
     return isinstance(scope, Reason) and scope.code == "setting"
+
+
+def _mentions(name: str, text: str) -> list[str]:
+    """Each with the folders that are written before it. The words of a link give way to its target."""
+    pattern = rf"(?<![\w./-])[\w./-]*?(?<![\w.-]){re.escape(name)}(?!`?\]\([^)\s]*{re.escape(name)})"
+    return re.findall(pattern, text) if name in text else []
 
 
 def _patterns(text: str) -> tuple[str, ...]:
