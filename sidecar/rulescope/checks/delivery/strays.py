@@ -87,7 +87,8 @@ def _candidates(snapshot: Snapshot, root: str, specs: Sequence[Spec]) -> Iterato
     folders += [
         paths.join(up, name) for up in folders for name in sorted(snapshot.names(up)) if name not in _OTHER_USES
     ]
-    for folder in (root, *folders):
+    # What lies in a rules folder is in its place.
+    for folder in (root, *(each for each in folders if paths.relative(each, root) not in agents.FOLDERS)):
         for path in (paths.join(folder, name) for name in sorted(snapshot.names(folder))):
             if path.endswith((".md", ".mdc", "rules")) and snapshot.real(path) == path and snapshot.is_file(path):
                 yield path
