@@ -11,7 +11,7 @@ from rulescope.analysis.team import in_use, launch_all, reaches
 from rulescope.checks import codes, for_sync, layout, letter_case, overlap
 from rulescope.checks.config import Config, read_config
 from rulescope.checks.finding import Finding
-from rulescope.checks.told import Told
+from rulescope.checks.stand_ins import StandIns
 from rulescope.core import paths
 from rulescope.workspace.generated import Origin, is_source, origin_of
 from rulescope.workspace.memo import per_files
@@ -78,8 +78,8 @@ def _both_groups(
             launch_all(snapshot, config.team)
             of_items = aside(of_items)
         budget = delivery.Budget(config.path, config.budget_line, tuple(config.budgets.items()), config.counts_items)
-        told = _told(delivery.faults(snapshot, directory, config.team), directory, config, is_new)
-        delivered = delivery.findings(snapshot, directory, config.team, budget, told)
+        stand_ins = _stand_ins(delivery.faults(snapshot, directory, config.team), directory, config, is_new)
+        delivered = delivery.findings(snapshot, directory, config.team, budget, stand_ins)
         if is_last:
             # Each finding will need this, and the other processes may still be at work.
             for finding in filter(config.reports, delivered):
@@ -89,9 +89,9 @@ def _both_groups(
     return delivered, *overlap.graded(snapshot, of_layout(), delivered, config, in_use(snapshot, config.team))
 
 
-def _told(faults: Iterable[Finding], directory: str, config: Config, is_new: IsNew) -> Told:
+def _stand_ins(faults: Iterable[Finding], directory: str, config: Config, is_new: IsNew) -> StandIns:
     errors = (fault for fault in map(config.graded, faults) if fault.severity == "error" and config.reports(fault))
-    return Told(
+    return StandIns(
         frozenset(error for error in errors if paths.inside(error.path, directory) and is_new(error)),
         frozenset(code for code in codes.DELIVERY if config.severity_of(code) == "error"),
     )

@@ -88,11 +88,11 @@ class Snapshot(Tree):
         other.reader, other._file_memos, other._budget = reader, {}, Budget()
         # Copied first, since another thread may be reading through this snapshot.
         other._files = {path: file for path, file in self._files.copy().items() if file.real not in reals}
-        for twin in _portable_twin(self)[:1]:
+        if made := _portable_twin(self):
             from rulescope.workspace.portable import PortableReader
 
-            portable = PortableReader(other, twin.workspace.left_out)
-            _portable_twin(other).append(twin.rewritten(portable, reals, are_rules=are_rules))
+            portable = PortableReader(other, made[0].workspace.left_out)
+            _portable_twin(other).append(made[0].rewritten(portable, reals, are_rules=are_rules))
         return other
 
     def for_items(self) -> "Snapshot":

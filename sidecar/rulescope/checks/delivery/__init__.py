@@ -11,7 +11,7 @@ from rulescope.checks.delivery.amounts import Budget as Budget
 from rulescope.checks.delivery.common import for_all_copies, is_sample, merged
 from rulescope.checks.finding import READABLE_BY_ALL, WITHIN_THE_LIMIT, Finding
 from rulescope.checks.layout.document import AGENTS
-from rulescope.checks.told import Told
+from rulescope.checks.stand_ins import StandIns
 from rulescope.core import paths
 from rulescope.formats import intent
 from rulescope.workspace.generated import is_source, origin_of
@@ -46,12 +46,12 @@ def faults(snapshot: Snapshot, directory: str, team: Team) -> list[Finding]:
 
 
 @per_files
-def findings(snapshot: Snapshot, directory: str, team: Team, budget: Budget, told: Told) -> list[Finding]:
+def findings(snapshot: Snapshot, directory: str, team: Team, budget: Budget, stand_ins: StandIns) -> list[Finding]:
     """Every `delivery` finding in the directory, for the agents in use, less the losses that a fault stands for."""
     tables, causes = reaches(snapshot, team), faults(snapshot, directory, team)
-    spared = told.with_bad_settings
+    spared = stand_ins.with_bad_settings
     found = [each for each in causes if each.code != "truncated" or not spared.issuperset(each.agents)]
-    found += missed.missed([*tables, *from_own_folders(tables)], team, causes, told)
+    found += missed.missed([*tables, *from_own_folders(tables)], team, causes, stand_ins)
     limited = reaches(snapshot, with_limited(snapshot, team, dict(budget.tokens)))
     found += merged(finding for reach in limited for finding in amounts.over_budget(reach, budget))
     found += [*merged(copies.identical(tables)), *copies.near(tables)]

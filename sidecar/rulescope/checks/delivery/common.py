@@ -91,6 +91,7 @@ def in_rules_folder(reach: Reach, path: str) -> bool:
     return place is not None and not path.lower().endswith(os.sep + place.name.lower().replace("/", os.sep))
 
 
+@cached(16_384)
 def rule_name(path: str) -> tuple[str, str]:
     """What a rule's versions in several agents' folders share: the owner, and the path within, less its ending.
 

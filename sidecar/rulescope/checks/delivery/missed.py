@@ -14,7 +14,7 @@ from rulescope.analysis.team import Team
 from rulescope.checks.delivery.common import in_rules_folder, is_really_used, is_sample, prose_of, rule_name, substance
 from rulescope.checks.finding import Finding, Severity
 from rulescope.checks.layout.tiers import RULES
-from rulescope.checks.told import Told
+from rulescope.checks.stand_ins import StandIns
 from rulescope.core import paths, tokens
 from rulescope.core.model import Reason
 from rulescope.formats import intent, sync_marks
@@ -102,8 +102,10 @@ class _Agent:
         owner, name = rule_name(path)
 
         def is_version(other: str) -> bool:
+            if rule_name(other) == (owner, name):
+                return True
             ours, theirs = (set(_patterns(self.snapshot.read(each).text)) for each in (path, other))
-            return rule_name(other) == (owner, name) or (bool(ours) and ours == theirs)
+            return bool(ours) and ours == theirs
 
         return any(map(is_version, self._rules.get((owner, os.path.basename(name)), ())))
 
@@ -136,19 +138,19 @@ class _Agent:
         return found
 
 
-def missed(tables: Sequence[Reach], team: Team, faults: Sequence[Finding], told: Told) -> Iterator[Finding]:
+def missed(tables: Sequence[Reach], team: Team, faults: Sequence[Finding], stand_ins: StandIns) -> Iterator[Finding]:
     """`tables` start with each agent's from the root. `faults` are the findings so far, which may tell of a cause."""
     by_target = {
         reach.target: [each for each in tables if each.target == reach.target] for reach in tables if reach.at_root
     }
     agents = [_Agent(own, team) for own in by_target.values()]
     guidance = _guidance(agents, {f.path for f in faults if f.code in ("misnamed", "scope-ignored")})
-    served, spared = [], told.with_bad_settings
+    served, spared = [], stand_ins.with_bad_settings
     for agent in (agent for agent in agents if agent.is_used and agent.is_known and agent.spec.id not in spared):
         if any(arrival.path in agent.files for arrival in agent.root.arrivals):
             served.append(agent)
         elif loss := _no_guidance(agent, team, guidance):
-            causes = told.enough_for(loss.code, loss.severity, faults)
+            causes = stand_ins.enough_for(loss.code, loss.severity, faults)
             if not any(agent.spec.id in fault.agents and fault.code != "bad-settings" for fault in causes):
                 yield loss
     # An agent that lacks a rule which matches no file has lost nothing. One that `--fix` revives is still wanted.
@@ -158,7 +160,7 @@ def missed(tables: Sequence[Reach], team: Team, faults: Sequence[Finding], told:
         for site in _unfollowed(agent):
             importers.setdefault(site, []).append(agent)
     imported = {(agent, target) for (_, _, target), missing in importers.items() for agent in missing}
-    troubled = {agent: _troubled(agent, faults, told) for agent in served}
+    troubled = {agent: _troubled(agent, faults, stand_ins) for agent in served}
     living = [path for path in guidance if path not in dead]
     for versions in _versions(served[0].snapshot, living) if served else ():
         path, is_rule = versions[0], guidance[versions[0]]
@@ -170,14 +172,16 @@ def missed(tables: Sequence[Reach], team: Team, faults: Sequence[Finding], told:
             yield _not_received(missing, path, target, "import", line)
 
 
-def _troubled(agent: _Agent, faults: Sequence[Finding], told: Told) -> set[str]:
+def _troubled(agent: _Agent, faults: Sequence[Finding], stand_ins: StandIns) -> set[str]:
     """The files and the folders in which a fault comes before what the agent misses there."""
     # The agent's own fault with that very file is the same loss, so to ignore one must not bring out the other.
     found = {fault.path for fault in faults if agent.spec.id in fault.agents and fault.code not in _HARMLESS}
-    for fault in told.enough_for("not-received", agent.severity, faults):
-        if fault.code not in _HARMLESS and agent.spec.id in fault.agents:
+    for fault in stand_ins.enough_for("not-received", agent.severity, faults):
+        if fault.code in _HARMLESS:
+            continue
+        if agent.spec.id in fault.agents:
             found.add(os.path.dirname(fault.path))
-        elif fault.code not in _HARMLESS and not agent.is_named:
+        elif not agent.is_named:
             found.add(fault.path)
     return found
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rulescope.checks.finding import Finding, Severity
 
 
-class Told(NamedTuple):
+class StandIns(NamedTuple):
     """What one check makes of the faults, under the team's options."""
 
     # The faults that it reports as errors.
